@@ -1,0 +1,34 @@
+"""Where the program's own files and the user's saved files live."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).parent
+
+
+def bundled(folder: str) -> Path:
+    """A top-level folder of the checkout, such as `models`, which a wheel carries inside the package."""
+    packed = _PACKAGE / "bundled" / folder
+    return packed if packed.is_dir() else _PACKAGE.parent / folder
+
+
+def user_folder() -> Path:
+    """The home of saved decks, profiles, settings and games. It may not exist yet."""
+    return Path(os.environ.get("SPIT_REFEREE_HOME") or user_data_path("spit-referee", appauthor=False))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only once it is whole, so a crash leaves the old file alone."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        scratch = Path(folder) / path.name
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
