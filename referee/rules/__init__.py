@@ -1,5 +1,31 @@
 """The rules of Spit. Pure Python that knows no pixels."""
 
 from referee.rules.cards import DECK, PLAYERS, RANKS, SIDES, SUITS, Card, Player, Side, opponent, other_side
+from referee.rules.deal import Deal, Seat
+from referee.rules.house import HOUSE_RULES, Rules
+from referee.rules.moves import Move, StockPile, moves
+from referee.rules.outcome import fewer, lone_pile_taker, short_handed, winner
 
-__all__ = ["DECK", "PLAYERS", "RANKS", "SIDES", "SUITS", "Card", "Player", "Side", "opponent", "other_side"]
+__all__ = [
+    "DECK",
+    "HOUSE_RULES",
+    "PLAYERS",
+    "RANKS",
+    "SIDES",
+    "SUITS",
+    "Card",
+    "Deal",
+    "Move",
+    "Player",
+    "Rules",
+    "Seat",
+    "Side",
+    "StockPile",
+    "fewer",
+    "lone_pile_taker",
+    "moves",
+    "opponent",
+    "other_side",
+    "short_handed",
+    "winner",
+]

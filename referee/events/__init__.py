@@ -1,0 +1,1 @@
+"""What the referee decides: events, their log, and the words for them."""

@@ -1,0 +1,53 @@
+"""A snapshot of the game as the referee believes it, for pages and reports to draw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from referee.rules import Card, Player, Side
+from referee.table.area import TableArea
+from referee.tracking.observation import Shows
+
+Phase: TypeAlias = Literal["searching", "ready", "playing", "stalled", "slapping", "between_deals", "over"]
+
+
+@dataclass(frozen=True)
+class PlaceView:
+    shows: Shows
+    card: Card | None = None
+    size: int | None = None
+    """The cards in this pile, where that is known."""
+
+
+@dataclass(frozen=True)
+class GameView:
+    phase: Phase = "searching"
+    rows: Mapping[Player, tuple[PlaceView, ...]] = field(default_factory=dict)
+    """From each player's own left. Empty until a deal is found."""
+    piles: Mapping[Side, PlaceView] = field(default_factory=dict)
+    cards: Mapping[Player, int] = field(default_factory=dict)
+    """What each player holds now: their row and their spit cards."""
+    spit_cards: Mapping[Player, int] = field(default_factory=dict)
+    estimated: bool = False
+    """True when the counts rest on a guess."""
+    held: bool = False
+    winner: Player | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A card seen in the picture."""
+
+    corners: tuple[tuple[float, float], ...]
+    """As fractions of the picture's width and height."""
+    label: str
+    """The card's name, `back`, or `?` for a face that could not be read."""
+
+
+@dataclass(frozen=True)
+class CameraView:
+    marks: tuple[Mark, ...] = ()
+    area: TableArea | None = None
+    """None until the rows are found."""
+    advice: tuple[str, ...] = ()
+    """What to mend in the set-up, in plain words."""
