@@ -1,0 +1,46 @@
+"""Running an exported model."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from referee.errors import RefereeError
+from referee.pixels import Floats, Image
+
+
+class Network:
+    """An ONNX model from a batch of 8-bit BGR pictures to `outputs` raw numbers for each picture, or each cell."""
+
+    def __init__(self, model: Path | bytes, outputs: int) -> None:
+        name = model if isinstance(model, Path) else "in the deck"
+        options = onnxruntime.SessionOptions()
+        # The models are too small to gain from threads, and the other core is busy decoding.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every picture size it has met.
+        options.log_severity_level = 4
+        onnxruntime.disable_telemetry_events()
+        try:
+            content = model.read_bytes() if isinstance(model, Path) else model
+            self._session = onnxruntime.InferenceSession(
+                content, options, providers=["CPUExecutionProvider"], enable_fallback=False
+            )
+            fits = (
+                self._session.get_inputs()[0].name == "pixels" and self._session.get_outputs()[0].shape[-1] == outputs
+            )
+        except Exception as error:  # ONNX Runtime's errors share no narrower base.
+            raise RefereeError(f"The model {name} is missing or damaged. Install it again.") from error
+        if not fits:
+            raise RefereeError(f"The model {name} was not made for this version of the referee. Install it again.")
+
+    def __call__(self, pictures: Image) -> Floats:
+        return np.asarray(self._session.run(None, {"pixels": pictures})[0])
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))

@@ -1,0 +1,112 @@
+"""What a card is, given roughly where it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.rules.cards import DECK, Card
+from referee.storage import bundled
+from referee.vision.network import Network, sigmoid, softmax
+from referee.vision.quads import length_px
+
+CROP_SIZE = (112, 160)
+"""Width and height of a straightened card with its margin, which shows what lies over or under it."""
+CROP_CORNERS = np.array([[8, 12], [104, 12], [104, 148], [8, 148]], np.float32) - np.float32(0.5)
+
+# What the network says about each crop.
+RANK = slice(0, 13)
+SUIT = slice(13, 17)
+KIND = slice(17, 20)
+FACE, BACK, NO_CARD = range(3)
+COVERED, FINGERS, MIRRORED = 20, 21, 22
+NUDGE = slice(23, 31)
+OUTPUTS = 31
+NUDGE_UNIT_PX = 8
+
+_CROP_CARD_PX = length_px(CROP_CORNERS)
+_BATCH = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    scores: Floats
+    """The chance of each card in `DECK`, given that this is a face."""
+    face: float
+    """The chance that the outline fits a card's face. With `back` it is under 1 by the chance of no card."""
+    back: float
+    covered: float
+    """The chance that another card hides more than about 7% of it."""
+    fingers: float
+    """The share hidden by a hand, or by anything else that is no card."""
+    mirrored: float
+    corners: Floats
+    """The outline, corrected. Reading again from it corrects it further."""
+
+    @property
+    def card(self) -> Card:
+        return DECK[int(self.scores.argmax())]
+
+    @property
+    def confidence(self) -> float:
+        """The chance that this is a face, and that `card` names it."""
+        return self.face * float(self.scores.max())
+
+
+class Reader:
+    def __init__(self, model: Path | bytes | None = None) -> None:
+        self._network = Network(bundled("models") / "reader.onnx" if model is None else model, OUTPUTS)
+
+    def read(self, bgr: Image, quads: Sequence[Floats] | Floats) -> list[Reading]:
+        """Read the card in each outline: 4 x 2, clockwise, starting with either short edge."""
+        readings: list[Reading] = []
+        for start in range(0, len(quads), _BATCH):
+            batch = quads[start : start + _BATCH]
+            outputs = self._network(np.stack([whiten(straighten(bgr, quad)) for quad in batch]))
+            readings += map(_interpret, outputs, batch)
+        return readings
+
+
+def straighten(bgr: Image, quad: Floats) -> Image:
+    """The card upright in a picture of `CROP_SIZE`, with its corners on `CROP_CORNERS`."""
+    quad = np.asarray(quad, np.float32)
+    length = length_px(quad)
+    shrink = _CROP_CARD_PX / max(length, 1.0)
+    if shrink < 0.75:  # Warping alone would skip pixels, and with them the thin strokes of an index.
+        size = bgr.shape[1::-1]
+        left, top = np.clip(quad.min(axis=0) - 0.25 * length, 0, np.subtract(size, 1)).astype(int)
+        right, bottom = np.clip(quad.max(axis=0) + 0.25 * length, (left + 1, top + 1), size).astype(int)
+        before = np.array([right - left, bottom - top])
+        after = np.ceil(before * shrink * 1.1).astype(int)
+        bgr = cv2.resize(bgr[top:bottom, left:right], after.tolist(), interpolation=cv2.INTER_AREA)
+        quad = ((quad - (left, top) + 0.5) * after / before - 0.5).astype(np.float32)
+    to_picture = cv2.getPerspectiveTransform(CROP_CORNERS, quad)
+    return cv2.warpPerspective(bgr, to_picture, CROP_SIZE, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+
+
+def whiten(crop: Image) -> Image:
+    """Undo dim and coloured light in a straightened card, by taking its palest parts for white paper."""
+    sample = crop[14:148:4, 10:104:4].reshape(-1, 3)
+    rank = int(0.93 * len(sample))
+    paper = np.partition(sample, rank, axis=0)[rank].astype(np.float32)
+    paper = np.maximum(paper, max(0.4 * float(paper.max()), 16.0))
+    return cv2.transform(crop, np.diag(220 / paper))
+
+
+def _interpret(output: Floats, quad: Floats) -> Reading:
+    kinds = softmax(output[KIND])
+    covered, fingers, mirrored = sigmoid(output[COVERED : MIRRORED + 1]).tolist()
+    to_picture = cv2.getPerspectiveTransform(CROP_CORNERS, np.asarray(quad, np.float32))
+    nudged = CROP_CORNERS + output[NUDGE].reshape(4, 2) * NUDGE_UNIT_PX
+    return Reading(
+        scores=np.outer(softmax(output[SUIT]), softmax(output[RANK])).ravel(),
+        face=float(kinds[FACE]),
+        back=float(kinds[BACK]),
+        covered=covered,
+        fingers=fingers,
+        mirrored=mirrored,
+        corners=cv2.perspectiveTransform(nudged[None], to_picture)[0],
+    )
