@@ -1,0 +1,29 @@
+"""The `spit-referee` command. Each subcommand has its own file, and imports what is slow only when it runs."""
+
+import io
+import signal
+import sys
+
+import typer
+
+from referee.cli.terminal import warn
+from referee.errors import RefereeError
+
+# Typer's own tracebacks can print local variables, and with them the password in a stream's URL.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def _about() -> None:
+    """A camera referee for Spit, the two-player card race."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell must not stop a game
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="spit-referee")
+    except RefereeError as error:
+        warn(str(error))
+        sys.exit(1)

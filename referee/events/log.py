@@ -1,0 +1,104 @@
+"""The event log: JSON Lines, a header and then one event a line, whole after every event."""
+
+import json
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+from typing import Any, Self
+
+from referee.errors import RefereeError
+from referee.events.event import Event
+
+FORMAT = 1
+
+
+class EventLog:
+    """Writes each event as it comes. A file already at `path` is kept until there is an event to replace it with."""
+
+    def __init__(self, path: Path, **header: object) -> None:
+        self.path = path
+        self.started = False
+        """True once the file at `path` is this log."""
+        self._file: FileIO | None = None
+        self._unwritten = _line({"type": "header", "format": FORMAT, **header})
+        self._whole_bytes = 0
+        self._has_events = False
+        try:
+            self._existed = path.exists()
+            if not self._existed:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._flush()
+            elif path.is_file() or path.is_dir():
+                with path.open("rb+") as old:
+                    if b"\0" in old.read(1024):
+                        raise RefereeError(f"{path} exists and is not an event log. Choose another name for the log.")
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def write(self, event: Event) -> None:
+        """Raises RefereeError if the disk is full. The file stays whole, and the next write tries this event again."""
+        self._unwritten += _line(event.to_json())
+        self._has_events = True
+        try:
+            self._flush()
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def close(self) -> None:
+        if self._file:
+            with suppress(OSError):
+                self._flush()
+            self._file.close()
+            self._file = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        self.close()
+        if isinstance(error, RefereeError) and not (self._existed or self._has_events):
+            self.path.unlink(missing_ok=True)
+
+    def _flush(self) -> None:
+        self._file = file = self._file or FileIO(self.path, "w")
+        self.started = True
+        try:
+            written = 0
+            while written < len(self._unwritten):
+                written += file.write(self._unwritten[written:])
+        except OSError:
+            with suppress(OSError):
+                file.truncate(file.seek(self._whole_bytes))
+            raise
+        self._whole_bytes += written
+        self._unwritten = b""
+
+    def _failure(self, error: OSError) -> RefereeError:
+        return RefereeError(f"Cannot write the event log {self.path}: {error.strerror}.")
+
+
+def read_log(path: Path) -> tuple[dict[str, Any], list[Event]]:
+    """The header and the events. A last line that a power cut left half written is ignored."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    except OSError as error:
+        raise RefereeError(f"Cannot read {path}: {error.strerror}.") from None
+    header: dict[str, Any] = {}
+    events = []
+    for number, line in enumerate(lines, 1):
+        try:
+            if number == 1:
+                header = dict(json.loads(line))
+            elif line.strip():
+                events.append(Event.from_json(json.loads(line)))
+        except (ValueError, TypeError, AttributeError):
+            if number < len(lines):
+                raise RefereeError(f"{path}, line {number}, is not part of an event log.") from None
+    if header.get("type") != "header" or header.get("format") != FORMAT:
+        raise RefereeError(f"{path} is not an event log in format {FORMAT}.")
+    return header, events
+
+
+def _line(record: dict[str, Any]) -> bytes:
+    # A file name that is not valid Unicode must not stop the log.
+    return (json.dumps(record, ensure_ascii=False) + "\n").encode(errors="replace")

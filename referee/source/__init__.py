@@ -1,0 +1,37 @@
+"""Where frames come from: video files, cameras and network streams."""
+
+from pathlib import Path
+
+from referee.source.base import Film, Frame, LiveSource, Source
+from referee.source.camera import Camera, CameraInfo, list_cameras
+from referee.source.stream import Stream, is_url, redact
+from referee.source.video import Video, open_video
+
+__all__ = [
+    "Camera",
+    "CameraInfo",
+    "Film",
+    "Frame",
+    "LiveSource",
+    "Source",
+    "Stream",
+    "Video",
+    "is_url",
+    "list_cameras",
+    "open_source",
+    "open_video",
+    "redact",
+]
+
+
+def open_source(source: str) -> Source:
+    """Open a camera by its number or name, a stream by its URL, or a video file."""
+    if source.isdecimal():
+        return Camera(int(source))
+    if is_url(source):
+        return Stream(source)
+    if not Path(source).exists():
+        for camera in list_cameras():
+            if camera.name.casefold() == source.casefold():
+                return Camera(camera.index)
+    return open_video(source)

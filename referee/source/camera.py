@@ -1,0 +1,96 @@
+"""Reads a webcam through OpenCV."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+from referee.errors import RefereeError
+from referee.source.base import Frame, LiveSource
+
+# DirectShow, because Media Foundation can take half a minute to open a camera (opencv#17687).
+_BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+_WIDTH_PX, _HEIGHT_PX, _FPS = 1280, 720, 30
+_CLOSE_OTHERS = "Close other programs that use the camera, such as a video call"
+_HOW_TO_MEND = {
+    "win32": f"{_CLOSE_OTHERS}, and turn on 'Let desktop apps access your camera' "
+    "in Settings > Privacy & security > Camera.",
+    "darwin": "Allow your terminal in System Settings > Privacy & Security > Camera, and start again. "
+    f"{_CLOSE_OTHERS}.",
+}
+
+
+@dataclass(frozen=True)
+class CameraInfo:
+    index: int
+    name: str
+
+
+def list_cameras() -> list[CameraInfo]:
+    """The cameras that are plugged in. None of them is switched on."""
+    from cv2_enumerate_cameras import enumerate_cameras  # slow to import on macOS
+
+    found = (CameraInfo(camera.index, str(camera.name)) for camera in enumerate_cameras(_BACKEND))
+    return sorted(found, key=lambda camera: camera.index)
+
+
+class Camera(LiveSource):
+    """Make it on the main thread: macOS asks for the user's permission only from there."""
+
+    def __init__(self, index: int) -> None:
+        cameras = list_cameras()
+        chosen = next((camera for camera in cameras if camera.index == index), None)
+        if chosen is None:
+            others = ", ".join(f"{camera.index} ({camera.name})" for camera in cameras)
+            raise RefereeError(
+                f"There is no camera {index}. Choose one with --source: {others}."
+                if cameras
+                else "No camera was found. Plug one in, or give --source a stream's URL or a video file."
+            )
+        self.name = chosen.name
+        self._open(chosen)
+
+    def __iter__(self) -> Iterator[Frame]:
+        while True:
+            delivered, image = self._capture.read()
+            if not delivered:
+                return
+            yield Frame(self._now(), image)
+
+    def reconnect(self) -> None:
+        """Goes by name: when a camera is unplugged, its number may pass to the one that faces the user."""
+        self.close()
+        namesakes = [camera for camera in list_cameras() if camera.name == self.name]
+        if not namesakes:
+            raise RefereeError(f"{self.name} is unplugged.")
+        self._open(min(namesakes, key=lambda camera: abs(camera.index - self._index)))
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def _open(self, camera: CameraInfo) -> None:
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        self._index: int = camera.index
+        self._capture = capture = cv2.VideoCapture(camera.index, _BACKEND)
+        # Uncompressed 720p often comes at 10 fps (opencv#9540). V4L2 must have the format before the size and rate
+        # that depend on it, while DirectShow forgets the format when those change: so it is asked for twice.
+        mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        size = ((cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX), (cv2.CAP_PROP_FRAME_HEIGHT, _HEIGHT_PX))
+        for setting, value in (mjpg, *size, (cv2.CAP_PROP_FPS, _FPS), mjpg):
+            capture.set(setting, value)
+        # A busy camera opens, and fails only when it is read.
+        if not any(capture.read()[0] for _ in range(3)):
+            capture.release()
+            raise RefereeError(f"Camera {camera.index} ({camera.name}) gives no picture. {_advice(camera.index)}")
+
+
+def _advice(index: int) -> str:
+    if sys.platform in _HOW_TO_MEND:
+        return _HOW_TO_MEND[sys.platform]
+    device = Path(f"/dev/video{index}")
+    if device.exists() and not os.access(device, os.R_OK | os.W_OK):
+        return "Permission is denied. Run `sudo usermod -aG video $USER`, then log out and in again."
+    return f"It may be busy. {_CLOSE_OTHERS}; `fuser -v {device}` names them."

@@ -1,0 +1,100 @@
+"""Reads a live network stream, such as a phone's camera app serves."""
+
+import re
+from collections.abc import Iterator
+
+import av
+
+from referee.errors import RefereeError
+from referee.source.base import Frame, LiveSource
+from referee.source.convert import MAX_VIDEO_PIXELS, Converter, refuse_oversized
+
+_OPEN_TIMEOUT_S, _READ_TIMEOUT_S = 8.0, 3.0
+_OPTIONS = {
+    "rtsp_transport": "tcp",  # lost UDP packets smear the picture
+    "analyzeduration": "500000",  # microseconds spent probing, which the first frames would be late by
+    "fpsprobesize": "0",
+    "max_pixels": str(MAX_VIDEO_PIXELS),
+}
+
+
+def is_url(source: str) -> bool:
+    return "://" in source
+
+
+def redact(source: str) -> str:
+    """A URL cut down to its scheme, host and port, as cameras also take passwords in the path and the query.
+
+    Anything else is returned as it is, less a `user:password@` left by a mistyped URL.
+    """
+    if not is_url(source):
+        return re.sub(r"^(?![A-Za-z]:[\\/])[^@]*:.*@", "", source, flags=re.DOTALL)
+    scheme, rest = source.split("://", 1)
+    before, _, after = rest.rpartition("@")
+    if re.match(r"[^/?]*[/?].*=", before):  # this @ may lie inside a password in the query
+        return f"{scheme}://..."
+    return f"{scheme}://{re.split(r'[/?#;&]', after)[0]}"
+
+
+class Stream(LiveSource):
+    """Frames are timed as they arrive, since MJPEG streams carry no true timestamps."""
+
+    def __init__(self, url: str) -> None:
+        self.name = redact(url)
+        self._url = url
+        self._connect()
+
+    def __iter__(self) -> Iterator[Frame]:
+        converter, stream = None, self._container.streams.video[0]
+        try:
+            for packet in self._container.demux(stream):
+                for picture in _pictures_in(packet):
+                    converter = converter or Converter(picture, stream.sample_aspect_ratio)
+                    yield Frame(self._now(), converter.deferred(picture))
+        except (av.FFmpegError, OSError):
+            return
+
+    def reconnect(self) -> None:
+        self.close()
+        self._connect()
+
+    def close(self) -> None:
+        self._container.close()
+
+    def _connect(self) -> None:
+        try:
+            self._container = av.open(
+                self._url, options=_OPTIONS, timeout=(_OPEN_TIMEOUT_S, _READ_TIMEOUT_S), metadata_errors="replace"
+            )
+        except (av.FFmpegError, OSError) as error:
+            # The error's own text quotes the whole URL, so only its reason is passed on.
+            reason = "no answer" if isinstance(error, av.ExitError) else error.strerror
+            raise RefereeError(
+                f"Cannot open the stream at {self.name}: {reason}. Check that the camera is on and on this network, "
+                "and that the address and password are those of the video itself."
+            ) from None
+        try:
+            self._check()
+        except RefereeError:
+            self.close()
+            raise
+
+    def _check(self) -> None:
+        streams = self._container.streams.video
+        if not streams or streams[0].codec_context is None:
+            raise RefereeError(f"The stream at {self.name} has no video that can be read.")
+        if self._container.duration or self._container.format.name == "hls":
+            raise RefereeError(
+                f"{self.name} serves a recording or a delayed broadcast, not a live picture. "
+                "Use the camera's MJPEG or RTSP address, or save the video and give its file."
+            )
+        refuse_oversized(f"The stream at {self.name}", streams[0].width, streams[0].height)
+        streams[0].codec_context.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}
+        self.repeats_when_still = not streams[0].codec_context.codec.intra_only
+
+
+def _pictures_in(packet: av.Packet) -> list[av.VideoFrame]:
+    try:
+        return [frame for frame in packet.decode() if isinstance(frame, av.VideoFrame) and not frame.is_corrupt]
+    except av.InvalidDataError:
+        return []

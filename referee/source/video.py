@@ -1,0 +1,127 @@
+"""Reads a video file with its true timestamps."""
+
+import os
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import av
+
+from referee.errors import RefereeError
+from referee.source.ahead import Ahead
+from referee.source.base import Frame, Source
+from referee.source.convert import MAX_VIDEO_PIXELS, Converter, refuse_oversized
+from referee.source.files import require_readable
+
+_FRAMES_AHEAD = 8
+_MISSING_END_S = 0.5
+"""A file whose frames end this long before its stated length was cut short."""
+_LONGEST_GAP_S = 60.0
+"""A longer jump in the timestamps, or one backwards, is the joint between two recordings."""
+
+
+def open_video(path: str | Path) -> "Video":
+    """Open a video file, to iterate over its frames. Raises RefereeError if it cannot be read."""
+    return Video(Path(path))
+
+
+class Video(Source):
+    fps: float
+    """The average that the file states."""
+    duration_s: float | None
+    """The length that the file states, if it does."""
+    cut_short: bool
+    """True, once the frames have run out, if the file breaks off before its end."""
+
+    def __init__(self, path: Path) -> None:
+        require_readable(path)
+        self.name = path.name
+        self.cut_short = False
+        self._ahead: Ahead[Frame] | None = None
+        try:
+            # FFmpeg decodes a little while it probes, unless the picture is over max_pixels.
+            self._container = av.open(
+                f"file:{path}", options={"max_pixels": str(MAX_VIDEO_PIXELS)}, metadata_errors="replace"
+            )
+        except av.FFmpegError:
+            raise RefereeError(f"{path} is not a video, or was cut off before its index was written.") from None
+        try:
+            self._frames = self._start(path)
+        except RefereeError:
+            self.close()
+            raise
+
+    def __iter__(self) -> Iterator[Frame]:
+        self._ahead = self._ahead or Ahead(self._frames, _FRAMES_AHEAD)
+        return iter(self._ahead)
+
+    def close(self) -> None:
+        if self._ahead:
+            self._ahead.close()
+        self._container.close()
+
+    def _start(self, path: Path) -> Iterator[Frame]:
+        stream, kind = self._container.streams.best("video"), self._container.format.name
+        if not isinstance(stream, av.VideoStream) or kind == "tty":  # FFmpeg would film a text file
+            raise RefereeError(f"{path} is not a video: it has no pictures.")
+        if kind in ("image2", "png_pipe", "webp_pipe", "bmp_pipe", "tiff_pipe"):
+            raise RefereeError(f"{path} is a photo, not a video. To read its cards, use: spit-referee detect")
+        if stream.codec_context is None:
+            raise RefereeError(f"{path} uses a video codec that cannot be read. Save it as H.264.")
+        refuse_oversized(str(path), stream.width, stream.height)
+        stream.codec_context.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}
+        stream.thread_type = "AUTO"
+        stream.thread_count = min(os.cpu_count() or 1, 4)  # each thread holds pictures of its own
+        self._stream = stream
+        self.fps = float(stream.average_rate or stream.guessed_rate or 30)
+        self.duration_s = self._stated_duration_s()
+        pictures = self._decode()
+        first = next(pictures, None)
+        if first is None:
+            raise RefereeError(f"{path} has no picture that can be read: it is damaged, or larger than 8K.")
+        return self._timed(chain([first], pictures), Converter(first, stream.sample_aspect_ratio))
+
+    def _stated_duration_s(self) -> float | None:
+        stream = self._stream
+        if stream.frames and stream.time_base and self._container.format.name == "avi":
+            return float(stream.frames * stream.time_base)  # FFmpeg shortens `duration` to fit a cut AVI
+        if stream.duration and stream.time_base:
+            return float(stream.duration * stream.time_base)
+        if self._container.duration:
+            # Matroska gives only the time at which its longest track ends.
+            return (self._container.duration - (self._container.start_time or 0)) / av.time_base
+        return None
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        """Damaged stretches are skipped, as a player would."""
+        reached_s = 0.0
+        start_s = (self._container.start_time or 0) / av.time_base
+        try:
+            for packet in self._container.demux():
+                if packet.pts is not None and packet.time_base:
+                    reached_s = max(reached_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+                if packet.stream_index == self._stream.index and packet.size:
+                    self.cut_short = packet.is_corrupt
+                    yield from self._pictures_in(packet)
+        except av.FFmpegError:
+            self.cut_short = True
+        yield from self._pictures_in(None)
+        if self.duration_s and reached_s and reached_s - start_s < self.duration_s - _MISSING_END_S:
+            self.cut_short = True
+
+    def _pictures_in(self, packet: av.Packet | None) -> list[av.VideoFrame]:
+        try:
+            return self._stream.decode(packet)
+        except av.FFmpegError:
+            return []
+
+    def _timed(self, pictures: Iterator[av.VideoFrame], converter: Converter) -> Iterator[Frame]:
+        t, origin_s = -1 / self.fps, None
+        for picture in pictures:
+            stamp_s = None if picture.pts is None else float(picture.pts * (self._stream.time_base or 0))
+            if stamp_s is not None and origin_s is not None and 0 < stamp_s - origin_s - t < _LONGEST_GAP_S:
+                t = stamp_s - origin_s
+            else:
+                t += 1 / self.fps
+                origin_s = origin_s if stamp_s is None else stamp_s - t
+            yield Frame(t, converter.deferred(picture))
