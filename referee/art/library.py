@@ -1,0 +1,113 @@
+"""Collections of art to compose scenes from: drawn on the spot, or loaded from a folder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from referee.art.backs import draw_back
+from referee.art.faces import draw_faces
+from referee.art.hands import draw_hand
+from referee.art.paint import CARD_H, CARD_W, cut_card, resized
+from referee.art.surfaces import draw_surface
+from referee.errors import RefereeError
+from referee.pixels import Image
+from referee.rules import DECK, Card
+
+_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp"}
+_CARDS = {str(card): card for card in DECK}
+_TRIMMED_PX = 4
+"""Photographed cards have lost about a millimetre of margin all round."""
+
+
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    faces: Mapping[Card, Image]
+    """BGRA, 250 x 350, with round corners. A card may be missing."""
+    backs: list[Image]
+
+
+@dataclass(frozen=True)
+class Art:
+    decks: list[Deck]
+    backs: list[Image]
+    """Every back, the decks' own among them."""
+    surfaces: list[Image]
+    hands: list[Image]
+    """BGRA, fingers to the left, cut off at the wrist."""
+
+
+def draw_deck(rng: Generator, fonts: Sequence[Path] = ()) -> Deck:
+    """A deck of an imagined brand. `fonts` are TTF or OTF files that widen the choice of typeface."""
+    return Deck(f"drawn-{rng.integers(16**6):06x}", draw_faces(rng, fonts), [draw_back(rng)])
+
+
+def drawn_art(seed: int, decks: int = 4, fonts: Sequence[Path] = (), surfaces: int = 8, hands: int = 8) -> Art:
+    deck_rng, surface_rng, hand_rng = np.random.default_rng(seed).spawn(3)
+    drawn = [draw_deck(deck_rng, fonts) for _ in range(decks)]
+    return Art(
+        drawn,
+        [back for deck in drawn for back in deck.backs],
+        [draw_surface(surface_rng) for _ in range(surfaces)],
+        [draw_hand(hand_rng) for _ in range(hands)],
+    )
+
+
+def load_art(folder: Path) -> Art:
+    """Read `decks/NAME/` (`10H.png`, `back1.png`), `backs/`, `surfaces/` and `hands/`, and draw any that is absent."""
+    decks = [deck for path in sorted(folder.glob("decks/*/")) if (deck := _load_deck(path)).faces]
+    backs = [_load_card(path) for path in _pictures(folder / "backs")] + [back for deck in decks for back in deck.backs]
+    surfaces = [_load(path, cv2.IMREAD_COLOR) for path in _pictures(folder / "surfaces")]
+    hands = [_load_hand(path) for path in _pictures(folder / "hands")]
+    if not (decks or backs or surfaces or hands):
+        raise RefereeError(f"There is no art in {folder}: it needs pictures in decks/NAME, backs, surfaces or hands.")
+    rng = np.random.default_rng(0)
+    backs = backs or [draw_back(rng) for _ in range(8)]
+    decks = decks or [draw_deck(rng) for _ in range(4)]
+    return Art(
+        [Deck(deck.name, deck.faces, deck.backs or [backs[i % len(backs)]]) for i, deck in enumerate(decks)],
+        backs,
+        surfaces or [draw_surface(rng) for _ in range(8)],
+        hands or [draw_hand(rng) for _ in range(8)],
+    )
+
+
+def _pictures(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in _SUFFIXES]
+
+
+def _load(path: Path, flags: int = cv2.IMREAD_UNCHANGED) -> Image:
+    data = np.fromfile(path, np.uint8)
+    image = cv2.imdecode(data, flags) if data.size else None
+    if image is None:
+        raise RefereeError(f"{path} is not a picture that can be read.")
+    if image.dtype == np.uint16:
+        image = (image >> 8).astype(np.uint8)
+    return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+
+
+def _load_deck(folder: Path) -> Deck:
+    paths = {path.stem.upper(): path for path in _pictures(folder)}
+    faces = {card: _load_card(paths[name]) for name, card in _CARDS.items() if name in paths}
+    return Deck(folder.name, faces, [_load_card(path) for name, path in paths.items() if name.startswith("BACK")])
+
+
+def _load_card(path: Path) -> Image:
+    image = _load(path)
+    if image.shape[2] == 4:
+        card = resized(image, CARD_W, CARD_H)
+        return card if card[0, 0, 3] < 128 else cut_card(card[..., :3])
+    edge = _TRIMMED_PX
+    inner = resized(image, CARD_W - 2 * edge, CARD_H - 2 * edge)
+    return cut_card(cv2.copyMakeBorder(inner, edge, edge, edge, edge, cv2.BORDER_REPLICATE))
+
+
+def _load_hand(path: Path) -> Image:
+    hand = _load(path)
+    if hand.shape[2] != 4 or hand[..., 3].max() < 128:
+        raise RefereeError(f"{path} is not a cut-out: a hand needs a transparent background.")
+    return hand
