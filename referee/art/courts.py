@@ -124,7 +124,9 @@ class _Figure:
         for side in (-1, 1):
             fall = chin + (0.06 if rank == QUEEN else -0.04)
             lock = curve((side * wide * 1.15, brow), (side * wide * 1.4, 0.4), (side * wide * 1.75, fall))
-            self.shape(np.vstack([lock, [(0, fall), (0, brow)]]) + (x, 0), self.cloth() if rank == QUEEN else hair)
+            self.shape(
+                np.vstack([lock + np.array([x, 0]), [(x, fall), (x, brow)]]), self.cloth() if rank == QUEEN else hair
+            )
             for share in (0.72, 0.86):
                 self.stroke(lock * (share, 1) + (x, 0))
             if rank != QUEEN:
