@@ -1,0 +1,176 @@
+"""A whole seeded game: its script, and what really happened in it."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from itertools import count
+
+from referee.rules import (
+    DECK,
+    PLAYERS,
+    SIDES,
+    Card,
+    Deal,
+    Player,
+    Rules,
+    Seat,
+    Side,
+    fewer,
+    lone_pile_taker,
+    short_handed,
+    winner,
+)
+from referee.simulator import dealing, motions
+from referee.simulator.judge import Record, State
+from referee.simulator.layout import Layout
+from referee.simulator.match import Match, Mishap
+from referee.simulator.mishaps import Trouble
+from referee.simulator.player import Contestant
+from referee.simulator.scene import Scene, Script, Track
+from referee.simulator.stage import Act
+from referee.simulator.style import CALM, Style
+
+_STANDARD = Rules()
+_TIMES = ("t", "began", "until")
+
+
+@dataclass(frozen=True)
+class Game:
+    """Times are seconds from the start of the recording."""
+
+    rules: Rules
+    layout: Layout
+    truth: list[Record]
+    mishaps: list[Mishap]
+    duration_s: float
+    _script: Script
+    _states: Track[State]
+    _missed_s: float
+    """How long the players had been at it when the recording started."""
+
+    def scene_at(self, t: float) -> Scene:
+        return self._script.at(t + self._missed_s)
+
+    def state_at(self, t: float) -> State:
+        return self._states.at(t + self._missed_s)
+
+
+def play_game(seed: int, rules: Rules = _STANDARD, style: Style = CALM, max_deals: int | None = None) -> Game:
+    """Play to a winner, or until the piles of the last deal allowed have been taken."""
+    match = Match(seed, rules, style)
+    for seconds in _whole_game(match, max_deals):
+        match.stage.t += seconds
+    missed_s = next((mishap.start for mishap in match.mishaps if mishap.kind == "joined"), 0.0)
+    truth = [
+        record | {key: round(record[key] - missed_s, 3) for key in _TIMES if key in record}
+        for record in sorted(match.judge.truth, key=lambda record: record["t"])
+        if record["t"] >= missed_s
+    ]
+    mishaps = [
+        Mishap(kind, max(0.0, start - missed_s), end - missed_s)
+        for kind, start, end in sorted(match.mishaps, key=lambda mishap: mishap.start)
+        if end >= missed_s
+    ]
+    duration_s = match.stage.t - missed_s
+    return Game(rules, match.layout, truth, mishaps, duration_s, match.stage.script, match.judge.states, missed_s)
+
+
+def _whole_game(match: Match, max_deals: int | None) -> Act:
+    stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
+    owned = _shared_out(match, dict.fromkeys(PLAYERS, match.rules.cards_each))
+    for number in count(1):
+        trouble, seats = Trouble(match, first_deal=number == 1), dict[Player, Seat]()
+        yield from stage.together(
+            *(dealing.lay_out(match, one, owned[one.player], seats, number == 1) for one in people)
+        )
+        record, dealt_s = judge.begin(Deal(match.rules, {player: seats[player] for player in PLAYERS})), stage.t
+        if any(mishap.kind in ("joined", "redeal") for mishap in match.mishaps):
+            record["countable"] = False  # nobody watching could know these counts
+        yield rng.uniform(2.5, 3.5)
+        yield from _deal(match, trouble, one_pile=short_handed(match.rules, record["cards"]) is not None)
+        stopped_s, redealt = stage.t, not judge.cleared and match.halt == "redeal"
+        match.mishaps += [Mishap(kind, dealt_s, stopped_s) for kind in trouble.lasting]
+        if redealt:
+            takers: dict[Side, Player] = {person.own_pile: person.player for person in people}
+            owned = _shared_out(match, record["cards"])
+            yield rng.uniform(0.5, 2.0)
+        elif match.rules.own_decks:
+            yield from _finish(match, judge.cleared or fewer({player: judge.holds(player) for player in PLAYERS}))
+            return
+        else:
+            takers = yield from _take_piles(match)
+            owned = {player: _cards_of(match, player, takers) for player in PLAYERS}
+            if won := winner({player: len(cards) for player, cards in owned.items()}):
+                yield from _finish(match, won)
+                return
+        judge.enter("between_deals")
+        piles = {player: [side for side, taker in takers.items() if taker == player] for player in PLAYERS}
+        yield from stage.together(*(dealing.gather(match, one, piles[one.player]) for one in people))
+        if redealt:
+            match.mishaps.append(Mishap("redeal", stopped_s, stage.t))
+        if number == max_deals:
+            return
+
+
+def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
+    """From the first spit until somebody is out, or nobody can move or spit."""
+    stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
+    dealt_s, lone_pile = stage.t, rng.choice(SIDES)
+    while True:
+        match.halt = None
+        spitters = [person for person in people if judge.deal.seats[person.player].spit_cards]
+        alone = one_pile or len(spitters) == 1
+        delays_s = rng.sample((0.0, rng.uniform(0.0, 0.4)), 2)[: len(spitters)] if not alone else [0.0]
+        yield from stage.together(
+            *(
+                motions.spit(match, person, lone_pile if alone else person.own_pile, delay_s)
+                for person, delay_s in zip(spitters, delays_s, strict=True)
+            )
+        )
+        yield from stage.together(*(Contestant(match, person).play() for person in people), trouble.brew(dealt_s))
+        if judge.cleared or match.halt == "redeal":
+            return
+        if match.halt:
+            continue
+        hands = [hand for person in people for hand in (person.hand, person.other_hand)]
+        clear_s = max(judge.settled_s, *(hand.moved_until for hand in hands))
+        if judge.deal.blocked:
+            judge.log("deal_end", clear_s, player=None)
+            judge.enter("ended")
+            yield rng.uniform(1.5, 2.5)
+            return
+        until_s = max(stage.t, clear_s + rng.uniform(2.0, 3.0))
+        judge.log("stall", clear_s, began=judge.settled_s, until=until_s)
+        judge.enter("stalled")
+        yield until_s - stage.t
+
+
+def _take_piles(match: Match) -> Generator[float, None, dict[Side, Player]]:
+    judge = match.judge
+    if len(judge.deal.tops) == len(SIDES):
+        return (yield from dealing.slap(match))
+    stock_left = {player: len(seat.stock_cards) for player, seat in judge.deal.seats.items()}
+    taker = lone_pile_taker(judge.cleared, stock_left) or match.rng.choice(PLAYERS)
+    yield match.rng.uniform(0.6, 1.2)
+    return dict.fromkeys(judge.deal.tops, taker)
+
+
+def _cards_of(match: Match, player: Player, takers: dict[Side, Player]) -> list[Card]:
+    deal = match.judge.deal
+    taken = [card for side, taker in takers.items() if taker == player for card in deal.piles[side]]
+    cards = deal.seats[player].stock_cards + deal.seats[player].spit_cards + taken
+    return match.rng.sample(cards, len(cards))
+
+
+def _shared_out(match: Match, counts: dict[Player, int]) -> dict[Player, list[Card]]:
+    if match.rules.own_decks:
+        return {player: match.rng.sample(DECK, len(DECK)) for player in PLAYERS}
+    deck = match.rng.sample(DECK, len(DECK))
+    return {"A": deck[: counts["A"]], "B": deck[counts["A"] :]}
+
+
+def _finish(match: Match, won: Player | None) -> Act:
+    judge = match.judge
+    ended_s = next(record["t"] for record in reversed(judge.truth) if record["type"] == "deal_end")
+    judge.log("game_end", ended_s + 1.0, player=won)
+    judge.enter("over")
+    yield 4.0

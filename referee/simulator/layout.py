@@ -1,0 +1,41 @@
+"""Where things lie on the simulated table, in the tracker's millimetres."""
+
+from dataclasses import dataclass
+from random import Random
+
+from referee.rules import PLAYERS, Player
+from referee.simulator.scene import Spot
+from referee.tracking.observation import Point
+
+
+def stock_spot(player: Player, place: int) -> Spot:
+    return f"{player}{place}"
+
+
+def facing(player: Player, right_mm: float, near_mm: float) -> Point:
+    """A point on the table, given as that player sees it."""
+    return (right_mm, near_mm) if player == "A" else (-right_mm, -near_mm)
+
+
+@dataclass(frozen=True)
+class Layout:
+    places: int
+    row_mm: float
+    """From the middle of the table to the middle of a row."""
+    homes: dict[Spot, Point]
+    """The middle of every stock pile and spit pile."""
+
+    @staticmethod
+    def random(rng: Random, places: int) -> "Layout":
+        row_mm, apart_mm = rng.uniform(128, 150), rng.uniform(66, 84)
+        homes = {
+            "left": (-apart_mm + rng.uniform(-5, 5), rng.uniform(-6, 6)),
+            "right": (apart_mm + rng.uniform(-5, 5), rng.uniform(-6, 6)),
+        }
+        for player in PLAYERS:
+            pitch_mm, shift_mm, slope = rng.uniform(77, 90), rng.uniform(-12, 12), rng.uniform(-0.025, 0.025)
+            for place in range(places):
+                right_mm = (place - (places - 1) / 2) * pitch_mm + shift_mm + rng.uniform(-2, 2)
+                near_mm = row_mm + slope * right_mm + rng.uniform(-3, 3)
+                homes[stock_spot(player, place)] = facing(player, right_mm, near_mm)
+        return Layout(places, row_mm, homes)

@@ -1,0 +1,103 @@
+"""What goes wrong at a real table, and is nobody's move."""
+
+from math import cos, sin, tau
+
+from referee.rules import PLAYERS, SIDES, Side
+from referee.simulator.match import Match, Mishap
+from referee.simulator.scene import AWAY_MM, MUG_RADIUS_MM, Stroke
+from referee.simulator.stage import Act, Limb, moved, squared
+
+_COVERED_S = 10.0
+_CAMERA_S = {"lights": (0.3, 0.6), "dropped_frames": (0.2, 0.9), "bump": (0.25, 0.5)}
+_ONCE_A_GAME = ("joined", "redeal")
+
+
+class Trouble:
+    """The mishaps of one deal, drawn before it is dealt."""
+
+    def __init__(self, match: Match, first_deal: bool) -> None:
+        self.match, rng, style = match, match.rng, match.style
+        spent = {mishap.kind for mishap in match.mishaps if mishap.kind in _ONCE_A_GAME}
+        spent |= set() if first_deal else {"joined"}
+        kinds = [kind for kind in style.mishap_kinds if kind not in spent and match.stage.chance(style.mishaps)]
+        self.lasting = [kind for kind in kinds if kind in ("drift", "fanned")]
+        self._due = sorted((rng.uniform(4, 35), kind) for kind in kinds if kind not in self.lasting)
+        match.stray_due = False
+        match.pile_mm = {side: match.layout.homes[side] for side in SIDES}
+        match.fan_mm = (rng.uniform(-2, 2), rng.choice((-1, 1)) * rng.uniform(5, 8)) if "fanned" in kinds else (0, 0)
+        outward = {"left": -1, "right": 1}
+        drifts = {side: (outward[side] * rng.uniform(0.5, 2), rng.uniform(-1, 1)) for side in SIDES}
+        match.drift_mm = drifts if "drift" in kinds else {}
+
+    def brew(self, dealt_s: float) -> Act:
+        """Runs beside the players, and makes each mishap happen when its time has come."""
+        match = self.match
+        while self._due and not match.stopped:
+            if match.stage.t - dealt_s >= self._due[0][0] and match.undisturbed and not match.judge.stuck:
+                yield from self._happen(self._due.pop(0)[1])
+            yield 0.2
+
+    def _happen(self, kind: str) -> Act:
+        match, rng, start_s = self.match, self.match.rng, self.match.stage.t
+        if kind == "stray":
+            match.stray_due = True
+        elif kind == "joined":
+            match.mishaps.append(Mishap(kind, start_s, start_s))
+        elif kind in _CAMERA_S:
+            match.mishaps.append(Mishap(kind, start_s, start_s + rng.uniform(*_CAMERA_S[kind])))
+        elif kind == "redeal":
+            match.halt = "redeal"
+        else:
+            hand, side = match.people[rng.choice(PLAYERS)].other_hand, rng.choice(list(match.judge.deal.tops))
+            match.busy.add(kind)
+            match.closed.add(side)
+            hand.layer = start_s
+            yield from {"arm": _arm, "mug": _mug, "squared": _square, "knocked": _knock}[kind](match, hand, side)
+            yield hand.rest()
+            match.closed.discard(side)
+            match.busy.discard(kind)
+            match.mishaps.append(Mishap(kind, start_s, match.stage.t))
+
+
+def _arm(match: Match, hand: Limb, side: Side) -> Act:
+    yield hand.reach(match.pile_mm[side], 0.7, hides=match.rng.uniform(1.1, 1.4))
+    yield _COVERED_S
+
+
+def _mug(match: Match, hand: Limb, side: Side) -> Act:
+    stage, (x, y) = match.stage, match.pile_mm[side]
+    near = 1 if hand.rest_mm[1] > 0 else -1
+    away, there = (x, near * AWAY_MM), (x + match.rng.uniform(-8, 8), y + match.rng.uniform(-8, 8))
+    handle_mm = near * MUG_RADIUS_MM / 2
+
+    yield hand.go((away[0], away[1] + handle_mm), 0.5)
+    stage.script.mug.add(stage.t, Stroke(stage.t, 1.0, away, there))
+    yield hand.go((there[0], there[1] + handle_mm), 1.0)
+    yield hand.rest() + _COVERED_S - 1
+    yield hand.go((there[0], there[1] + handle_mm), 0.6)
+    stage.script.mug.add(stage.t, Stroke(stage.t, 1.0, there, away))
+    yield hand.go((away[0], away[1] + handle_mm), 1.0)
+    stage.script.mug.add(stage.t, None)
+
+
+def _square(match: Match, hand: Limb, side: Side) -> Act:
+    yield hand.reach(match.pile_mm[side], 1.0, hides=match.rng.uniform(0.5, 0.9))
+    hand.pick(side, len(match.stage.stack(side)))
+    yield hand.carry(squared(hand.cards, match.pile_mm[side], match.rng), 1.0, at_least_s=match.rng.uniform(0.5, 1.1))
+    hand.drop(side)
+
+
+def _knock(match: Match, hand: Limb, side: Side) -> Act:
+    """The upper cards slide furthest, and the pile stays where they end."""
+    rng, (x, y) = match.rng, match.pile_mm[side]
+    yield hand.reach((x, y), 1.3, hides=0.3)
+    hand.pick(side, len(match.stage.stack(side)))
+    heading, far_mm = rng.uniform(-0.1, 0.1) * tau + (tau / 2 if side == "left" else 0), rng.uniform(18, 34)
+    spread = []
+    for index, pose in enumerate(hand.cards, 1):
+        slid_mm = far_mm * index / len(hand.cards)
+        at_mm = pose.x_mm + slid_mm * cos(heading), pose.y_mm + slid_mm * sin(heading)
+        spread += moved((pose,), at_mm, pose.turn_deg + rng.uniform(-30, 30))
+    yield hand.carry(tuple(spread), 1.5)
+    match.pile_mm[side] = hand.cards[-1].at_mm
+    hand.drop(side)

@@ -1,0 +1,210 @@
+"""What a simulated player decides to do between one spit and the next."""
+
+from referee.rules import Card, Move, Side, opponent
+from referee.simulator import fouls, motions
+from referee.simulator.judge import ILLEGAL_STANDS_S
+from referee.simulator.layout import facing, stock_spot
+from referee.simulator.match import Match, Person
+from referee.simulator.stage import Act
+
+_GLANCE_S = 0.08
+_LANDING_GAP_S = 0.15
+_DOUBT_S = 0.15
+"""No card lands this near the end of a race's window, where a camera could not tell the ruling."""
+
+
+class Contestant:
+    def __init__(self, match: Match, person: Person) -> None:
+        self.match, self.person, self.player, self.hand = match, person, person.player, person.hand
+        self.judge, self.stage, self.rng, self.style = match.judge, match.stage, match.rng, match.style
+        self._looked_s = -1.0
+        self._hovers = False
+
+    def play(self) -> Act:
+        match = self.match
+        yield self.rng.uniform(0.1, 0.5) / match.pace
+        while not match.stopped:
+            if act := None if match.floor else self._decide():
+                match.busy.add(self.player)
+                yield from act
+                match.busy.discard(self.player)
+                self._hovers = self.stage.chance(self.style.hovering)
+                yield from self._think()
+            else:
+                yield from self._wait()
+        yield max(0.0, self.hand.moved_until - self.stage.t)
+        yield self.hand.rest(match.pace)
+
+    def _think(self) -> Act:
+        """A pause, for which the hand comes back from the piles."""
+        if self.match.rushing:
+            return
+        seconds = min(2.5, self.rng.lognormvariate(-1.3, 0.9)) / self.match.pace / self.person.wits**2
+        until_s = self.stage.t + seconds
+        while until_s - self.stage.t > 0.15 and not self.match.stopped:
+            yield from self._wait()
+            if self._racing_card():
+                return
+
+    def _wait(self) -> Act:
+        hand, rng, match = self.hand, self.rng, self.match
+        if not self._hovers or self.judge.stuck or match.floor:
+            hand.rest(match.pace)
+        elif self.stage.t >= hand.moved_until and (abs(hand.tip_mm[1]) < 90 or self.stage.chance(0.15)):
+            over_mm = facing(self.player, rng.uniform(-170, 170), match.layout.row_mm + rng.uniform(-30, 45))
+            hand.go(over_mm, hand.travel_s(over_mm, match.pace * 0.8))
+        yield _GLANCE_S
+
+    def _decide(self) -> Act | None:
+        judge, style, chance = self.judge, self.style, self.stage.chance
+        if judge.changed_s != self._looked_s:
+            self._looked_s = judge.changed_s
+            if (late := self._racing_card()) and chance(style.races / 2):
+                return self._attempt(*late)
+            if not judge.stuck and (whim := self._whim()):
+                return whim
+        moves = [move for move in judge.moves[self.player] if move.pile is None or self._may_play(move.pile)]
+        if not moves:
+            return None
+        weights = [
+            {"play": 60.0 if self.match.rushing else 3.0, "turn": 3.0, "refill": 6.0}.get(move.kind, 0.5)
+            for move in moves
+        ]
+        move = self.rng.choices(moves, weights)[0]
+        if move.pile is None:
+            return motions.rearrange(self.match, self.person, move)
+        if self._could_overlook() and chance(style.overlooks):
+            return self._overlook()
+        return fouls.choose(self.match, self.person, move.place, move.pile) or self._attempt(move.place, move.pile)
+
+    def _may_play(self, side: Side) -> bool:
+        match, top = self.match, self.judge.laid[side][-1]
+        unseen = top.player != self.player and self.stage.t - top.t < 0.25
+        return side not in match.closed and not unseen and not self._must_hold_last_card()
+
+    def _must_hold_last_card(self) -> bool:
+        """A hand that is at a pile for another reason when the deal ends would pass for a slap."""
+        return self.judge.to_go(self.player) == 1 and bool(self.match.closed or self.match.owed)
+
+    def _tops(self) -> list[tuple[int, Card]]:
+        return [(place, cards[-1]) for place, cards in enumerate(self.judge.deal.seats[self.player].face_up) if cards]
+
+    def _racing_card(self) -> tuple[int, Side] | None:
+        """A card that fitted until a moment ago, when the player had already made up their mind."""
+        for side, laid in self.judge.laid.items():
+            if laid and laid[-1].how != "spit" and self.stage.t - laid[-1].t < 0.2 and side not in self.match.closed:
+                for place, card in self._tops():
+                    if self.judge.verdict(self.player, card, side) == "too_late":
+                        return place, side
+        return None
+
+    def _whim(self) -> Act | None:
+        """Something that is no move: an illegal play, a feint, an early slap or a fidget."""
+        match, judge, style, chance = self.match, self.judge, self.style, self.stage.chance
+        tops, sides = self._tops(), [side for side in judge.deal.tops if side not in match.closed]
+        if not tops or not sides:
+            return None
+        side = self.rng.choice(sides)
+        if chance(style.illegal / 2):
+            wrong = {place: fault for place, card in tops if (fault := judge.verdict(self.player, card, side))}
+            places = [place for place, fault in wrong.items() if fault == "color"] or list(wrong)
+            return self._attempt(self.rng.choice(places), side, careless=True) if places else None
+        if chance(style.feints / 2):
+            return self._feint(self.rng.choice(tops)[0], side)
+        if judge.to_go(opponent(self.player)) <= 2 and match.undisturbed and chance(style.early_slaps):
+            return self._early_slap(side)
+        row = judge.deal.seats[self.player].row
+        gaps = [place for place, stock in enumerate(row) if not stock]
+        if gaps and not match.rules.own_decks and chance(style.feints / 4):
+            return motions.rearrange(match, self.person, Move("shift", tops[0][0], target=self.rng.choice(gaps)))
+        return None
+
+    def _attempt(self, place: int, side: Side, careless: bool = False) -> Act:
+        """Take a card to a pile, and see when it gets there whether it can still be laid."""
+        match, judge, hand, chance = self.match, self.judge, self.hand, self.stage.chance
+        yield from motions.fetch(match, hand, stock_spot(self.player, place))
+        card = hand.cards[-1].card
+        may_stray = match.stray_due and match.undisturbed and not judge.cleared and judge.to_go(self.player) > 1
+        if may_stray and len(judge.deal.tops) == 2 and not judge.verdict(self.player, card, side):
+            match.stray_due = False
+            yield from motions.stray(match, hand, side)
+            yield from self._lay(place, side)
+            return
+        tossed = chance(self.style.tosses)
+        yield from motions.approach(match, hand, side, 45.0 * tossed, slide=not tossed and chance(self.style.slides))
+        while self.stage.t - judge.laid[side][-1].t < _LANDING_GAP_S:
+            yield 0.05
+        if self._goes_through(card, side, careless):
+            if tossed:
+                yield from motions.toss(match, hand, side)
+            yield from self._lay(place, side)
+        else:
+            yield motions.waver(match, hand, self.rng.uniform(0.05, 0.3))
+            yield from motions.put_back(match, self.person, place)
+
+    def _goes_through(self, card: Card, side: Side, careless: bool) -> bool:
+        judge, match = self.judge, self.match
+        if judge.cleared or side in match.closed or self._must_hold_last_card():
+            return False
+        verdict, *others = {judge.verdict(self.player, card, side, later_s) for later_s in (-_DOUBT_S, 0.1 + _DOUBT_S)}
+        if verdict is None:
+            return True
+        if others or (judge.laid[side][-1].how == "spit" and verdict == "too_late"):
+            return False
+        return careless or (verdict == "too_late" and self.stage.chance(self.style.races))
+
+    def _lay(self, place: int, side: Side) -> Act:
+        match, judge = self.match, self.judge
+        self.hand.drop(side)
+        fault = judge.land(self.player, place, side)
+        if self.stage.chance(self.style.bursts):
+            match.rush_until_s = self.stage.t + self.rng.uniform(2, 4)
+        last = not judge.to_go(self.player)
+        if fault and (last or not self.stage.chance(self.style.left)):
+            yield from self._own_up(place, side, guarded=last or self.stage.chance(0.7))
+        else:
+            yield motions.let_go_s(match)
+
+    def _own_up(self, place: int, side: Side, guarded: bool) -> Act:
+        """Take the illegal card back once it is called, unless the opponent has played on it by then."""
+        match, laid_s = self.match, self.stage.t
+        wait_s = min(self.rng.uniform(0.7, 2.6), max(0.0, ILLEGAL_STANDS_S - 0.3 - 0.9 / self.style.pace))
+        match.owed.add(self.player)
+        if guarded:
+            match.closed.add(side)
+        yield motions.let_go_s(match)
+        self.hand.rest(match.pace)
+        yield wait_s
+        if self.judge.stands_s.get(side) == laid_s + ILLEGAL_STANDS_S and (guarded or side not in match.closed):
+            match.closed.add(side)
+            yield from motions.take_back(match, self.person, side, place)
+            match.closed.discard(side)
+        match.owed.discard(self.player)
+
+    def _feint(self, place: int, side: Side) -> Act:
+        yield from motions.fetch(self.match, self.hand, stock_spot(self.player, place))
+        yield from motions.approach(self.match, self.hand, side, self.rng.uniform(0, 40))
+        yield motions.waver(self.match, self.hand, self.rng.uniform(0.1, 0.7))
+        yield from motions.put_back(self.match, self.person, place)
+
+    def _early_slap(self, side: Side) -> Act:
+        match = self.match
+        match.closed.add(side)
+        yield self.hand.reach(match.pile_mm[side], match.pace, hides=1.1)
+        yield self.rng.uniform(0.3, 1.0)
+        yield self.hand.rest(match.pace)
+        match.closed.discard(side)
+
+    def _could_overlook(self) -> bool:
+        moves = self.judge.moves
+        only_plays = not moves[opponent(self.player)] and all(move.pile for move in moves[self.player])
+        return only_plays and not self.match.busy and self.match.undisturbed
+
+    def _overlook(self) -> Act:
+        match, chance = self.match, self.stage.chance
+        match.floor = self.player
+        yield self.hand.rest(match.pace)
+        yield self.rng.uniform(9.5, 12) if chance(self.style.long_overlooks) else self.rng.uniform(2, 6)
+        match.floor = None
+        if all(seat.spit_cards for seat in self.judge.deal.seats.values()) and chance(self.style.spit_anyway):
+            match.halt = "spit_anyway"

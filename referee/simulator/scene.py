@@ -1,0 +1,164 @@
+"""Everything on the table at one moment, and the timed script that gives it for any moment."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import cos, hypot, pi
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from referee.rules import Card, Player
+from referee.tracking.observation import Point
+
+CARD_WIDTH_MM, CARD_LENGTH_MM = 63.0, 88.0
+MUG_RADIUS_MM = 44.0
+AWAY_MM = 520.0
+"""A hand this far from the middle is off the table."""
+
+T = TypeVar("T")
+
+
+class Pose(NamedTuple):
+    """One card and how it lies."""
+
+    card: Card
+    face_up: bool
+    x_mm: float
+    y_mm: float
+    turn_deg: float
+    deck: int = 0
+    """Under `own-decks`, 1 for player B's cards."""
+    width: float = 1.0
+    """How wide it looks from above: less than 1 while it is being turned over."""
+
+    @property
+    def at_mm(self) -> Point:
+        return self.x_mm, self.y_mm
+
+
+Stack: TypeAlias = tuple[Pose, ...]
+"""From the bottom card to the top."""
+Spot: TypeAlias = str
+"""The name of a stack: `left`, `right`, a stock pile such as `A0`, or somewhere outside the layout."""
+
+
+class Load(NamedTuple):
+    """Cards that a hand holds or has just tossed, `share` of the way from `before` to `after`."""
+
+    before: Stack
+    after: Stack
+    share: float
+    speed_mm_s: float
+
+    def pose(self, index: int) -> Pose:
+        a, b, share = self.before[index], self.after[index], self.share
+        flat = 1.0 if a.face_up == b.face_up else cos(pi * share)
+        return Pose(
+            a.card,
+            a.face_up if flat > 0 else b.face_up,
+            a.x_mm + (b.x_mm - a.x_mm) * share,
+            a.y_mm + (b.y_mm - a.y_mm) * share,
+            a.turn_deg + (b.turn_deg - a.turn_deg) * share,
+            a.deck,
+            abs(flat),
+        )
+
+    @property
+    def poses(self) -> Stack:
+        return tuple(self.pose(index) for index in range(len(self.before)))
+
+
+class ArmPose(NamedTuple):
+    layer: float
+    """Where arms cross, the higher layer is on top."""
+    player: Player
+    right: bool
+    tip_mm: Point
+    elbow_mm: Point
+    """The arm runs from the fingertips towards this point."""
+    load: Load | None
+
+
+class Scene(NamedTuple):
+    stacks: Mapping[Spot, Stack]
+    """The cards at rest, lower stacks first. The same object for as long as nothing changes."""
+    arms: Sequence[ArmPose]
+    """Lower arms first."""
+    mug_mm: Point | None
+
+
+@dataclass
+class Track(Generic[T]):
+    """A value that changes at known times."""
+
+    times: list[float] = field(default_factory=list)
+    values: list[T] = field(default_factory=list)
+
+    def add(self, t: float, value: T) -> None:
+        self.times.append(t)
+        self.values.append(value)
+
+    def at(self, t: float) -> T:
+        return self.values[(bisect_right(self.times, t) or 1) - 1]
+
+
+class Stroke(NamedTuple):
+    start_s: float
+    seconds: float
+    before: Point
+    after: Point
+    layer: float = 0.0
+
+    def at(self, t: float) -> Point:
+        start_s, seconds, (x0, y0), after, _ = self
+        if t >= start_s + seconds:
+            return after
+        share = _eased((t - start_s) / seconds)
+        return x0 + (after[0] - x0) * share, y0 + (after[1] - y0) * share
+
+
+class Carry(NamedTuple):
+    start_s: float
+    seconds: float
+    before: Stack
+    after: Stack
+
+    def at(self, t: float) -> Load:
+        start_s, seconds, before, after = self
+        if t >= start_s + seconds:
+            return Load(before, after, 1.0, 0.0)
+        gone = (t - start_s) / seconds
+        distance_mm = hypot(after[-1].x_mm - before[-1].x_mm, after[-1].y_mm - before[-1].y_mm)
+        return Load(before, after, _eased(gone), 6 * gone * (1 - gone) * distance_mm / seconds)
+
+
+@dataclass
+class ArmScript:
+    player: Player
+    right: bool
+    elbow_mm: Point
+    strokes: Track[Stroke] = field(default_factory=Track)
+    carries: Track[Carry | None] = field(default_factory=Track)
+
+
+@dataclass
+class Script:
+    stacks: Track[Mapping[Spot, Stack]] = field(default_factory=Track)
+    arms: list[ArmScript] = field(default_factory=list)
+    mug: Track[Stroke | None] = field(default_factory=Track)
+
+    def at(self, t: float) -> Scene:
+        arms = []
+        for arm in self.arms:
+            stroke = arm.strokes.at(t)
+            tip = stroke.at(t)
+            if -AWAY_MM < tip[1] < AWAY_MM:
+                carry = arm.carries.at(t)
+                arms.append(ArmPose(stroke.layer, arm.player, arm.right, tip, arm.elbow_mm, carry and carry.at(t)))
+        arms.sort()
+        mug = self.mug.at(t)
+        return Scene(self.stacks.at(t), arms, mug and mug.at(t))
+
+
+def _eased(gone: float) -> float:
+    """Hands speed up and slow down smoothly."""
+    return gone * gone * (3 - 2 * gone)

@@ -1,0 +1,147 @@
+"""Writing a script: the clock, the cards at rest, and hands that pick them up.
+
+What a person does is an `Act`, a generator that yields how many seconds each step takes.
+"""
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from math import dist
+from random import Random
+from typing import TypeAlias
+
+from referee.rules import Player
+from referee.simulator.layout import facing
+from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Script, Spot, Stack, Stroke
+from referee.tracking.observation import Point
+
+Act: TypeAlias = Iterator[float]
+
+
+class Stage:
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
+        self.t = 0.0
+        self.script = Script()
+        self.stacks: dict[Spot, Stack] = {}
+        self.script.mug.add(0.0, None)
+
+    def chance(self, rate: float) -> bool:
+        return self.rng.random() < rate
+
+    def stack(self, spot: Spot) -> Stack:
+        return self.stacks.get(spot, ())
+
+    def put(self, spot: Spot, stack: Stack) -> None:
+        stacks = dict(self.stacks)
+        if not stack or len(stack) > len(self.stack(spot)):
+            stacks.pop(spot, None)  # a stack that grows comes to lie over its neighbours
+        if stack:
+            stacks[spot] = stack
+        self.stacks = stacks
+        self.script.stacks.add(self.t, stacks)
+
+    def together(self, *acts: Act) -> Act:
+        """All of `acts` at once, until the last has ended."""
+        queue = [(self.t, order, act) for order, act in enumerate(acts)]
+        while queue:
+            due, order, act = heappop(queue)
+            if due > self.t:
+                yield due - self.t
+            if (seconds := next(act, None)) is not None:
+                heappush(queue, (self.t + seconds, order, act))
+
+
+class Limb:
+    """One hand. A method that starts a movement returns the seconds that it takes."""
+
+    def __init__(self, stage: Stage, player: Player, right: bool, rest_mm: Point) -> None:
+        self.stage = stage
+        self.rest_mm = self.tip_mm = rest_mm
+        self.cards: Stack = ()
+        self.layer = 0.0
+        self.moved_until = 0.0
+        self._grip = (0.3, 0.0)
+        self._script = ArmScript(player, right, facing(player, stage.rng.uniform(70, 150) * (right - 0.5) * 2, 640))
+        self._script.strokes.add(0.0, Stroke(0.0, 0.0, rest_mm, rest_mm))
+        self._script.carries.add(0.0, None)
+        stage.script.arms.append(self._script)
+
+    def travel_s(self, to_mm: Point, pace: float) -> float:
+        return (0.17 + dist(self.tip_mm, to_mm) / 1000) * self.stage.rng.uniform(0.9, 1.25) / pace
+
+    def go(self, to_mm: Point, seconds: float) -> float:
+        t, strokes = self.stage.t, self._script.strokes
+        strokes.add(t, Stroke(t, seconds, strokes.at(t).at(t), to_mm, self.layer))
+        self.tip_mm, self.moved_until = to_mm, t + seconds
+        return seconds
+
+    def rest(self, pace: float = 1.0) -> float:
+        return 0.0 if self.tip_mm == self.rest_mm else self.go(self.rest_mm, self.travel_s(self.rest_mm, pace))
+
+    def reach(self, card_mm: Point, pace: float, hides: float | None = None) -> float:
+        """Bring the fingers over that share of the length of a card there."""
+        rng = self.stage.rng
+        self._grip = (rng.uniform(0.15, 0.5) if hides is None else hides, rng.uniform(-14, 14))
+        tip_mm = self.gripping(card_mm)
+        return self.go(tip_mm, self.travel_s(tip_mm, pace))
+
+    def gripping(self, card_mm: Point) -> Point:
+        """Where the fingertips are when they hold a card there."""
+        (x, y), elbow = card_mm, self._script.elbow_mm
+        length = dist(card_mm, elbow)
+        along_x, along_y = (elbow[0] - x) / length, (elbow[1] - y) / length
+        back, aside = (0.5 - self._grip[0]) * CARD_LENGTH_MM, self._grip[1]
+        return x + along_x * back - along_y * aside, y + along_y * back + along_x * aside
+
+    def pick(self, spot: Spot, count: int = 1) -> None:
+        """Lift the top of a stack. It goes under whatever the hand already holds."""
+        stack = self.stage.stack(spot)
+        self.stage.put(spot, stack[:-count])
+        self.cards = stack[-count:] + self.cards
+        self.send(self.cards, 0.0)
+
+    def send(self, cards: Stack, seconds: float) -> float:
+        """Move the held cards to new poses, leaving the hand where it is."""
+        t = self.stage.t
+        self._script.carries.add(t, Carry(t, seconds, self.cards, cards) if cards else None)
+        self.cards = cards
+        return seconds
+
+    def carry(self, cards: Stack, pace: float, at_least_s: float = 0.0) -> float:
+        tip_mm = self.gripping(cards[-1].at_mm)
+        self.layer = self.stage.t
+        return self.send(cards, self.go(tip_mm, max(at_least_s, self.travel_s(tip_mm, pace))))
+
+    def drop(self, spot: Spot, count: int | None = None) -> None:
+        """Let go of the held cards, or of the lowest `count`."""
+        count = count or len(self.cards)
+        self.stage.put(spot, self.stage.stack(spot) + self.cards[:count])
+        self.cards = self.cards[count:]
+        self.send(self.cards, 0.0)
+
+
+def moved(cards: Stack, to_mm: Point, turn_deg: float | None = None, face_up: bool | None = None) -> Stack:
+    """The same cards, as they lie among themselves, with the top one at `to_mm`."""
+    top = cards[-1]
+    return tuple(
+        pose._replace(
+            x_mm=pose.x_mm + to_mm[0] - top.x_mm,
+            y_mm=pose.y_mm + to_mm[1] - top.y_mm,
+            turn_deg=pose.turn_deg if turn_deg is None else pose.turn_deg + turn_deg - top.turn_deg,
+            face_up=pose.face_up if face_up is None else face_up,
+        )
+        for pose in cards
+    )
+
+
+def squared(cards: Stack, at_mm: Point, rng: Random, face_up: bool | None = None) -> Stack:
+    turn_deg = rng.uniform(-8, 8)
+    return tuple(
+        pose._replace(
+            x_mm=at_mm[0] + rng.uniform(-1.2, 1.2),
+            y_mm=at_mm[1] + rng.uniform(-1.2, 1.2),
+            turn_deg=turn_deg + rng.uniform(-1.5, 1.5),
+            face_up=pose.face_up if face_up is None else face_up,
+        )
+        for pose in cards
+    )

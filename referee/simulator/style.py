@@ -1,0 +1,80 @@
+"""How a simulated game is played, as data."""
+
+from dataclasses import dataclass
+
+FOULS = ("two_hands", "two_cards", "early_spit", "took_back_legal")
+MISHAPS = (
+    "joined",  # the recording starts in the middle of the first deal
+    "arm",  # over a spit pile for ten seconds
+    "mug",
+    "stray",  # a card lands between the piles, and is then pushed onto one
+    "squared",
+    "knocked",
+    "drift",
+    "fanned",
+    "lights",
+    "dropped_frames",
+    "bump",
+    "redeal",
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    """Rates are chances from 0 to 1. The defaults are a friendly game with honest mistakes."""
+
+    pace: float = 1.0
+    """Divides every movement's and every thought's time."""
+    bursts: float = 0.03
+    """That a play sets both players rushing for a few seconds."""
+    untidy: float = 0.5
+    """From square piles at 0 to heaps at 1."""
+    tosses: float = 0.1
+    slides: float = 0.1
+    hovering: float = 0.2
+    """That a waiting hand hangs over the row."""
+    illegal: float = 0.03
+    """That a player who looks at a changed table makes an illegal play."""
+    left: float = 0.25
+    """That an illegal card is not taken back."""
+    races: float = 0.4
+    """That the loser of a race lands the card anyway."""
+    feints: float = 0.03
+    """That a card is carried to a pile and withdrawn."""
+    overlooks: float = 0.04
+    """That the only plays on the table go unnoticed for a while."""
+    long_overlooks: float = 0.3
+    """That this lasts more than 8 s."""
+    spit_anyway: float = 0.25
+    """That it ends with both players spitting."""
+    contested: float = 0.6
+    """That both players slap the same pile."""
+    near_ties: float = 0.1
+    """That the hands come down within 50 ms."""
+    early_slaps: float = 0.0
+    """That a hand lies on a pile for a moment when the opponent is nearly out."""
+    fouls: float = 0.0
+    """That a player who could cheat instead of making a play does."""
+    foul_kinds: tuple[str, ...] = FOULS
+    mishaps: float = 0.0
+    """For each kind, that it happens in a deal."""
+    mishap_kinds: tuple[str, ...] = MISHAPS
+
+
+CALM = Style()
+HARD = Style(
+    pace=1.2,
+    bursts=0.15,
+    untidy=0.9,
+    tosses=0.25,
+    slides=0.15,
+    hovering=0.5,
+    illegal=0.035,
+    races=0.6,
+    feints=0.04,
+    overlooks=0.05,
+    near_ties=0.2,
+    early_slaps=0.1,
+    fouls=0.04,
+    mishaps=0.18,
+)
