@@ -1,0 +1,155 @@
+"""Learned decks on disk.
+
+A deck is one ZIP file holding `deck.json` and `reader.onnx`. Both are data, so loading a stranger's deck runs no
+code, and ZIP's checksums show damage.
+"""
+
+import json
+import re
+import unicodedata
+import zipfile
+import zlib
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee.errors import RefereeError
+from referee.storage import replacing, user_folder
+
+if TYPE_CHECKING:
+    from referee.vision.reader import Reader
+
+FORMAT = 1
+SUFFIX = ".spitdeck"
+MAX_MODEL_BYTES = 50_000_000
+_MAX_FACTS_BYTES = 100_000
+_NAME = re.compile(r"\w[\w -]{0,39}")
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+@dataclass(frozen=True)
+class LearnedDeck:
+    model: bytes
+    """The fine-tuned reader, as ONNX."""
+    accuracy: float
+    """The share of unseen views that it read right when it was learned."""
+    learned: date
+
+
+def deck_path(name: str) -> Path:
+    """Names are the same in any case, as file names are on Windows and macOS."""
+    key = _key(name)
+    if not _NAME.fullmatch(key) or _WINDOWS_DEVICES.fullmatch(key):
+        raise RefereeError(f"{name!r} cannot name a deck. Use up to 40 letters, digits, spaces and dashes.")
+    return user_folder() / "decks" / (key + SUFFIX)
+
+
+def sheet_path(name: str) -> Path:
+    """Where `train` shows what it cut out of the photos."""
+    return deck_path(name).with_suffix(".png")
+
+
+def list_decks() -> list[str]:
+    names = (_key(path.stem) for path in (user_folder() / "decks").glob("*" + SUFFIX))
+    return sorted(name for name in names if _NAME.fullmatch(name))
+
+
+def load_reader(name: str | None) -> "Reader":
+    """The reader of a learned deck, or the built-in reader for None."""
+    from referee.vision.reader import Reader
+
+    return Reader() if name is None else _reader(_saved_path(name))
+
+
+def load_deck(name: str) -> LearnedDeck:
+    return _read(_saved_path(name))
+
+
+def save_deck(name: str, deck: LearnedDeck) -> Path:
+    return _write(deck_path(name), deck)
+
+
+def remove_deck(name: str) -> None:
+    path = _saved_path(name)
+    try:
+        path.unlink()
+        sheet_path(name).unlink(missing_ok=True)
+    except OSError as error:
+        raise RefereeError(f"Cannot remove {error.filename}: {error.strerror}.") from None
+
+
+def export_deck(name: str, destination: Path) -> Path:
+    """Copy a deck to a new file, or into a folder under its own name."""
+    deck = load_deck(name)
+    path = destination / deck_path(name).name if destination.is_dir() else destination
+    if path.exists():
+        raise RefereeError(f"{path} already exists. Choose another file name.")
+    return _write(path, deck)
+
+
+def import_deck(file: Path, name: str | None = None) -> str:
+    """Add an exported deck, by default under its file's name. Returns the name."""
+    _reader(file)
+    name = file.stem if name is None else name
+    if deck_path(name).exists():
+        raise RefereeError(f"There is already a deck {name!r}. Remove it first, or import with --name OTHER.")
+    return save_deck(name, _read(file)).stem
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip().lower())
+
+
+def _saved_path(name: str) -> Path:
+    path = deck_path(name)
+    if not path.exists():
+        saved = ", ".join(list_decks()) or "none"
+        raise RefereeError(f"There is no deck {name!r} (saved: {saved}). Learn one with: spit-referee train NAME PHOTO")
+    return path
+
+
+def _damaged(path: Path) -> RefereeError:
+    return RefereeError(f"{path} is damaged, or is not a deck. Copy it again, or learn it again with `train`.")
+
+
+def _reader(path: Path) -> "Reader":
+    from referee.vision.reader import Reader
+
+    model = _read(path).model
+    try:
+        return Reader(model)
+    except RefereeError:
+        raise _damaged(path) from None
+
+
+def _read(path: Path) -> LearnedDeck:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            facts = json.loads(_unpack(archive, "deck.json", _MAX_FACTS_BYTES))
+            if facts["format"] != FORMAT:
+                raise RefereeError(f"{path} is from another version of spit-referee. Learn it again with `train`.")
+            model = _unpack(archive, "reader.onnx", MAX_MODEL_BYTES)
+        return LearnedDeck(model, float(facts["accuracy"]), date.fromisoformat(facts["learned"]))
+    except OSError as error:
+        raise RefereeError(f"Cannot read {path}: {error.strerror}.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError):
+        raise _damaged(path) from None
+
+
+def _unpack(archive: zipfile.ZipFile, member: str, limit_bytes: int) -> bytes:
+    if archive.getinfo(member).file_size > limit_bytes:
+        raise RefereeError(f"{archive.filename} is not a deck: its {member} is over {limit_bytes:,} bytes.")
+    with archive.open(member) as file:
+        return file.read(limit_bytes + 1)
+
+
+def _write(path: Path, deck: LearnedDeck) -> Path:
+    facts = {"format": FORMAT, "accuracy": deck.accuracy, "learned": deck.learned.isoformat()}
+    try:
+        with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("deck.json", json.dumps(facts))
+            archive.writestr("reader.onnx", deck.model)
+    except OSError as error:
+        raise RefereeError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
