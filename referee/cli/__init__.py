@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from referee.cli import demo, doctor, live, review
 from referee.cli.terminal import warn
 from referee.errors import RefereeError
 
@@ -16,6 +17,12 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 @app.callback()
 def _about() -> None:
     """A camera referee for Spit, the two-player card race."""
+
+
+app.command()(demo.demo)
+app.command()(live.live)
+app.command()(review.review)
+app.command()(doctor.doctor)
 
 
 def main() -> None:

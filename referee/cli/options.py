@@ -13,6 +13,9 @@ from referee.table.area import TableArea
 
 MAX_NAME_LENGTH = 60
 
+Source = Annotated[
+    str, typer.Option("--source", metavar="0|URL|FILE", help="A camera's number or name, a stream, or a video file.")
+]
 Deck = Annotated[str | None, typer.Option("--deck", metavar="NAME", help="Read cards with a deck learned by `train`.")]
 Players = Annotated[
     tuple[str, str] | None,

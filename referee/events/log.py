@@ -39,6 +39,10 @@ class EventLog:
         """Raises RefereeError if the disk is full. The file stays whole, and the next write tries this event again."""
         self._unwritten += _line(event.to_json())
         self._has_events = True
+        self.start()
+
+    def start(self) -> None:
+        """Replace the old file now, though there may be no event yet."""
         try:
             self._flush()
         except OSError as error:

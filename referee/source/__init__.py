@@ -1,7 +1,8 @@
 """Where frames come from: video files, cameras and network streams."""
 
-from pathlib import Path
+import os
 
+from referee.errors import RefereeError
 from referee.source.base import Film, Frame, LiveSource, Source
 from referee.source.camera import Camera, CameraInfo, list_cameras
 from referee.source.stream import Stream, is_url, redact
@@ -30,8 +31,9 @@ def open_source(source: str) -> Source:
         return Camera(int(source))
     if is_url(source):
         return Stream(source)
-    if not Path(source).exists():
+    if not os.path.lexists(source):
         for camera in list_cameras():
             if camera.name.casefold() == source.casefold():
                 return Camera(camera.index)
+        raise RefereeError(f"{redact(source)} does not exist, and is not a camera's name or a stream's URL.")
     return open_video(source)

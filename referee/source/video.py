@@ -13,6 +13,8 @@ from referee.source.base import Frame, Source
 from referee.source.convert import MAX_VIDEO_PIXELS, Converter, refuse_oversized
 from referee.source.files import require_readable
 
+CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
+
 _FRAMES_AHEAD = 8
 _MISSING_END_S = 0.5
 """A file whose frames end this long before its stated length was cut short."""

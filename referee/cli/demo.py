@@ -1,0 +1,14 @@
+"""`spit-referee demo`: referee a simulated game, from its pixels alone."""
+
+from referee.cli import options
+
+
+def demo(events: options.Events = None, players: options.Players = None, mute: options.Mute = False) -> None:
+    """Watch and hear the referee at work on a simulated game. It needs no camera."""
+    from referee.cli.table_side import play
+    from referee.live import Setup
+    from referee.simulator import demo_film
+    from referee.source import Film
+
+    film = Film("a simulated game", demo_film())
+    play(Setup(film.name, options.names_from(players)), film, events, mute)

@@ -1,0 +1,102 @@
+"""Tries each thing that a live game needs, the way the game will use it."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.decks.store import load_reader
+from referee.engine import Referee
+from referee.errors import RefereeError
+from referee.events.calls import Call
+from referee.live.feed import Feed
+from referee.live.watch import BLACK, LOST
+from referee.source import Frame, open_source
+from referee.voice import SAMPLE_RATE, Speaker, Speech
+from referee.voice.playlist import Line, Playlist
+from referee.voice.speaker import Fill
+
+_WATCH_S = 2.0
+_LONGEST_WAIT_S = 6.0
+_LEAST_FPS = 14.5
+_LEAST_HEIGHT_PX = 720
+_TEST_CALL = Call(("The referee can speak.",))
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    ok: bool
+    text: str
+
+
+def check_up(source: str, deck: str | None, open_speaker: Callable[[Fill], Speaker] = Speaker) -> Iterator[Finding]:
+    yield from _camera(source)
+    yield from _sound(open_speaker)
+    yield _models(deck)
+
+
+def _camera(source: str) -> Iterator[Finding]:
+    try:
+        feed = Feed(open_source(source), 0.0, lambda _: None)
+    except RefereeError as error:
+        yield Finding("camera", False, str(error))
+        yield Finding("frame rate", False, "It cannot be measured without a camera.")
+        return
+    first = last = None
+    deadline = time.monotonic() + _LONGEST_WAIT_S
+    while not (feed.ended or feed.trouble) and time.monotonic() < deadline:
+        if frame := feed.take(0.1):
+            first, last = first or frame, frame
+            if last.t - first.t >= _WATCH_S:
+                break
+    trouble, fps = feed.trouble, feed.fps
+    feed.close()
+    if trouble or last is None:
+        mend = "" if trouble in (BLACK, LOST) else " Unplug it and plug it in again, or restart its app."
+        yield Finding("camera", False, f"{feed.source.name}: {trouble or 'It gives no picture.'}{mend}")
+        yield Finding("frame rate", False, "It cannot be measured without a picture.")
+        return
+    height, width = last.image.shape[:2]
+    large = min(width, height) >= _LEAST_HEIGHT_PX
+    mend = "" if large else " Cards are hard to read below 1280 x 720: choose a larger size, or use another camera."
+    yield Finding("camera", large, f"{feed.source.name}, {width} x {height}.{mend}")
+    quick = fps >= _LEAST_FPS
+    mend = " Quick plays will be missed. Add light, as cameras slow down in the dark, and do without a USB hub."
+    yield Finding("frame rate", quick, f"{fps:.0f} frames a second.{'' if quick else mend}")
+
+
+def _sound(open_speaker: Callable[[Fill], Speaker]) -> Iterator[Finding]:
+    playlist, length_s = Playlist(), 0.0
+    try:
+        with Speech() as speech:
+            samples = speech.render(_TEST_CALL)
+        if not samples.size:
+            raise RefereeError("The speech engine gives only silence. Choose another system voice.")
+        playlist.add([Line(_TEST_CALL, samples)])
+        length_s = len(samples) / SAMPLE_RATE
+        yield Finding("voice", True, "The speech engine works.")
+    except RefereeError as error:
+        yield Finding("voice", False, str(error))
+    try:
+        speaker = open_speaker(playlist.fill)
+    except RefereeError as error:
+        yield Finding("speaker", False, str(error))
+        return
+    time.sleep(length_s + 0.3)
+    playing = speaker.playing
+    speaker.close()
+    if not playing:
+        yield Finding("speaker", False, "The speaker takes no sound. Choose another in the sound settings.")
+    else:
+        heard = f' If you did not hear "{_TEST_CALL.text}", turn the volume up.' if length_s else ""
+        yield Finding("speaker", True, f"Playing through {speaker.name}.{heard}")
+
+
+def _models(deck: str | None) -> Finding:
+    try:
+        Referee(reader=load_reader(deck)).update(Frame(0.0, np.zeros((720, 1280, 3), np.uint8)))
+    except RefereeError as error:
+        return Finding("models", False, str(error))
+    return Finding("models", True, "They load.")

@@ -1,0 +1,134 @@
+"""Drains a source on a thread of its own, and hands the engine frames that are fresh."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+from referee.errors import RefereeError
+from referee.live.watch import Watch
+from referee.source import Frame, LiveSource, Source
+
+_BACKLOG_FRAMES, _BACKLOG_S = 30, 1.0
+"""A recording may run this far ahead of the engine, so that one slow frame does not change which frames are seen."""
+_STARVED_S = 5.0
+"""Once the backlog has overflowed the machine is too slow for it, and for this long only the newest frame is kept."""
+_REOPEN_AFTER_S, _RETRY_S = 4.0, 0.5
+
+
+class Feed:
+    """A camera or stream is reconnected for as long as it takes. A recording is played at its real speed, once."""
+
+    def __init__(self, source: Source, start_s: float, on_frame: Callable[[Frame], None]) -> None:
+        """The feed takes over the source, and closes it. Frame times are counted on from `start_s`."""
+        self.source = source
+        self.paused = False
+        self.dropped = 0
+        self.newest_s = start_s
+        self._start_s = start_s
+        self._on_frame = on_frame
+        self._watch = Watch(source.repeats_when_still) if isinstance(source, LiveSource) else None
+        self._frames: deque[Frame] = deque()
+        self._times: deque[float] = deque(maxlen=60)
+        self._starved_until_s = 0.0
+        self._drained = False
+        self._error: Exception | None = None
+        self._arrival, self._stop = threading.Condition(), threading.Event()
+        self._thread = threading.Thread(target=self._drain, name="feed", daemon=True)
+        self._thread.start()
+
+    def take(self, timeout_s: float) -> Frame | None:
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._frames or self._drained, timeout_s)
+            if self._frames:
+                return self._frames.popleft()
+        if self._error:
+            raise self._error
+        return None
+
+    @property
+    def live(self) -> bool:
+        return self._watch is not None
+
+    @property
+    def ended(self) -> bool:
+        return self._drained and not self._frames and not self._error
+
+    @property
+    def trouble(self) -> str | None:
+        return self._watch.trouble if self._watch else None
+
+    @property
+    def fps(self) -> float:
+        with self._arrival:
+            span_s = self._times[-1] - self._times[0] if self._times else 0
+            return (len(self._times) - 1) / span_s if span_s and not self.trouble else 0.0
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.join(4.0)  # a read from a dead camera may never return
+
+    def _drain(self) -> None:
+        try:
+            with self.source as source:
+                if isinstance(source, LiveSource) and self._watch:
+                    while not self._stop.is_set():
+                        self._follow(source, self._watch)
+                        self._reconnect(source)
+                else:
+                    self._play(source)
+        except Exception as error:
+            self._error = error
+        with self._arrival:
+            self._drained = True
+            self._arrival.notify()
+
+    def _play(self, source: Source) -> None:
+        began_at = None
+        for frame in source:
+            began_at = began_at or time.perf_counter()
+            if self.paused:
+                while self.paused and not self._stop.wait(0.05):
+                    pass
+                began_at = time.perf_counter() - frame.t
+            if self._stop.wait(max(0, began_at + frame.t - time.perf_counter())):
+                return
+            self._offer(frame)
+
+    def _follow(self, source: LiveSource, watch: Watch) -> None:
+        opened_at = time.monotonic()
+        for frame in source:
+            if self._stop.is_set():
+                return
+            if watch.usable(frame.image):
+                self._offer(frame)
+            elif min(watch.blind_s, time.monotonic() - opened_at) > _REOPEN_AFTER_S:
+                return
+        watch.lost()
+
+    def _reconnect(self, source: LiveSource) -> None:
+        while not self._stop.wait(_RETRY_S):
+            try:
+                return source.reconnect()
+            except RefereeError:
+                continue
+        return None
+
+    def _offer(self, frame: Frame) -> None:
+        frame.t += self._start_s
+        self.newest_s = frame.t
+        self._on_frame(frame)
+        with self._arrival:
+            if self._times and frame.t - self._times[-1] > 1:
+                self._times.clear()
+            self._times.append(frame.t)
+            if self.live and self.paused:
+                return
+            frames = self._frames
+            if frames and (len(frames) >= _BACKLOG_FRAMES or frame.t - frames[0].t > _BACKLOG_S):
+                self._starved_until_s = frame.t + _STARVED_S
+            if self.live or frame.t < self._starved_until_s:
+                self.dropped += len(frames)
+                frames.clear()
+            frames.append(frame)
+            self._arrival.notify()

@@ -1,0 +1,226 @@
+"""The live loop."""
+
+import queue
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeAlias
+
+from referee.decks.store import load_reader
+from referee.engine import Referee
+from referee.errors import RefereeError
+from referee.events.calls import READY, SPIT, Call, call_for, urgent_phrases
+from referee.events.event import Event
+from referee.events.log import EventLog
+from referee.live.feed import Feed
+from referee.live.listener import Listener, Relay
+from referee.live.status import Setup, Status
+from referee.live.watch import BLIND_S
+from referee.source import Frame, Source, Video, open_source
+from referee.source.video import CUT_SHORT
+from referee.voice import Voice
+
+Request: TypeAlias = Callable[[Referee], list[Event]]
+
+SEEING_AGAIN = "I can see the table again."
+_STATUS_EVERY_S = 0.1
+_IDLE_S = 0.05
+
+
+class LiveGame:
+    """`run` makes its caller the engine's thread. Every other method may be called from any thread."""
+
+    def __init__(self, setup: Setup, source: Source, voice: Voice, log: EventLog | None = None) -> None:
+        self._setup, self._source, self._voice, self._log = setup, source, voice, log
+        voice.prepare(setup.voice, urgent_phrases(setup.names))
+        self._referee = _referee_for(setup)
+        self._feed: Feed | None = None
+        self._relays: list[Relay] = []
+        self._requests: queue.SimpleQueue[tuple[Request, Future[list[Event]]]] = queue.SimpleQueue()
+        self._t = 0.0
+        self._blind_since: float | None = None
+        self._paused = self._stopping = self._ended = self._log_failing = False
+        self._publish()
+
+    def attach(self, listener: Listener) -> None:
+        self._relays.append(Relay(listener))
+
+    def status(self) -> Status:
+        return self._status
+
+    @property
+    def found_table(self) -> bool:
+        return self._referee.found_table
+
+    def submit(self, request: Request) -> Future[list[Event]]:
+        """Run `request` between two frames, and log and say the events that it returns."""
+        future: Future[list[Event]] = Future()
+        self._requests.put((request, future))
+        if self._ended:
+            self._refuse_requests()
+        return future
+
+    def configure(self, setup: Setup) -> Future[list[Event]]:
+        """A new camera, rule, deck or table area starts a new game; new names or a new voice do not."""
+        return self.submit(lambda _: self._configure(setup))
+
+    def pause(self, paused: bool) -> Future[list[Event]]:
+        """A camera goes on unjudged; a recording waits."""
+        return self.submit(lambda _: self._pause(paused))
+
+    def mute(self, muted: bool) -> None:
+        self._voice.mute(muted)
+
+    def test_sound(self) -> None:
+        # Not the count-in itself, which players would act on.
+        self._voice.say(Call(("Testing.", f"At a stall I say {READY} {SPIT}"), urgent=False))
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    def run(self) -> None:
+        """Referee until the source ends or `stop` is called. Call it on the main thread, where macOS opens cameras."""
+        self._feed = Feed(self._source, 0.0, self._relay_frame)
+        try:
+            while not (self._stopping or self._feed.ended):
+                self._serve_requests()
+                self._step(self._feed)
+            if self._feed.ended:
+                self._emit(self._referee.finish())
+                if isinstance(self._source, Video) and self._source.cut_short and self.found_table:
+                    self._notice(CUT_SHORT)
+        finally:
+            self._ended = True
+            self._refuse_requests()
+            self._feed.close()
+            self._publish()
+            for relay in self._relays:
+                relay.close()
+
+    def _step(self, feed: Feed) -> None:
+        frame = feed.take(_IDLE_S)
+        self._watch_sight(feed)
+        if frame is not None and not (self._paused and feed.live):
+            if feed.live and frame.t - self._t > BLIND_S:
+                self._referee.lose_sight()
+            self._t = frame.t
+            self._emit(self._referee.update(frame))
+        if time.monotonic() - self._published_at >= _STATUS_EVERY_S:
+            self._publish()
+
+    def _watch_sight(self, feed: Feed) -> None:
+        trouble = feed.trouble
+        if trouble and self._blind_since is None:
+            self._blind_since = feed.newest_s
+            self._referee.lose_sight()
+            self._notice(trouble)
+        elif not trouble and self._blind_since is not None and feed.newest_s > self._blind_since:
+            self._blind_since = None
+            self._notice(SEEING_AGAIN)
+
+    def _notice(self, text: str) -> None:
+        t = self._feed.newest_s if self._feed else self._t
+        self._emit([Event("notice", t, t, text=text)])
+
+    def _emit(self, events: list[Event]) -> None:
+        if not events:
+            return
+        calls = [call_for(event, self._setup.names) for event in events]
+        self._voice.say(*filter(None, calls))
+        self._publish()
+        for event, call in zip(events, calls, strict=True):
+            for relay in self._relays:
+                relay.event(event, call)
+            self._write(event)
+
+    def _write(self, event: Event) -> None:
+        try:
+            if self._log:
+                self._log.write(event)
+            self._log_failing = False
+        except RefereeError as error:
+            if not self._log_failing:
+                self._log_failing = True
+                notice = Event("notice", self._t, self._t, text=f"{error} The game goes on.")
+                for relay in self._relays:
+                    relay.event(notice, call_for(notice))
+
+    def _relay_frame(self, frame: Frame) -> None:
+        for relay in self._relays:
+            relay.frame(frame)
+
+    def _serve_requests(self) -> None:
+        while not self._requests.empty():
+            request, future = self._requests.get()
+            if not future.set_running_or_notify_cancel():
+                continue
+            try:
+                events = request(self._referee)
+            except Exception as error:
+                future.set_exception(error)
+            else:
+                self._emit(events)
+                self._publish()
+                future.set_result(events)
+
+    def _refuse_requests(self) -> None:
+        try:
+            while True:
+                _, future = self._requests.get_nowait()
+                if future.set_running_or_notify_cancel():
+                    future.set_exception(RefereeError("The game has stopped."))
+        except queue.Empty:
+            return
+
+    def _pause(self, paused: bool) -> list[Event]:
+        assert self._feed
+        self._paused = self._feed.paused = paused
+        if paused and self._feed.live:
+            self._referee.lose_sight()
+        return []
+
+    def _configure(self, new: Setup) -> list[Event]:
+        assert self._feed
+        old, referee = self._setup, self._referee
+        new_source = new.source not in (old.source, self._source.name)
+        if new_source or (new.rules, new.deck, new.area) != (old.rules, old.deck, old.area):
+            referee = _referee_for(new)
+        if new_source:
+            self._source = open_source(new.source)
+            self._feed.close()
+            self._feed = Feed(self._source, self._feed.newest_s + BLIND_S, self._relay_frame)
+            self._feed.paused = self._paused
+        restarted = referee is not self._referee and self.found_table
+        self._setup, self._referee = new, referee
+        self._voice.prepare(new.voice, urgent_phrases(new.names))
+        events = [Event("correction", self._t, self._t, reason="new_game")] if restarted else []
+        if (new.names, new.rules, new.deck) != (old.names, old.rules, old.deck):
+            events.append(Event("correction", self._t, self._t, reason="setup", text=_describe(new)))
+        return events
+
+    def _publish(self) -> None:
+        feed = self._feed
+        self._published_at = time.monotonic()
+        self._status = Status(
+            t=self._t,
+            game=self._referee.game(),
+            camera=self._referee.camera(),
+            setup=self._setup,
+            source_name=self._source.name,
+            fps=feed.fps if feed else 0.0,
+            dropped=feed.dropped if feed else 0,
+            trouble=feed.trouble if feed and not self._ended else None,
+            sound_trouble=self._voice.trouble,
+            paused=self._paused,
+            muted=self._voice.muted,
+            ended=self._ended,
+        )
+
+
+def _referee_for(setup: Setup) -> Referee:
+    return Referee(setup.rules, load_reader(setup.deck), setup.area)
+
+
+def _describe(setup: Setup) -> str:
+    rules = ", ".join(setup.rules.names) or "standard"
+    return f"A: {setup.names['A']}; B: {setup.names['B']}; rules: {rules}; deck: {setup.deck or 'standard'}"

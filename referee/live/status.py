@@ -1,0 +1,41 @@
+"""What the players chose, and a snapshot of how the game is going."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from referee.events.calls import DEFAULT_NAMES
+from referee.rules import Player, Rules
+from referee.table.area import TableArea
+from referee.view import CameraView, GameView
+
+
+@dataclass(frozen=True)
+class Setup:
+    source: str = field(default="0", repr=False)
+    """As the user gave it, so it may hold a password. Show `Status.source_name` instead."""
+    names: Mapping[Player, str] = field(default_factory=lambda: DEFAULT_NAMES)
+    rules: Rules = field(default_factory=Rules)
+    deck: str | None = None
+    area: TableArea | None = None
+    voice: str | None = None
+    """A `VoiceInfo.id`, or None for the system's default."""
+
+
+@dataclass(frozen=True)
+class Status:
+    t: float
+    """The time of the last frame judged."""
+    game: GameView
+    camera: CameraView
+    setup: Setup
+    source_name: str
+    fps: float
+    """New pictures a second, as measured."""
+    dropped: int
+    """Frames passed over so far because the engine was busy."""
+    trouble: str | None
+    """Why the referee cannot see, if it cannot."""
+    sound_trouble: str | None
+    paused: bool
+    muted: bool
+    ended: bool

@@ -1,0 +1,62 @@
+"""The speech process: answers one JSON line with another. It is run by its path and imports nothing of the package.
+
+pyttsx3 is kept out of the referee's process because it can hang, needs the main thread on macOS (pyttsx3#8), and
+drops phrases when it plays them itself (pyttsx3#419). Only its `save_to_file` is used.
+"""
+
+import base64
+import json
+import os
+import signal
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+import pyttsx3
+
+_WORDS_PER_MINUTE = 185
+
+
+class Synthesizer:
+    def __init__(self, voice_id: str) -> None:
+        self._engine = engine = pyttsx3.init()
+        engine.setProperty("rate", _WORDS_PER_MINUTE)
+        if voice_id:
+            engine.setProperty("voice", voice_id)  # a voice that is no longer installed leaves the default
+        self._idle = threading.Event()
+        self._idle.set()
+        engine.connect("started-utterance", lambda **_: self._idle.clear())
+        engine.connect("finished-utterance", lambda **_: self._idle.set())
+
+    def voices(self) -> list[tuple[str, str]]:
+        """The English ones if there are any, since the calls are in English."""
+        voices = self._engine.getProperty("voices")
+        english = [voice for voice in voices if any(str(code).startswith("en") for code in voice.languages)]
+        return [(str(voice.id), str(voice.name)) for voice in english or voices]
+
+    def sound_file(self, text: str) -> bytes:
+        with tempfile.TemporaryDirectory(prefix="spit-referee-") as folder:
+            path = Path(folder) / ("phrase.aiff" if sys.platform == "darwin" else "phrase.wav")
+            # A used engine is left idle, and would then end its loop before starting it. Busy, it acts as a new one.
+            self._engine.proxy.setBusy(True)
+            self._engine.save_to_file(text, str(path))
+            self._engine.runAndWait()
+            self._idle.wait()  # eSpeak is still writing when runAndWait returns
+            return path.read_bytes()
+
+
+def serve(voice_id: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle; this ends with its input
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # pyttsx3 prints
+    synthesizer = Synthesizer(voice_id)
+    for line in sys.stdin:
+        text = json.loads(line)
+        reply: Any = synthesizer.voices() if text is None else base64.b64encode(synthesizer.sound_file(text)).decode()
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])
