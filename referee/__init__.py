@@ -1,1 +1,34 @@
-"""A camera referee for Spit."""
+"""A camera referee for Spit. `docs/api.md` describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from referee.engine import Referee
+    from referee.errors import RefereeError
+    from referee.events.calls import call_for
+    from referee.events.event import Event
+    from referee.events.log import read_log
+    from referee.rules import Card, Rules
+    from referee.source import Frame, open_video
+
+__all__ = ["Card", "Event", "Frame", "Referee", "RefereeError", "Rules", "call_for", "open_video", "read_log"]
+
+_MODULES = {
+    "Card": "rules",
+    "Event": "events.event",
+    "Frame": "source",
+    "Referee": "engine",
+    "RefereeError": "errors",
+    "Rules": "rules",
+    "call_for": "events.calls",
+    "open_video": "source",
+    "read_log": "events.log",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that the command line starts without loading models or codecs."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

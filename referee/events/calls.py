@@ -36,6 +36,8 @@ def call_for(event: Event, names: Mapping[Player, str] = DEFAULT_NAMES) -> Call 
     """What to say aloud for an event, if anything."""
     who = names[event.player] if event.player else ""
     match event:
+        case Event(type="deal", reason="begun"):
+            return None
         case Event(type="deal", held=True):
             return Call(("The deal is on hold.",))
         case Event(type="deal" | "stall"):

@@ -1,0 +1,63 @@
+"""The table seen from straight above, at the size that the locator likes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.table.plane import project, stretch_px_per_mm
+from referee.table.sizes import CARD_LENGTH_MM
+from referee.vision.locator import CARD_LENGTH_PX, STRIDE
+
+PX_PER_MM = CARD_LENGTH_PX / CARD_LENGTH_MM
+CELL_MM = STRIDE / PX_PER_MM
+_SIZE_STEP_PX = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    to_picture: Floats
+    """From the table's millimetres to the camera's pixels."""
+    half_size_mm: tuple[float, float]
+    """What to show either side of the origin, at least."""
+
+    @cached_property
+    def size_px(self) -> tuple[int, int]:
+        width, height = (
+            max(1, round(2 * half * PX_PER_MM / _SIZE_STEP_PX + 0.2)) * _SIZE_STEP_PX for half in self.half_size_mm
+        )
+        return width, height
+
+    @cached_property
+    def _middle_px(self) -> Floats:
+        return (np.array(self.size_px, float) - 1) / 2
+
+    def to_mm(self, points_px: Floats) -> Floats:
+        return (points_px - self._middle_px) / PX_PER_MM
+
+    def to_cells(self, points_mm: Floats) -> Floats:
+        """Where points fall in the locator's maps."""
+        return ((points_mm * PX_PER_MM + self._middle_px + 0.5) / STRIDE - 0.5).astype(np.float32)
+
+    def cells_to_mm(self, cells: Floats) -> Floats:
+        return self.to_mm((cells + 0.5) * STRIDE - 0.5)
+
+    @cached_property
+    def _maps(self) -> tuple[Image, Image]:
+        """Samples at twice the size, to be averaged: sampling once would alias pips and cloth."""
+        width, height = self.size_px
+        grid = np.stack(np.meshgrid(np.arange(2 * width), np.arange(2 * height)), axis=-1)
+        points = project(self.to_picture, self.to_mm((grid + 0.5) / 2 - 0.5)).clip(-1e4, 1e4).astype(np.float32)
+        return cv2.convertMaps(points[..., 0], points[..., 1], cv2.CV_16SC2, nninterpolation=not self._is_coarse)
+
+    @cached_property
+    def _is_coarse(self) -> bool:
+        """The camera has so few pixels here that the nearest one is not near enough."""
+        return bool(stretch_px_per_mm(self.to_picture, np.zeros(2))[1] < 1.5 * PX_PER_MM)
+
+    def draw(self, picture: Image) -> Image:
+        method = cv2.INTER_LINEAR if self._is_coarse else cv2.INTER_NEAREST
+        large = cv2.remap(picture, *self._maps, method, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.resize(large, self.size_px, interpolation=cv2.INTER_AREA)

@@ -1,0 +1,156 @@
+"""Where the stock piles and the spit piles lie, followed as they drift."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats
+from referee.rules import PLAYERS, SIDES, Card, Player, Side, other_side
+from referee.table.cards import TableCard
+from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM, MARGIN_MM, PILE_OFFSET_MM
+from referee.tracking.observation import Point
+from referee.tracking.steady import SURE, TOUCHED
+
+ON_TOP = 0.5
+_PILE_REACH_MM = 58.0
+_SETTLED_S = 0.25
+_ADOPT_S = 1.2
+"""How long a card must lie beside a pile that shows nothing before the pile is taken to have moved there."""
+_MOVED_MM = 12.0
+
+
+@dataclass(eq=False)
+class Spot:
+    at_mm: Point
+    anchored: bool = True
+    """False for a spit pile that has not been started, which may be anywhere between the rows."""
+    landmark: tuple[Card, Point] | None = None
+    """The last card seen at rest here, and where: these tell a bumped camera from a moved card."""
+    empty_since: float | None = None
+
+
+class Layout:
+    def __init__(self, near: Floats, far: Floats) -> None:
+        """The places of A's row and of B's, each by rising x."""
+        self.rows: dict[Player, list[Spot]] = {
+            "A": [Spot((x, y)) for x, y in near.tolist()],
+            "B": [Spot((x, y)) for x, y in far.tolist()[::-1]],
+        }
+        self.piles: dict[Side, Spot] = {
+            "left": Spot((-PILE_OFFSET_MM, 0.0), False),
+            "right": Spot((PILE_OFFSET_MM, 0.0), False),
+        }
+
+    def stock_spots(self) -> Iterator[Spot]:
+        for player in PLAYERS:
+            yield from self.rows[player]
+
+    def spots(self) -> list[Spot]:
+        return [*self.stock_spots(), *self.piles.values()]
+
+    @property
+    def half_size_mm(self) -> tuple[float, float]:
+        x, y = np.abs([spot.at_mm for spot in self.spots()]).max(axis=0).tolist()
+        return x + 0.8 * MARGIN_MM, y + MARGIN_MM
+
+    def in_middle(self, at_mm: Point) -> bool:
+        near, far = (sum(spot.at_mm[1] for spot in row) / len(row) for row in self.rows.values())
+        return far + 0.7 * CARD_LENGTH_MM < at_mm[1] < near - 0.7 * CARD_LENGTH_MM
+
+    def assign(self, cards: Sequence[TableCard], t: float) -> tuple[dict[Spot, TableCard], list[TableCard]]:
+        """The card that shows at each place, and the faces at none."""
+        shown: dict[Spot, TableCard] = {}
+        loose = []
+        for card in sorted(
+            (card for card in cards if card.on_top > ON_TOP), key=lambda card: (-card.since, -card.on_top)
+        ):
+            spot = self._pile_for(card) if self.in_middle(card.at_mm) else self._stock_for(card)
+            if spot and spot not in shown:  # of two clear cards at one pile, the newer is the top
+                shown[spot] = card
+            elif card.face_up and spot is None:
+                loose.append(card)
+        for card in list(loose):
+            if spot := self._adopter(card, shown, t):
+                spot.at_mm, shown[spot] = card.at_mm, card
+                loose.remove(card)
+        return shown, loose
+
+    def _stock_for(self, card: TableCard) -> Spot | None:
+        x, y = card.at_mm
+        spot = min(self.stock_spots(), key=lambda spot: math.dist(spot.at_mm, card.at_mm))
+        return (
+            spot
+            if abs(spot.at_mm[0] - x) < 0.55 * CARD_WIDTH_MM and abs(spot.at_mm[1] - y) < 0.6 * CARD_LENGTH_MM
+            else None
+        )
+
+    def _pile_for(self, card: TableCard) -> Spot | None:
+        started = [spot for spot in self.piles.values() if spot.anchored]
+        away = sorted(math.dist(spot.at_mm, card.at_mm) for spot in started)
+        if away and away[0] < _PILE_REACH_MM and (len(away) == 1 or away[0] < 0.75 * away[1]):
+            return min(started, key=lambda spot: math.dist(spot.at_mm, card.at_mm))
+        free = [spot for spot in self.piles.values() if not spot.anchored]
+        if card.face_up and free and (not away or away[0] > 1.3 * _PILE_REACH_MM):
+            return min(free, key=lambda spot: abs(spot.at_mm[0] - card.at_mm[0]))
+        return None
+
+    def _adopter(self, card: TableCard, shown: dict[Spot, TableCard], t: float) -> Spot | None:
+        """The place that has moved to where a stray card lies."""
+        if card.cover > TOUCHED:
+            return None
+        if self.in_middle(card.at_mm):
+            spots, wait_s = [spot for spot in self.piles.values() if spot.anchored], _ADOPT_S
+        else:
+            spots, wait_s = self.rows["A" if card.at_mm[1] > 0 else "B"], _SETTLED_S
+        if t - card.since < wait_s:
+            return None
+        free = [
+            spot for spot in spots if spot not in shown and math.dist(spot.at_mm, card.at_mm) < 1.5 * CARD_LENGTH_MM
+        ]
+        own = [spot for spot in free if spot.landmark and spot.landmark[0] == card.card]
+        bare = [spot for spot in free if spot.empty_since is not None]
+        return min(own or bare, key=lambda spot: math.dist(spot.at_mm, card.at_mm), default=None)
+
+    def follow(self, shown: dict[Spot, TableCard], t: float) -> None:
+        for spot, card in shown.items():
+            if card.cover > TOUCHED or t - card.since < (_SETTLED_S if spot.anchored else 0.05):
+                continue
+            landmark = (card.card, card.at_mm) if card.card and card.confidence > SURE else None
+            if (
+                spot.anchored
+                and spot.landmark
+                and landmark
+                and spot.landmark[0] == landmark[0]
+                and math.dist(spot.landmark[1], card.at_mm) < 3
+            ):
+                continue
+            # A spit pile is the middle of its untidy cards, so one card moves it only part of the way.
+            pull = 0.35 if spot.anchored and spot in self.piles.values() else 1.0
+            x, y = (old + pull * (new - old) for old, new in zip(spot.at_mm, card.at_mm, strict=True))
+            spot.at_mm, spot.anchored, spot.landmark = (x, y), True, landmark
+        self._free_piles(t)
+
+    def _free_piles(self, t: float) -> None:
+        if all(spot.empty_since is not None and t - spot.empty_since > _ADOPT_S for spot in self.piles.values()):
+            for side, sign in zip(SIDES, (-1, 1), strict=True):
+                self.piles[side].at_mm, self.piles[side].anchored = (sign * PILE_OFFSET_MM, 0.0), False
+        for side, sign in zip(SIDES, (-1, 1), strict=True):
+            spot, other = self.piles[side], self.piles[other_side(side)]
+            if other.anchored and not spot.anchored:
+                spot.at_mm = (other.at_mm[0] + sign * 2 * PILE_OFFSET_MM, other.at_mm[1])
+
+    def shift_of(self, cards: Sequence[tuple[Card | None, Point]]) -> Floats | None:
+        """If the known cards have all moved together, the homography from where they were to where they are."""
+        landmarks = dict(spot.landmark for spot in self.spots() if spot.landmark)
+        pairs = [(landmarks[card], at_mm) for card, at_mm in cards if card in landmarks]
+        moved = sum(math.dist(*pair) > _MOVED_MM for pair in pairs)
+        if moved < 3 or 2 * moved <= len(pairs):
+            return None
+        was, now = (np.array(points, np.float32) for points in zip(*pairs, strict=True))
+        similarity, agree = cv2.estimateAffinePartial2D(was, now, ransacReprojThreshold=8.0)
+        if similarity is None or agree.sum() < max(3, 0.6 * len(pairs)):
+            return None
+        return np.vstack([similarity, [0, 0, 1]])

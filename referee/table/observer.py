@@ -1,0 +1,144 @@
+"""Turning pictures of a calibrated table into observations, running the models only when something has changed."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.rules import PLAYERS, Player
+from referee.table.arms import find_hands, owners
+from referee.table.canvas import Canvas
+from referee.table.cards import TableCard, carry_over, on_table, read_cards
+from referee.table.layout import Layout, Spot
+from referee.table.plane import project
+from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
+from referee.tracking.observation import Hand, Observation, Sight
+from referee.tracking.steady import PLAUSIBLE, SURE
+from referee.vision.locator import STRIDE, Locator
+from referee.vision.reader import Reader
+
+_CHANGE = 0.05
+"""The change in a cell, as a share of the brightness of a card, that is more than noise."""
+_UPRIGHT_MM = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [CARD_WIDTH_MM / 2, CARD_LENGTH_MM / 2]
+
+
+def _grid(reach: float) -> Floats:
+    """Weights on a quad's corners that give points spread over its middle `reach`."""
+    u, v = (
+        grid.ravel()
+        for grid in np.meshgrid(0.5 + reach * np.linspace(-0.5, 0.5, 5), 0.5 + reach * np.linspace(-0.5, 0.5, 7))
+    )
+    return np.column_stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v])
+
+
+_WHOLE, _INNER = _grid(0.9), _grid(0.55)
+
+
+class Observer:
+    def __init__(self, locator: Locator, reader: Reader, to_picture: Floats, layout: Layout) -> None:
+        self._locator, self._reader = locator, reader
+        self.layout = layout
+        self.canvas = Canvas(to_picture, layout.half_size_mm)
+        self.cards: list[TableCard] = []
+        self.shown: dict[Spot, TableCard] = {}
+        self.loose: list[TableCard] = []
+        self._cells: Image | None = None
+        self._maps: Floats = np.zeros((1, 1, 3), np.float32)
+        """For each cell, the share under A's arms, under B's, and showing card."""
+        self._hands: list[Hand] = []
+        self._bare: dict[Spot, Sight] = {}
+
+    def move(self, to_picture: Floats) -> None:
+        """The camera has moved. The table's own coordinates stay as they were."""
+        self.canvas = Canvas(to_picture, self.layout.half_size_mm)
+        self.cards, self._cells = [], None
+
+    def look(self, picture: Image, t: float) -> Observation | None:
+        """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
+        flat = self.canvas.draw(picture)
+        changed = self._changes(flat)
+        if changed is not None:
+            self._survey(flat, changed, t)
+        in_row = lambda card: not self.layout.in_middle(card.at_mm)  # noqa: E731
+        if read_cards(self.cards, self._reader, lambda: picture, self.canvas, in_row):
+            shift = self.layout.shift_of([(card.card, card.at_mm) for card in self.cards if card.confidence > SURE])
+            if shift is not None:
+                self.move(self.canvas.to_picture @ shift)
+                return None
+        self.shown, self.loose = self.layout.assign(self.cards, t)
+        if changed is not None or any(spot not in self._bare for spot in self.layout.spots()):
+            self._bare = self._bare_sights(picture)
+        sights = {spot: _sight(self.shown[spot]) if spot in self.shown else self._bare[spot] for spot in self._bare}
+        for spot, sight in sights.items():
+            if sight.shows != "hidden":
+                spot.empty_since = (spot.empty_since or t) if sight.shows == "empty" else None
+        self.layout.follow(self.shown, t)
+        if np.any(np.subtract(self.layout.half_size_mm, self.canvas.half_size_mm) > CARD_WIDTH_MM / 2):
+            self.move(self.canvas.to_picture)
+        return Observation(
+            t,
+            {player: [sights[spot] for spot in row] for player, row in self.layout.rows.items()},
+            {side: sights[spot] for side, spot in self.layout.piles.items()},
+            self._hands,
+            [_sight(card) for card in self.loose if card.confidence >= PLAUSIBLE],
+        )
+
+    def _changes(self, flat: Image) -> Floats | None:
+        """Which cells differ from when the locator last ran; None if none do."""
+        cells = cv2.resize(flat, None, fx=2 / STRIDE, fy=2 / STRIDE, interpolation=cv2.INTER_AREA)
+        before = self._cells
+        if before is None:
+            changed = np.ones(cells.shape[:2], np.float32)
+        else:
+            difference = cv2.cvtColor(cv2.absdiff(cells, before), cv2.COLOR_BGR2GRAY)
+            changed = (difference > 3 + _CHANGE * float(cells.max())).astype(np.float32)
+            if np.count_nonzero(changed) < 3:
+                return None
+        self._cells = cells
+        return cv2.resize(changed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+    def _survey(self, flat: Image, changed: Floats, t: float) -> None:
+        survey = self._locator.survey(flat)
+        owned = owners(survey)
+        self._maps = np.dstack([owned, survey.card]).astype(np.float32)
+        self._hands = find_hands(survey, owned, self.canvas)
+        cards = on_table(survey.cards, self.canvas, t)
+        if cards:
+            quads = np.array([card.corners_mm for card in cards])
+            carry_over(cards, self.cards, (self._sample(changed, quads, _WHOLE) > 0.02).tolist())
+            for card, (of_a, of_b, _) in zip(cards, self._sample(self._maps, quads, _WHOLE).tolist(), strict=True):
+                card.cover, card.under = _cover(of_a, of_b)
+        self.cards = cards
+
+    def _sample(self, cells: Floats, quads_mm: Floats, weights: Floats) -> Floats:
+        points = self.canvas.to_cells(weights @ quads_mm)
+        return np.asarray(
+            cv2.remap(cells, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).mean(
+                axis=1
+            )
+        )
+
+    def _bare_sights(self, picture: Image) -> dict[Spot, Sight]:
+        """What each place shows if no top card is found there."""
+        spots = self.layout.spots()
+        centres = np.array([spot.at_mm for spot in spots])
+        in_picture = project(self.canvas.to_picture, centres)
+        in_view = np.all((in_picture > 0) & (in_picture < picture.shape[1::-1]), axis=1)
+        sights = {}
+        for spot, visible, (of_a, of_b, card) in zip(
+            spots, in_view, self._sample(self._maps, centres[:, None] + _UPRIGHT_MM, _INNER).tolist(), strict=True
+        ):
+            cover, under = _cover(of_a, of_b)
+            empty = visible and cover < 0.45 and card < 0.2 * (1 - cover) ** 2
+            sights[spot] = Sight("empty" if empty else "hidden", spot.at_mm, cover=cover, under=under)
+        return sights
+
+
+def _cover(of_a: float, of_b: float) -> tuple[float, Player | None]:
+    return of_a + of_b, PLAYERS[of_b > of_a] if of_a + of_b > 0.02 else None
+
+
+def _sight(card: TableCard) -> Sight:
+    sight = Sight("back", card.at_mm, turn_deg=card.turn_deg, cover=card.cover, under=card.under)
+    return replace(sight, shows="face", card=card.card, confidence=card.confidence) if card.face_up else sight

@@ -1,0 +1,72 @@
+"""What the watcher sees, for the person who is aiming the camera."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.table.area import TableArea
+from referee.table.coaching import Face, advise
+from referee.table.layout import ON_TOP
+from referee.table.plane import project
+from referee.table.search import area_of
+from referee.table.sizes import CARD_LENGTH_MM
+from referee.table.watcher import TableWatcher
+from referee.tracking.steady import PLAUSIBLE, TOUCHED
+from referee.view import CameraView, Mark
+
+_ADVISE_S = 2.0
+
+
+class Preview:
+    def __init__(self, watcher: TableWatcher) -> None:
+        self._watcher = watcher
+        self._frame_times: deque[float] = deque(maxlen=30)
+        self._advised_t = -math.inf
+        self._advice: tuple[str, ...] = ()
+
+    def count_frame(self, t: float) -> None:
+        self._frame_times.append(t)
+
+    def view(self) -> CameraView:
+        watcher, picture, observer = self._watcher, self._watcher.picture, self._watcher.observer
+        if picture is None:
+            return CameraView()
+        t = self._frame_times[-1]
+        if t - self._advised_t >= _ADVISE_S:
+            self._advised_t, self._advice = t, self._advise(picture, t)
+        if observer is None:
+            marks = [Mark(self._fractions(each.corners, picture), each.name) for each in watcher.found]
+            return CameraView(tuple(marks), None, self._advice)
+        to_picture, size = observer.canvas.to_picture, (picture.shape[1], picture.shape[0])
+        marks = [
+            Mark(
+                self._fractions(project(to_picture, card.corners_mm), picture),
+                "back" if not card.face_up else str(card.card) if card.confidence >= PLAUSIBLE else "?",
+            )
+            for card in observer.cards
+            if card.on_top > ON_TOP
+        ]
+        area = area_of(to_picture, observer.layout, size)
+        corners = self._fractions(np.array(area.corners) * size, picture)
+        return CameraView(tuple(marks), TableArea(corners, area.size_mm), self._advice)
+
+    def _fractions(self, points_px: Floats, picture: Image) -> tuple[tuple[float, float], ...]:
+        fractions = (points_px / picture.shape[1::-1]).tolist()
+        return tuple((1 - x if self._watcher.mirrored else x, y) for x, y in fractions)
+
+    def _advise(self, picture: Image, t: float) -> tuple[str, ...]:
+        times, observer = self._frame_times, self._watcher.observer
+        fps = 1 / max(float(np.median(np.diff(times))), 1e-3) if len(times) > 10 else None
+        if observer is None:
+            return advise(
+                picture, [Face(each.corners, each.confidence) for each in self._watcher.found if each.card], fps, False
+            )
+        resting = [
+            card for card in observer.shown.values() if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
+        ]
+        faces = [Face(card.reading.corners, card.confidence) for card in resting if card.reading]
+        spots = np.array([spot.at_mm for spot in observer.layout.stock_spots()])
+        ends = project(observer.canvas.to_picture, spots[:, None] + np.array([[0, 0.4], [0, -0.4]]) * CARD_LENGTH_MM)
+        return advise(picture, faces, fps, bool(np.all((ends > 0) & (ends < picture.shape[1::-1]))))

@@ -1,0 +1,71 @@
+"""Automatic calibration: from a picture of dealt rows to the table's plane and its layout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.table.area import TableArea
+from referee.table.layout import Layout
+from referee.table.plane import fit_plane, project
+from referee.table.rows import find_rows
+from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
+from referee.vision.quads import length_px
+
+_HALF_TURN = np.diag([-1.0, -1.0, 1.0])
+_AREA_SIGNS = np.array([[-1.0, 1], [1, 1], [1, -1], [-1, -1]])
+
+
+@dataclass(frozen=True)
+class Table:
+    to_picture: Floats
+    """From millimetres on the table, with player A at positive y, to pixels."""
+    layout: Layout
+    fresh: bool
+
+
+def card_sizes_px(picture: Image) -> tuple[float, float]:
+    """The lengths that a card can have in a picture that holds two rows."""
+    return max(45.0, min(picture.shape[:2]) / 14), max(picture.shape[:2]) / 3.5
+
+
+def find_table(quads_px: Floats, face_up: Sequence[bool], places: int, towards_a: Floats | None = None) -> Table | None:
+    """`towards_a` is the direction in the picture where player A sat before, if that is known."""
+    if len(quads_px) < 3:
+        return None
+    to_plane = fit_plane(quads_px)
+    lengths = np.array([length_px(quad) for quad in project(to_plane, quads_px)])
+    true_size = np.flatnonzero(np.abs(lengths / CARD_LENGTH_MM - 1) < 0.15)
+    rows = find_rows(project(to_plane, quads_px[true_size]), [face_up[i] for i in true_size], places)
+    if rows is None:
+        return None
+    to_picture = np.linalg.inv(rows.to_table @ to_plane)
+    x, y = near = direction_of_a(to_picture)
+    is_a = near @ towards_a > 0 if towards_a is not None else y > 0 if abs(y) >= abs(x) else x < 0
+    if is_a:
+        return Table(to_picture, Layout(rows.near, rows.far), rows.fresh)
+    return Table(to_picture @ _HALF_TURN, Layout(-rows.far[::-1], -rows.near[::-1]), rows.fresh)
+
+
+def direction_of_a(to_picture: Floats) -> Floats:
+    far, near = project(to_picture, np.array([[0.0, -100.0], [0.0, 100.0]]))
+    return np.asarray(near - far)
+
+
+def area_of(to_picture: Floats, layout: Layout, picture_wh: tuple[int, int]) -> TableArea:
+    half = (
+        np.abs([spot.at_mm for spot in layout.stock_spots()]).max(axis=0)
+        + np.array([CARD_WIDTH_MM, CARD_LENGTH_MM]) / 2
+    )
+    corners = project(to_picture, _AREA_SIGNS * half) / picture_wh
+    return TableArea(tuple((x, y) for x, y in corners.tolist()), (float(2 * half[0]), float(2 * half[1])))
+
+
+def plane_of(area: TableArea, picture_wh: tuple[int, int]) -> Floats:
+    """From millimetres to pixels, as a saved profile has it."""
+    corners_mm = (_AREA_SIGNS * area.size_mm / 2).astype(np.float32)
+    return np.asarray(
+        cv2.getPerspectiveTransform(corners_mm, (np.array(area.corners) * picture_wh).astype(np.float32)), float
+    )

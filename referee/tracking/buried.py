@@ -1,0 +1,96 @@
+"""Cards that were covered before they could be read.
+
+A card that has left its row is somewhere. If its owner's hand was at a pile while the pile could not be seen, and the
+card shows up nowhere else, it lies under the next card that did.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise, permutations
+
+from referee.rules import Card, Player, other_side
+from referee.tracking.pile import Landing, Pile
+from referee.tracking.record import Record
+from referee.tracking.row import RowCard
+from referee.tracking.steady import Run
+
+_RETURN_S = 0.6
+"""A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
+_MOST = 4
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A card that may have landed just before the one in hand."""
+
+    card: Card
+    source: RowCard | None
+    """None for a card that was never seen in a row."""
+    glimpse: Run | None
+    t: float
+    gone: bool
+    """It is known to be nowhere else."""
+
+
+def suspects(record: Record, pile: Pile, landing: Landing, player: Player | None) -> list[Suspect]:
+    found = []
+    top = pile.top.card if pile.top else None
+    other = record.piles[other_side(pile.side)]
+    for known in record.row_cards():
+        glimpse = landing.glimpses.get(known.card)
+        after = glimpse.last if glimpse else landing.t - 0.1
+        if (
+            known.card == landing.card
+            or known.seen_t > after
+            or other.last_glimpse_t(known.card) > max(known.seen_t, glimpse.last if glimpse else 0)
+        ):
+            continue
+        if not glimpse and pile.last_glimpse_t(known.card) > landing.t:
+            continue
+        start = max(landing.blind_since - 0.1, known.in_row_t)
+        visits = [
+            v for v in record.hands.visits(pile.side, start, landing.t, known.player) if v.start > known.in_row_t - 0.1
+        ]
+        if not glimpse:
+            follows = top is not None and record.rules.fits(known.card, top)
+            leads = record.rules.fits(landing.card, known.card)
+            fits = follows or leads if known.lifted_t is not None else follows and (leads or known.player != player)
+            if not fits or not (visits or record.hands.blind_t > start):
+                continue
+        t = glimpse.since if glimpse else min(visits[0].start + 0.1, landing.t) if visits else (start + landing.t) / 2
+        found.append(Suspect(known.card, known, glimpse, t, _is_gone(record, known, landing)))
+    for card, glimpse in landing.glimpses.items():
+        unknown = record.source_of(card) is None and not any(p.find(card) for p in record.piles.values())
+        if unknown and glimpse.looks >= 2 and glimpse.confidence > 0.8 and not _same_spot(glimpse, landing.run):
+            found.append(Suspect(card, None, glimpse, glimpse.since, record.now - landing.t > _RETURN_S))
+    return found
+
+
+def _same_spot(one: Run, other: Run) -> bool:
+    (x, y), (u, v) = one.sight.at_mm, other.sight.at_mm
+    return abs(x - u) + abs(y - v) < 5 and abs((one.sight.turn_deg - other.sight.turn_deg + 90) % 180 - 90) < 4
+
+
+def _is_gone(record: Record, known: RowCard, landing: Landing) -> bool:
+    if known.lifted_t is None or record.now - landing.t < _RETURN_S:
+        return False
+    place = record.rows[known.player].places[known.place]
+    return bool(place.face_up) or (
+        place.watch.steady is not None and place.watch.steady.last > landing.t + _RETURN_S / 2
+    )
+
+
+def likeliest_order(record: Record, pile: Pile, landing: Landing, candidates: list[Suspect]) -> list[Suspect]:
+    """Which of the cards lie between the old top and the new, lowest first. People mostly play by the rules."""
+    candidates = sorted(candidates, key=lambda suspect: suspect.glimpse is None)[:_MOST]
+    top = [pile.top.card] if pile.top else []
+
+    def likelihood(order: tuple[Suspect, ...]) -> float:
+        cards = [*top, *(suspect.card for suspect in order), landing.card]
+        score = sum(3.0 if suspect.glimpse else 1.0 for suspect in order)
+        for i, (below, above) in enumerate(pairwise(cards)):
+            if not record.rules.fits(above, below):
+                score -= 0.8 if i and record.rules.fits(above, cards[i - 1]) else 1.6
+        return score - sum(min(3.0, 4 * max(0.0, first.t - second.t)) for first, second in pairwise(order))
+
+    orders = (order for n in range(len(candidates) + 1) for order in permutations(candidates, n))
+    return list(max(orders, key=likelihood))

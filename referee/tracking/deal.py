@@ -1,0 +1,172 @@
+"""Following one deal from the first spit card to its end."""
+
+from dataclasses import dataclass
+
+from referee.rules import PLAYERS, Player
+from referee.tracking.landings import Landings
+from referee.tracking.observation import Observation
+from referee.tracking.record import Record
+from referee.tracking.rulings import Rulings
+from referee.tracking.steady import SURE
+from referee.tracking.upkeep import follow_rows
+
+_STALL_S = 0.3
+"""How long the table must be stuck, in plain view, before "Spit!". Shorter risks a card that is about to be moved."""
+_SPIT_AGAIN_S = 5.0
+_OVERLOOKED_S = 8.0
+_HIDDEN_S = 4.0
+
+
+@dataclass(frozen=True)
+class Ending:
+    t: float
+    cleared: Player | None
+    """None when the deal is blocked."""
+    called: bool = True
+    """False when the last card was illegal: that ends no deal, but there is nothing left to follow."""
+
+
+class DealTracker:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.rulings = Rulings(record)
+        self.landings = Landings(record, self.rulings)
+        self.called_t: float | None = None
+        """When "Spit!" was last called, while nobody has answered it."""
+        self._stuck_since: float | None = None
+        self._hinted_t = self._blind_told_t = self._overruled_t = -1.0
+        self._in_sight_t = self._rows_changed_t = record.now
+        self._turned = 0
+
+    def update(self, seen: Observation) -> Ending | None:
+        record = self.record
+        follow_rows(record, self.rulings, seen)
+        self.landings.update()
+        self.rulings.update()
+        turned = sum(place.turned for row in record.rows.values() for place in row.places)
+        if turned != self._turned or not record.settled:
+            self._turned, self._rows_changed_t = turned, seen.t
+        if not record.tops:
+            self._call_again()
+            return None
+        if self._overruled_t > record.changed_t:  # an overruled call is not made again until a card has moved
+            return None
+        return self._cleared() or self._watch_for_stall()
+
+    def withdraw_stall(self) -> None:
+        """The players say that there is a move."""
+        self.record.to_spit.clear()
+        self._overruled_t = self.record.now
+
+    def play_on(self, cleared: Player | None) -> None:
+        """The players say that the deal has not ended."""
+        self.record.estimated = True
+        self._overruled_t = self.record.now
+        if cleared:
+            self.record.rows[cleared].stock_left = 1
+
+    def _cleared(self) -> Ending | None:
+        record = self.record
+        if record.being_swept or any(pile.landings for pile in record.piles.values()):
+            return None
+        endings = []
+        for player, row in record.rows.items():
+            left = row.held if record.rules.own_decks else row.stock_left
+            if any(row.cards()) or (record.rules.own_decks and left and not record.estimated):
+                continue
+            played = [
+                laid for pile in record.piles.values() for laid in pile.laid if laid.source and laid.player == player
+            ]
+            last = max(played, key=lambda laid: laid.t, default=None)
+            if last is None or not self._row_is_bare(
+                player, counted_out=left == 0 and not record.estimated, last_t=last.t
+            ):
+                continue
+            if last.kind == "illegal" and any(pile.awaits_take_back(record.now) for pile in record.piles.values()):
+                continue
+            record.estimated |= left > 0
+            row.stock_left = 0
+            endings.append(Ending(last.t, player, called=last.kind == "play"))
+        return min(endings, key=lambda ending: ending.t, default=None)
+
+    def _row_is_bare(self, player: Player, counted_out: bool, last_t: float) -> bool:
+        record, row = self.record, self.record.rows[player]
+        if counted_out:  # the arm that played the last card may still hide some of the row
+            return all(p.watch.run is None or p.watch.run.shows == "empty" for p in row.places) and not row.unturned()
+        runs = [place.watch.steady for place in row.places]
+        bare = all(run and run.shows == "empty" for run in runs) and row.looks_empty(record.now)
+        return bare and 0.5 < record.now - last_t < 4.0 and not (record.rules.own_decks and record.now - last_t < 2.5)
+
+    def _watch_for_stall(self) -> Ending | None:
+        record, now = self.record, self.record.now
+        piles = record.piles.values()
+        in_sight = all(row.in_sight(now) for row in record.rows.values()) and all(pile.shows_top(now) for pile in piles)
+        if in_sight:
+            self._in_sight_t = now
+        else:
+            self._tell_what_is_hidden()
+        if record.to_spit:
+            self._stuck_since = None
+            self._call_again()
+            return None
+        self.called_t = None
+        still = in_sight and record.settled and record.hands.busy_t < now
+        readable = all(pile.top.confidence >= SURE for pile in piles if pile.top)
+        if (
+            not (still and readable)
+            or any(pile.awaits_take_back(now) for pile in piles)
+            or record.movers(certain=False)
+        ):
+            self._stuck_since = None
+            if still and readable:
+                self._hint()
+            return None
+        self._stuck_since = now if self._stuck_since is None else self._stuck_since
+        if now - self._stuck_since < _STALL_S:
+            return None
+        record.to_spit.update(player for player in PLAYERS if record.rows[player].spit_cards or record.joined)
+        if not record.to_spit:
+            return None if record.estimated else Ending(self._stuck_since, None)
+        self.called_t = now
+        record.emit("stall", self._stuck_since)
+        return None
+
+    def _call_again(self) -> None:
+        record = self.record
+        if self.called_t is None or self.rulings.spat_t is not None:
+            return
+        if record.now - self.called_t > _SPIT_AGAIN_S and record.now - record.hands.busy_t > 0.5 and record.settled:
+            self.called_t = record.now
+            record.emit("spit_again", record.now)
+
+    def _hint(self) -> None:
+        record = self.record
+        quiet_since = max(record.changed_t, self._rows_changed_t, record.hands.busy_t)
+        if (
+            record.now - quiet_since > _OVERLOOKED_S
+            and self._hinted_t < quiet_since
+            and (movers := record.movers(True))
+        ):
+            self._hinted_t = record.now
+            record.emit("overlooked", quiet_since, player=movers[0] if len(movers) == 1 else None)
+
+    def _tell_what_is_hidden(self) -> None:
+        """Once for each blind spell, and only when play has stopped: the players may be waiting for a call."""
+        record, now = self.record, self.record.now
+        if (
+            self._blind_told_t > self._in_sight_t
+            or now - max(record.changed_t, self._rows_changed_t if record.settled else 0.0, self._in_sight_t)
+            < _HIDDEN_S
+        ):
+            return
+        for side, pile in record.piles.items():
+            if pile.top and now - pile.top_seen_t > _HIDDEN_S:
+                self._blind_told_t = now
+                record.emit("hidden", pile.top_seen_t, pile=side)
+                return
+        for player, row in record.rows.items():
+            for index, place in enumerate(row.places):
+                if not place.watch.showing(now, _HIDDEN_S):
+                    self._blind_told_t = now
+                    record.emit("hidden", self._in_sight_t, player=player, place=index)
+                    return

@@ -1,0 +1,121 @@
+"""The record of one spit pile."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Literal
+
+from referee.rules import Card, Player, Side
+from referee.tracking.observation import Sight
+from referee.tracking.row import RowCard
+from referee.tracking.steady import PLAUSIBLE, TOUCHED, PlaceWatch, Run
+
+ILLEGAL_STANDS_S = 4.0
+
+
+@dataclass(eq=False, slots=True)
+class Laid:
+    """A card on a spit pile."""
+
+    card: Card
+    t: float
+    kind: Literal["spit", "play", "illegal", "found"]
+    """`found` is a card that is there, with no ruling on how it came."""
+    confidence: float
+    player: Player | None = None
+    source: RowCard | None = None
+    sight: Sight | None = None
+    """How it lay when last seen on top; None if it never was."""
+    clear_looks: int = 0
+
+
+@dataclass(slots=True)
+class Landing:
+    """A card seen to lie on the pile, which waits to be judged until it is known what lies under it."""
+
+    run: Run
+    card: Card
+    noticed_t: float
+    blind_since: float
+    """When the card before it was last seen on top."""
+    glimpses: dict[Card, Run]
+    """The other cards seen over the pile since then."""
+
+    @property
+    def t(self) -> float:
+        return self.run.since
+
+
+@dataclass
+class Pile:
+    side: Side
+    watch: PlaceWatch
+    top_seen_t: float
+    laid: list[Laid] = field(default_factory=list)
+    landings: deque[Landing] = field(default_factory=deque)
+    glimpses: dict[Card, Run] = field(default_factory=dict)
+    unseen: int = 0
+    """Cards counted into the pile without a name."""
+
+    def __len__(self) -> int:
+        return len(self.laid) + self.unseen
+
+    @property
+    def top(self) -> Laid | None:
+        return self.laid[-1] if self.laid else None
+
+    @property
+    def under_top(self) -> Laid | None:
+        return self.laid[-2] if len(self.laid) > 1 else None
+
+    def find(self, card: Card | None) -> Laid | None:
+        return next((laid for laid in reversed(self.laid) if laid.card == card), None)
+
+    def update(self, t: float) -> Run | None:
+        """Take in the latest look. Returns its run if that shows a card other than the one known to be on top."""
+        run = self.watch.run
+        if run is None or run.card is None:
+            if run and run.shows == "empty" and not self.laid and not self.landings:
+                self.top_seen_t = t
+            return None
+        newest = self.landings[-1] if self.landings else self.top
+        if newest is None or run.card != newest.card:
+            if run.sight.confidence >= PLAUSIBLE and (run.looks > 1 or run.card not in self.glimpses):
+                self.glimpses[run.card] = run
+            return run
+        self.top_seen_t = t
+        if run.looks > 1 and run.sight.cover < TOUCHED:
+            self.glimpses.clear()
+        if isinstance(newest, Laid):
+            newest.confidence = max(newest.confidence, run.confidence)
+            if run.sight.cover < TOUCHED:
+                newest.sight, newest.clear_looks = run.sight, newest.clear_looks + 1
+        return None
+
+    def land(self, run: Run, card: Card) -> None:
+        others = {
+            name: glimpse for name, glimpse in self.glimpses.items() if name != card and glimpse.since < run.since
+        }
+        self.landings.append(Landing(run, card, run.last, self.top_seen_t, others))
+        self.glimpses, self.top_seen_t = {}, run.last
+
+    def last_glimpse_t(self, card: Card) -> float:
+        """When a card that is not yet judged was last seen here."""
+        if any(landing.card == card for landing in self.landings):
+            return math.inf
+        glimpses = [self.glimpses, *(landing.glimpses for landing in self.landings)]
+        return max((runs[card].last for runs in glimpses if card in runs), default=-math.inf)
+
+    def lies_as_top(self, sight: Sight) -> bool:
+        """The card in `sight` lies exactly as the top does, so it is probably the top, read differently."""
+        was = self.top.sight if self.top and not self.landings else None
+        if was is None:
+            return False
+        return math.dist(was.at_mm, sight.at_mm) < 3.5 and abs((was.turn_deg - sight.turn_deg + 90) % 180 - 90) < 3.5
+
+    def shows_top(self, t: float, within_s: float = 0.15) -> bool:
+        run = self.watch.showing(t, within_s)
+        return bool(run and not self.landings and (run.card == self.top.card if self.top else run.shows == "empty"))
+
+    def awaits_take_back(self, t: float) -> bool:
+        return bool(self.top and self.top.kind == "illegal" and t - self.top.t < ILLEGAL_STANDS_S)

@@ -1,0 +1,80 @@
+"""Everything that the referee believes about one deal."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from referee.events.event import Event, EventType
+from referee.rules import PLAYERS, Card, Player, Rules, Side, moves
+from referee.tracking.hands import HandHistory
+from referee.tracking.pile import Pile
+from referee.tracking.row import Row, RowCard
+
+_SWEEPING_CARDS = 4
+
+
+@dataclass
+class Record:
+    rules: Rules
+    rows: Mapping[Player, Row]
+    piles: Mapping[Side, Pile]
+    hands: HandHistory
+    now: float
+    estimated: bool
+    """Some count rests on a guess."""
+    joined: bool = False
+    """The deal was already under way when first seen."""
+    to_spit: set[Player] = field(default_factory=set)
+    """The players from whom a spit card is due."""
+    changed_t: float = 0.0
+    """When a card last landed or left a pile."""
+    events: list[Event] = field(default_factory=list)
+
+    def emit(self, type: EventType, t: float, **details: Any) -> None:
+        self.events.append(Event(type, min(t, self.now), self.now, **details))
+
+    def row_cards(self) -> Iterator[RowCard]:
+        for row in self.rows.values():
+            yield from row.cards()
+
+    def source_of(self, card: Card | None, hint: Player | None = None) -> RowCard | None:
+        """The row card of that name. With two decks there may be two: prefer one that could have just left."""
+        matches = [known for known in self.row_cards() if known.card == card]
+        if self.rules.own_decks:
+            matches = [known for known in matches if not self.lies_in_row(known)]
+        return min(matches, key=lambda known: (known.lifted_t is None, known.player != hint), default=None)
+
+    def lies_in_row(self, known: RowCard) -> bool:
+        return known.lifted_t is None and self.now - known.in_row_t < 0.1
+
+    @property
+    def tops(self) -> dict[Side, Card]:
+        return {side: pile.top.card for side, pile in self.piles.items() if pile.top}
+
+    @property
+    def stock_left(self) -> dict[Player, int]:
+        return {player: row.stock_left for player, row in self.rows.items()}
+
+    def movers(self, certain: bool) -> list[Player]:
+        """The players who certainly have a move, or else those who may have one."""
+        return [
+            player
+            for player in PLAYERS
+            if any(
+                moves(
+                    self.rules, self.rows[player].stock_piles(most=not certain), self.tops, self.rows[player].spit_cards
+                )
+            )
+        ]
+
+    @property
+    def settled(self) -> bool:
+        """No card is in the air or waiting to be judged."""
+        return not any(pile.landings for pile in self.piles.values()) and not any(
+            row.lifted for row in self.rows.values()
+        )
+
+    @property
+    def being_swept(self) -> bool:
+        """More cards have left the rows than hands could be playing: the table is being cleared."""
+        return sum(len({known.place for known in row.lifted}) for row in self.rows.values()) >= _SWEEPING_CARDS

@@ -1,0 +1,193 @@
+"""The record of one player's cards during a deal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from referee.rules import Card, Player, Rules, StockPile
+from referee.tracking.observation import Sight
+from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
+
+
+@dataclass(eq=False, slots=True)
+class RowCard:
+    """A face-up card that belongs to a row, lying in it or in the player's hand."""
+
+    card: Card
+    player: Player
+    place: int
+    confidence: float
+    in_row_t: float
+    """When it was last seen in the row."""
+    seen_t: float
+    """When it was last seen anywhere but on a spit pile."""
+    lifted_t: float | None = None
+    """When its place was first seen without it."""
+
+
+@dataclass
+class Place:
+    watch: PlaceWatch
+    face_up: list[RowCard] = field(default_factory=list)
+    turned: int = 0
+    """How many of the cards dealt here have been face up."""
+    more: bool | None = None
+    """Whether a face-down card was seen to remain; None if nothing has shown since the last was turned."""
+
+
+class Row:
+    def __init__(self, rules: Rules, player: Player, owned: int | None, watches: Sequence[PlaceWatch]) -> None:
+        """`owned` is None for a deal joined part-way, whose pile sizes can only be learned as they show."""
+        self.rules, self.player = rules, player
+        self.places = [Place(watch) for watch in watches]
+        self.lifted: list[RowCard] = []
+        self.glimpses: dict[Card, tuple[float, int]] = {}
+        """When and where cards that are not in the record were seen."""
+        self._layouts = rules.possible_rows(owned) if owned is not None else set()
+        self.stock_left = min(owned, rules.row_cards) if owned is not None else rules.row_cards * 2 // 3
+        self.spit_cards = (owned if owned is not None else rules.cards_each * 3 // 4) - self.stock_left
+
+    @property
+    def held(self) -> int:
+        return self.stock_left + self.spit_cards
+
+    def cards(self) -> Iterator[RowCard]:
+        yield from self.lifted
+        for place in self.places:
+            yield from reversed(place.face_up)
+
+    def find(self, card: Card | None) -> RowCard | None:
+        return next((known for known in self.cards() if known.card == card), None)
+
+    def update(self, t: float, sights: Sequence[Sight]) -> list[tuple[int, Run]]:
+        """Follow the row's own cards. Returns the steady faces that are new to it, for the deal to account for."""
+        strangers = []
+        for index, (place, sight) in enumerate(zip(self.places, sights, strict=True)):
+            run = place.watch.run
+            if run is None:
+                continue
+            if run.card is None:
+                if run.shows != "face" and run.looks >= 2 and sight.cover < 0.5:
+                    self._vacate(index, run)
+                continue
+            if sight.confidence < PLAUSIBLE:
+                continue
+            known = place.face_up[-1] if place.face_up and place.face_up[-1].card == run.card else self.find(run.card)
+            if known is None:
+                self.glimpses[run.card] = (t, index)
+                if run.confidence >= PLAUSIBLE:
+                    strangers.append((index, run))
+                continue
+            at_home = known.place == index
+            if at_home or run.looks >= 2:
+                known.seen_t = t
+            if at_home and (known.lifted_t is None or run.looks >= 2):
+                known.in_row_t, known.confidence = t, max(known.confidence, run.confidence)
+            on_top = bool(place.face_up) and place.face_up[-1] is known
+            if not on_top and (run.clear_looks >= 2 or (at_home and not place.face_up and run.looks >= 2)):
+                self.put(known, index, run)
+        return strangers
+
+    def _vacate(self, index: int, run: Run) -> None:
+        place = self.places[index]
+        self._lift(place, 0, run.since)
+        if run.shows == "back" and run.clear_looks:
+            place.more = True
+        # A mug looks like bare table too, so a place is bare only once its card has turned up elsewhere.
+        elif run.shows == "empty" and not any(known.place == index for known in self.lifted):
+            place.more = False
+
+    def _lift(self, place: Place, keep: int, t: float) -> None:
+        while len(place.face_up) > keep:
+            known = place.face_up.pop()
+            known.lifted_t = t
+            self.lifted.append(known)
+
+    def put(self, known: RowCard, index: int, run: Run) -> None:
+        """A card of this row is seen lying on top at `index`."""
+        place = self.places[index]
+        if known in place.face_up:
+            self._lift(place, place.face_up.index(known) + 1, run.since)
+            return
+        moved = [known]
+        if self.rules.stack_ranks:  # a stack moves as one, so the cards that left with this one are under it
+            with_it = (k for k in self.lifted if k is not known and k.lifted_t == known.lifted_t)
+            moved[:0] = [k for k in with_it if k.place == known.place and k.card.rank == known.card.rank][::-1]
+            if known.lifted_t is None:
+                moved = list(self.places[known.place].face_up)
+        if not (self.rules.stack_ranks and place.face_up and place.face_up[-1].card.rank == known.card.rank):
+            self._lift(place, 0, run.since)
+        for card in moved:
+            self.remove(card)
+            card.place, card.lifted_t, card.in_row_t = index, None, run.last
+            place.face_up.append(card)
+
+    def turn_up(self, card: Card, index: int, confidence: float, t: float) -> RowCard:
+        """A card that was face down shows at `index`. Whatever lay face up there has gone."""
+        place = self.places[index]
+        self._lift(place, 0, t)
+        if self.rules.own_decks and place.turned and self.spit_cards:
+            self.spit_cards, self.stock_left = self.spit_cards - 1, self.stock_left + 1
+        place.turned += 1
+        place.more = None
+        place.face_up.append(RowCard(card, self.player, index, confidence, t, t))
+        return place.face_up[-1]
+
+    def remove(self, known: RowCard) -> None:
+        (self.places[known.place].face_up if known.lifted_t is None else self.lifted).remove(known)
+
+    def forget(self, known: RowCard) -> None:
+        """The card was a misreading, or lies under another in its place: either way it counts as not yet turned."""
+        self.remove(known)
+        place = self.places[known.place]
+        if self.rules.own_decks and place.turned > 1:
+            self.spit_cards, self.stock_left = self.spit_cards + 1, self.stock_left - 1
+        place.turned -= 1
+
+    def play(self, known: RowCard) -> None:
+        self.remove(known)
+        self.stock_left = max(0, self.stock_left - 1)
+
+    def take_back(self, known: RowCard, t: float) -> None:
+        known.lifted_t = known.seen_t = t
+        self.lifted.append(known)
+        self.stock_left += 1
+
+    def face_down(self, index: int) -> set[int]:
+        """How many face-down cards a place may hold, over the ways of dealing that fit what was seen. Empty if none do."""
+        if self.rules.own_decks or self.places[index].more is False:
+            return {0}
+        return {sizes[index] - self.places[index].turned for sizes in self._layouts if self._fits(sizes)}
+
+    def _fits(self, sizes: Sequence[int]) -> bool:
+        return all(
+            size >= place.turned and place.more in (None, size > place.turned)
+            for size, place in zip(sizes, self.places, strict=True)
+        )
+
+    def stock_piles(self, most: bool) -> list[StockPile]:
+        """The row for the rules, with as many or as few cards face down as it may have."""
+        piles = []
+        for index, place in enumerate(self.places):
+            depths = self.face_down(index) or {int(bool(place.more)), 1}
+            piles.append(StockPile(tuple(known.card for known in place.face_up), (max if most else min)(depths)))
+        return piles
+
+    def unturned(self) -> list[int]:
+        """The places from which a card that nobody has seen could have been played."""
+        if self.rules.own_decks:
+            return [i for i, place in enumerate(self.places) if not place.face_up and self.spit_cards]
+        return [i for i, stock in enumerate(self.stock_piles(most=True)) if stock.face_down and not stock.face_up]
+
+    def in_sight(self, t: float) -> bool:
+        """Every place shows, clearly, what the record says."""
+        for place in self.places:
+            run = place.watch.showing(t)
+            top = place.face_up[-1] if place.face_up else None
+            if run is None or (run.shows == "face") != bool(top):
+                return False
+            if top and (run.card != top.card or top.confidence < SURE):
+                return False
+        return True
+
+    def looks_empty(self, t: float) -> bool:
+        return all((run := place.watch.showing(t, 0.5)) and run.shows == "empty" for place in self.places)

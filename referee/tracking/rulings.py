@@ -1,0 +1,143 @@
+"""Ruling on each card that lands on a spit pile or leaves it. When unsure, the referee records and stays silent."""
+
+from dataclasses import dataclass
+
+from referee.rules import PLAYERS, Player, opponent
+from referee.tracking.pile import ILLEGAL_STANDS_S, Laid, Pile
+from referee.tracking.record import Record
+from referee.tracking.steady import SURE
+
+_RACE_S = 1.0
+_JOINS_SPIT_S = 2.0
+"""An opponent who spits within this has agreed to it."""
+_TWO_HANDS_S = 1.5
+_LATE_CALL_S = 3.0
+"""A call later than this would only puzzle the players."""
+
+
+@dataclass(frozen=True)
+class _LoneSpit:
+    player: Player
+    t: float
+    foul: bool
+
+
+class Rulings:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._last_play: dict[Player, Laid] = {}
+        self._lone_spit: _LoneSpit | None = None
+        self._two_hands_t = dict.fromkeys(PLAYERS, -1e9)
+        self.spat_t: float | None = None
+        """When the first card of the spit in progress landed."""
+
+    def update(self) -> None:
+        record, lone = self._record, self._lone_spit
+        if self.spat_t is None or record.now - self.spat_t < _JOINS_SPIT_S:
+            return
+        # Only piles in plain view show that the other card never came.
+        in_view = all(pile.shows_top(record.now) for pile in record.piles.values())
+        if not in_view and record.now - self.spat_t < 2 * _JOINS_SPIT_S:
+            return
+        if lone and lone.foul and in_view:
+            record.emit("foul", lone.t, player=lone.player, reason="early_spit")
+        if lone or not all(pile.top for pile in record.piles.values()) or record.now - self.spat_t > 2 * _JOINS_SPIT_S:
+            self._end_spit()
+
+    def _end_spit(self) -> None:
+        self._record.to_spit.clear()
+        self._lone_spit = self.spat_t = None
+
+    def spit(self, pile: Pile, laid: Laid, hand: Player | None, certain: bool) -> None:
+        record = self._record
+        due = record.to_spit
+        regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit"), None)
+        player = hand if hand and (hand in due or not due) else min(due) if len(due) == 1 else regular
+        player = player or ("A" if pile.side == "right" else "B")
+        row, other = record.rows[player], record.rows[opponent(player)]
+        if not row.spit_cards and not record.estimated:
+            pile.laid.append(laid)
+            record.estimated = True
+            record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
+            return
+        if not due:
+            alone = certain and hand is not None and laid.confidence >= SURE and not row.lifted and not row.unturned()
+            foul = alone and other.spit_cards > 0 and not record.estimated and bool(record.movers(certain=True))
+            self._lone_spit = _LoneSpit(player, laid.t, foul)
+            due.update(p for p in PLAYERS if record.rows[p].spit_cards)
+        due.discard(player)
+        self.spat_t = laid.t if self.spat_t is None else self.spat_t
+        if not due:
+            self._end_spit()
+        row.spit_cards = max(0, row.spit_cards - 1)
+        laid.kind, laid.player = "spit", player
+        pile.laid.append(laid)
+        record.changed_t = laid.t
+        record.emit("spit", laid.t, player=player, card=laid.card, pile=pile.side)
+
+    def play(self, pile: Pile, laid: Laid, certain: bool) -> None:
+        record, source, top = self._record, laid.source, pile.top
+        assert source is not None
+        player = laid.player = source.player
+        laid.confidence = max(laid.confidence, min(source.confidence, SURE) if laid.confidence > 0.6 else 0.0)
+        record.rows[player].play(source)
+        if self.spat_t is None and top is not None:
+            record.to_spit.clear()
+        certain = certain and not record.being_swept and record.now - laid.t < _LATE_CALL_S
+        fault = record.rules.fault(laid.card, top.card) if top else None
+        details = {"player": player, "card": laid.card, "on": top.card if top else None, "pile": pile.side}
+        if top and not fault:
+            laid.kind = "play"
+            record.emit("play", laid.t, **details)
+        elif top and certain and min(laid.confidence, top.confidence) >= SURE:
+            laid.kind = "illegal"
+            record.emit("illegal_play", laid.t, reason="too_late" if self._lost_race(pile, laid) else fault, **details)
+        else:
+            record.emit("resync", laid.t, reason="table", **details)
+        pile.laid.append(laid)
+        record.changed_t = laid.t
+        previous, self._last_play[player] = self._last_play.get(player), laid
+        if previous and not record.being_swept:
+            self._check_hands(player, previous, laid)
+
+    def _lost_race(self, pile: Pile, laid: Laid) -> bool:
+        top, under = pile.top, pile.under_top
+        if not top or not under or top.player == laid.player or not self._record.rules.fits(laid.card, under.card):
+            return False
+        return laid.t - top.t < (ILLEGAL_STANDS_S if top.kind == "illegal" else _RACE_S)
+
+    def _check_hands(self, player: Player, first: Laid, second: Laid) -> None:
+        """One hand plays, and it moves one card at a time."""
+        record, hands = self._record, self._record.hands
+        first, second = sorted((first, second), key=lambda laid: laid.t)
+        if not first.source or not second.source or first.source is second.source or second.t - first.t > _TWO_HANDS_S:
+            return
+        if hands.looks_with_both_out(player, first.t - 0.3, second.t + 0.2) >= 2:
+            if second.t - self._two_hands_t[player] > _TWO_HANDS_S:
+                self._two_hands_t[player] = second.t
+                record.emit("foul", second.t, player=player, reason="two_hands")
+            return
+        both_in_row_t = min(first.source.in_row_t, second.source.in_row_t)
+        if hands.trips(player, both_in_row_t, second.t) == 1 and min(first.confidence, second.confidence) >= SURE:
+            record.emit("foul", second.t, player=player, reason="two_cards")
+
+    def take_back(self, pile: Pile) -> None:
+        record = self._record
+        laid = pile.laid.pop()
+        assert laid.source is not None
+        visits = record.hands.visits(pile.side, pile.top_seen_t - 0.1, record.now, laid.player)
+        t = visits[0].end if visits else pile.top_seen_t
+        record.rows[laid.source.player].take_back(laid.source, record.now)
+        record.changed_t = t
+        if self._last_play.get(laid.source.player) is laid:
+            del self._last_play[laid.source.player]
+        record.emit("take_back", t, player=laid.player, card=laid.card, pile=pile.side)
+        if (
+            laid.kind == "play"
+            and laid.clear_looks >= 2
+            and visits
+            and pile.top
+            and pile.top.confidence >= SURE
+            and not record.being_swept
+        ):
+            record.emit("foul", t, player=laid.player, reason="took_back_legal")

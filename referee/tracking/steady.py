@@ -1,0 +1,85 @@
+"""Telling what a place really shows from what flickers over it."""
+
+import math
+from dataclasses import dataclass
+
+from referee.rules import Card
+from referee.tracking.observation import Shows, Sight
+
+PLAUSIBLE = 0.5
+"""Below this confidence a reading says only that some card is there."""
+SURE = 0.9
+"""The confidence that a card needs before anything is said aloud about it."""
+TOUCHED = 0.04
+"""The cover above which a hand may still be holding the card."""
+_STILL_MM = 6.0
+_BLINK_S = 0.35
+"""A run outlasts being hidden this long."""
+
+
+@dataclass(slots=True)
+class Run:
+    """A stretch of looks at which a place showed one thing, lying still."""
+
+    sight: Sight
+    since: float
+    last: float
+    looks: int = 0
+    clear_looks: int = 0
+    """The looks with no hand on the card."""
+    confidence: float = 0.0
+    """The second best, so that no single frame can make a card sure."""
+    _best: float = 0.0
+
+    @property
+    def shows(self) -> Shows:
+        return self.sight.shows
+
+    @property
+    def card(self) -> Card | None:
+        return self.sight.card
+
+    @property
+    def lasted_s(self) -> float:
+        return self.last - self.since
+
+    def continues(self, t: float, sight: Sight) -> bool:
+        same = sight.shows == self.sight.shows and sight.card == self.sight.card and t - self.last < _BLINK_S
+        return same and (sight.shows == "empty" or math.dist(sight.at_mm, self.sight.at_mm) < _STILL_MM)
+
+    def add(self, t: float, sight: Sight) -> None:
+        self.sight, self.last = sight, t
+        self.looks += 1
+        self.clear_looks += sight.cover < TOUCHED
+        self.confidence = max(self.confidence, min(self._best, sight.confidence))
+        self._best = max(self._best, sight.confidence)
+
+
+class PlaceWatch:
+    """Follows the runs at one place. A stray look does not end a run: it is picked up again."""
+
+    def __init__(self) -> None:
+        self.run: Run | None = None
+        """The run that the latest look belongs to; None if the place was hidden."""
+        self.steady: Run | None = None
+        """The latest run of two looks or more."""
+        self._last: Run | None = None
+
+    def update(self, t: float, sight: Sight) -> None:
+        if sight.shows == "hidden":
+            self.run = None
+            return
+        if self.steady and self.steady.continues(t, sight):
+            run = self.steady
+        elif self._last and self._last.continues(t, sight):
+            run = self._last
+        else:
+            run = Run(sight, t, t)
+        run.add(t, sight)
+        self.run = self._last = run
+        if run.looks >= 2:
+            self.steady = run
+
+    def showing(self, t: float, within_s: float = 0.15) -> Run | None:
+        """The steady run, if it was still to be seen a moment ago."""
+        return self.steady if self.steady and t - self.steady.last <= within_s else None

@@ -1,0 +1,264 @@
+"""Following a whole game: finding each deal, and carrying the card counts from one to the next."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from referee.events.event import Event
+from referee.rules import PLAYERS, SIDES, Player, Rules, opponent, short_handed
+from referee.tracking.deal import DealTracker
+from referee.tracking.hands import HandHistory
+from referee.tracking.observation import Observation
+from referee.tracking.pile import Laid, Pile
+from referee.tracking.record import Record
+from referee.tracking.renames import Renames
+from referee.tracking.row import Row
+from referee.tracking.share_out import ShareOut
+from referee.tracking.steady import PLAUSIBLE, PlaceWatch, Run
+from referee.view import GameView, Phase, PlaceView
+
+_DEALT_S = 0.4
+"""How long finished rows must lie untouched before the deal is called."""
+_JOIN_S = 0.6
+_GATHERED_S = 1.0
+
+
+class Tracker:
+    """Feed it one observation at a time; it returns what happened."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.owned = dict.fromkeys(PLAYERS, rules.cards_each)
+        """Each player's cards at the start of this deal, or of the next."""
+        self.estimated = False
+        self.held = False
+        self.deal: DealTracker | None = None
+        self.share_out: ShareOut | None = None
+        self.now = 0.0
+        self.renames = Renames()
+        self._rows = {player: [PlaceWatch() for _ in rules.stock_sizes] for player in PLAYERS}
+        self._piles = {side: PlaceWatch() for side in SIDES}
+        self._hands = HandHistory()
+        self._recent: deque[Observation] = deque(maxlen=90)
+        self._announced = False
+        self._gathered = True
+        """The last deal's cards have left the table."""
+        self._deals = 0
+
+    def update(self, seen: Observation) -> list[Event]:
+        self.now = t = seen.t
+        seen = self.renames.apply(seen)
+        self._hands.update(seen)
+        self._recent.append(seen)
+        for player in PLAYERS:
+            for watch, sight in zip(self._rows[player], seen.rows[player], strict=True):
+                watch.update(t, sight)
+        for side in SIDES:
+            self._piles[side].update(t, seen.piles[side])
+
+        events = []
+        if self.deal:
+            record = self.deal.record
+            record.now = t
+            if self.share_out:
+                self.share_out.update(seen)
+            else:
+                self._follow(self.deal, seen)
+            events = self.drain()
+        if self.deal is None or self.share_out:
+            self._look_for_deal()
+        return events + self.drain()
+
+    def finish(self) -> list[Event]:
+        """No more will be seen: record the cards that were still waiting to be judged."""
+        if self.deal and not self.share_out:
+            self.deal.landings.flush()
+        return self.drain()
+
+    def drain(self) -> list[Event]:
+        if self.deal is None:
+            return []
+        events, self.deal.record.events = self.deal.record.events, []
+        return events
+
+    def lose_sight(self) -> None:
+        self._hands.blind_t = self.now + 1e-3
+
+    def set_owned(self, counts: dict[Player, int]) -> None:
+        """A person gives the counts for the deal that is about to start."""
+        self.owned, self.estimated = counts, False
+        if self.share_out and self.deal:
+            self.share_out.counts, self.deal.record.estimated = counts, False
+        elif self.deal:
+            called_t, announced = self.deal.called_t, self._announced
+            self._start(joined=False)
+            self.deal.called_t, self._announced = called_t, announced
+
+    @property
+    def is_racing(self) -> bool:
+        """Hands are racing, so every frame counts."""
+        return self.phase == "slapping" or all(self._hands.is_out(player) for player in PLAYERS)
+
+    def _follow(self, deal: DealTracker, seen: Observation) -> None:
+        record = deal.record
+        ending = deal.update(seen)
+        if not self._announced:
+            self._announce(deal)
+        if ending:
+            self.share_out = ShareOut(record, ending, self._recent)
+            self._gathered = False
+        elif self._is_abandoned(record):
+            self.estimated |= record.joined
+            self.deal = None
+
+    def _announce(self, deal: DealTracker) -> None:
+        record = deal.record
+        begun = bool(record.tops)
+        if begun or (self._rows_are_dealt() and self.now - self._hands.busy_t > _DEALT_S and self._lain_s() > _DEALT_S):
+            self._announced = True
+            self._deals += 1
+            deal.called_t = None if self.held or begun else self.now
+            details = {"reason": "begun" if begun else None, "held": self.held or None}
+            t = min((event.t for event in record.events), default=self.now)
+            record.events.insert(
+                0, Event("deal", t, self.now, cards=dict(self.owned), estimated=self.estimated or None, **details)
+            )  # type: ignore[arg-type]
+
+    def _is_abandoned(self, record: Record) -> bool:
+        """The cards were gathered, or are being dealt afresh, with no end to the deal."""
+        if not self._middle_is_empty(_GATHERED_S if record.tops else 0.0):
+            return False
+        if not self._announced:
+            return not record.settled or any(
+                run and run.shows == "back" and run.clear_looks > 2 for run in self._row_runs()
+            )
+        lifted = sum(len(row.lifted) for row in record.rows.values())
+        return record.being_swept or (
+            bool(record.tops) and (lifted > 1 or self._rows_are_dealt() or not any(record.row_cards()))
+        )
+
+    def _look_for_deal(self) -> None:
+        if self._middle_is_empty(0.2):
+            self._gathered = True
+            self._carry_counts()
+            if self._rows_are_dealt():
+                self._start(joined=False)
+        elif self._gathered and self._is_under_way():
+            self._carry_counts()
+            self._start(joined=True)
+
+    def _carry_counts(self) -> None:
+        if not (self.share_out and self.deal):
+            return
+        if self.share_out.over:
+            self.owned, self.estimated = dict.fromkeys(PLAYERS, self.rules.cards_each), False
+        else:
+            self.owned = self.share_out.counts or self.share_out.guess()
+            self.estimated = self.deal.record.estimated or self.share_out.counts is None
+
+    def _row_runs(self) -> Iterator[Run | None]:
+        return (watch.showing(self.now) for watches in self._rows.values() for watch in watches)
+
+    def _lain_s(self) -> float:
+        return min(run.lasted_s if run else 0.0 for run in self._row_runs() if not run or run.shows != "empty")
+
+    def _middle_is_empty(self, for_s: float) -> bool:
+        runs = [watch.showing(self.now) for watch in self._piles.values()]
+        return all(run and run.shows == "empty" and run.lasted_s >= for_s for run in runs)
+
+    def _rows_are_dealt(self) -> bool:
+        """Each row shows as many tops as its player's cards would make."""
+        for player in PLAYERS:
+            runs = [watch.showing(self.now) for watch in self._rows[player]]
+            if not all(run and run.shows != "back" for run in runs):
+                return False
+            tops = sum(run.shows == "face" for run in runs if run)
+            expected = {sum(map(bool, sizes)) for sizes in self.rules.possible_rows(self.owned[player])}
+            if tops < min(expected) or (not tops and self.estimated):
+                return False
+        return True
+
+    def _is_under_way(self) -> bool:
+        piles = [watch.showing(self.now) for watch in self._piles.values()]
+        if not any(run and run.card and run.confidence > PLAUSIBLE and run.lasted_s > _JOIN_S for run in piles):
+            return False
+        rows = [[watch.showing(self.now, 1.0) for watch in watches] for watches in self._rows.values()]
+        return all(any(run and run.card and run.lasted_s > _JOIN_S / 2 for run in row) for row in rows)
+
+    def _start(self, joined: bool) -> None:
+        now, rules = self.now, self.rules
+        known = not joined and not self.estimated
+        rows = {p: Row(rules, p, None if joined else self.owned[p], self._rows[p]) for p in PLAYERS}
+        record = Record(
+            rules,
+            rows,
+            {side: Pile(side, self._piles[side], now) for side in SIDES},
+            self._hands,
+            now,
+            not known,
+            joined,
+            changed_t=now,
+        )
+        for row in rows.values():
+            for index, place in enumerate(row.places):
+                if (run := place.watch.showing(now, 1.0)) and run.card and run.confidence >= PLAUSIBLE:
+                    row.turn_up(run.card, index, run.confidence, now)
+        if joined:
+            self._join(record)
+        else:
+            short = short_handed(rules, self.owned) if known else None
+            record.to_spit.update([opponent(short)] if short else PLAYERS)
+        self.deal, self.share_out, self._announced = DealTracker(record), None, joined
+
+    def _join(self, record: Record) -> None:
+        for pile in record.piles.values():
+            if (run := pile.watch.showing(self.now, 1.0)) and run.card:
+                pile.laid.append(Laid(run.card, run.since, "found", run.confidence, sight=run.sight))
+                pile.unseen = (2 * self.rules.cards_each - sum(row.held for row in record.rows.values())) // 2 - 1
+        record.emit("resync", self.now, reason="joined", estimated=True)
+
+    @property
+    def phase(self) -> Phase:
+        if self.share_out:
+            return (
+                "over"
+                if self.share_out.over
+                else "slapping"
+                if self.share_out.awaits_slap and not self._gathered
+                else "between_deals"
+            )
+        if self.deal is None or not self._announced:
+            return "between_deals" if self._deals else "searching"
+        record = self.deal.record
+        return "ready" if not record.tops else "stalled" if record.to_spit else "playing"
+
+    def view(self) -> GameView:
+        if self.deal is None:
+            return GameView(self.phase, cards=dict(self.owned), estimated=self.estimated, held=self.held)
+        record = self.deal.record
+        shared = self.share_out.counts if self.share_out else None
+        return GameView(
+            phase=self.phase,
+            rows={
+                player: tuple(_place_view(row, i) for i in range(len(row.places)))
+                for player, row in record.rows.items()
+            },
+            piles={
+                side: PlaceView("face" if pile.top else "empty", pile.top.card if pile.top else None, len(pile))
+                for side, pile in record.piles.items()
+            },
+            cards=dict(shared or {player: row.held for player, row in record.rows.items()}),
+            spit_cards={player: row.spit_cards for player, row in record.rows.items()},
+            estimated=record.estimated,
+            held=self.held,
+            winner=self.share_out.winner if self.share_out else None,
+        )
+
+
+def _place_view(row: Row, index: int) -> PlaceView:
+    place, depths = row.places[index], row.face_down(index)
+    size = len(place.face_up) + min(depths) if len(depths) == 1 else None
+    if place.face_up:
+        return PlaceView("face", place.face_up[-1].card, size)
+    if size is not None:
+        return PlaceView("back" if size else "empty", None, size)
+    return PlaceView("back" if place.more else "hidden")

@@ -1,0 +1,82 @@
+"""Keeping the rows' record true: new faces, cards that come back, and cards that are never seen again."""
+
+from referee.rules import Card
+from referee.tracking.observation import Observation
+from referee.tracking.record import Record
+from referee.tracking.row import Row, RowCard
+from referee.tracking.rulings import Rulings
+from referee.tracking.steady import PLAUSIBLE, SURE, Run
+
+_CONFLICT_S = 0.8
+"""How long a row must show a card that the record has elsewhere before the row is believed."""
+_LOST_S = 1.2
+"""How long a card may be missing, with its owner's hand at rest, before it is written off."""
+_COVERED_S = 15.0
+"""How long a card may stay missing from a place that looks bare, where it may be under a mug."""
+
+
+def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
+    for sight in seen.loose:
+        if sight.confidence >= PLAUSIBLE and (known := record.source_of(sight.card, sight.under)):
+            known.seen_t = seen.t
+    for player, row in record.rows.items():
+        for place, run in row.update(seen.t, seen.rows[player]):
+            if run.card:
+                _account_for(record, rulings, row, place, run, run.card)
+        for known in list(row.lifted):
+            _write_off(record, row, known)
+
+
+def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Run, card: Card) -> None:
+    """A row shows a card that it was not known to hold."""
+    twins = record.rules.own_decks
+    for pile in record.piles.values():
+        laid = next((x for x in reversed(pile.laid) if x.card == card and (not twins or x.player == row.player)), None)
+        if laid is None:
+            continue
+        if laid is pile.top and pile.shows_top(record.now):
+            if run.lasted_s < _CONFLICT_S or run.confidence < laid.confidence:
+                return
+        elif laid.source and laid.player == row.player:
+            if run.confidence < SURE or run.looks < 3 or (laid.kind == "play" and not run.clear_looks):
+                return
+            if laid is pile.top:
+                rulings.take_back(pile)
+            elif run.lasted_s > _CONFLICT_S:  # it was thought to be buried
+                pile.laid.remove(laid)
+                row.take_back(laid.source, record.now)
+                record.emit("resync", run.since, reason="table", player=row.player, card=card, place=place)
+            return
+        elif run.lasted_s < _CONFLICT_S:
+            return
+    rival = None if twins else record.source_of(card)
+    if rival and run.lasted_s < _CONFLICT_S:
+        return
+    # A card still in the fingers, over a place with a face-up top, is passing by.
+    if run.clear_looks >= 2 or (not row.places[place].face_up and place in row.unturned() and run.confidence >= SURE):
+        row.turn_up(card, place, run.confidence, run.since)
+
+
+def _write_off(record: Record, row: Row, known: RowCard) -> None:
+    now = record.now
+    missing_s = now - max(known.seen_t, known.lifted_t or 0.0)
+    piles = record.piles.values()
+    if missing_s < _LOST_S or record.being_swept or not all(pile.shows_top(now) for pile in piles):
+        return
+    if not all(place.watch.showing(now) for place in row.places):
+        return
+    visited = [
+        pile
+        for pile in piles
+        if record.hands.blind_t > known.seen_t or record.hands.visits(pile.side, known.seen_t - 0.3, now, row.player)
+    ]
+    covered = [pile for pile in visited if pile.top and pile.top.t > known.seen_t - 0.3]
+    place = row.places[known.place]
+    if covered:
+        pile = max(covered, key=lambda pile: any(record.rules.fits(known.card, laid.card) for laid in pile.laid[-3:]))
+        row.play(known)
+        pile.unseen += 1
+        record.estimated |= len(covered) > 1
+        record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
+    elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
+        row.forget(known)
