@@ -1,0 +1,112 @@
+"""`train`, which learns a deck from photos, and `decks`, which looks after the learned ones."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli.terminal import progress, show, warn
+from referee.decks import store
+from referee.errors import RefereeError
+
+if TYPE_CHECKING:
+    from referee.decks.learn import Outcome
+
+_TRAIN_EXTRA = ("torch", "ultralytics", "onnx", "safetensors")
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The deck's name, as given to --deck.")]
+Sources = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="SOURCE...",
+        help="Photos of the deck laid out with a row for each suit, ace to king; or a folder of photos named by card.",
+    ),
+]
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+def train(name: Name, sources: Sources) -> None:
+    """Learn your own deck from a photo of it."""
+    sheet = store.sheet_path(name)
+    if not all(find_spec(module) for module in _TRAIN_EXTRA):
+        install = f'{sys.executable} -m pip install "spit-referee[train]"'
+        raise RefereeError(f"Learning a deck needs the train extra. Install it with: {install}")
+    from referee.decks.gather import gather
+    from referee.decks.sheet import write_sheet
+
+    gathered = gather(sources)
+    write_sheet(gathered, sheet)
+    for note in gathered.notes:
+        warn(note)
+    show(f"Cut out {len(gathered.faces)} cards and {'the' if gathered.backs else 'no'} back. Check them in {sheet}")
+    if gathered.faults:
+        raise RefereeError("\n  ".join(["Nothing was learned. Mend these and try again:", *gathered.complaints()]))
+    from referee.decks.learn import learn
+
+    with progress("Learning", 1) as done:
+        outcome = learn(name, gathered, done)
+    _show_outcome(name, outcome)
+
+
+def _show_outcome(name: str, outcome: "Outcome") -> None:
+    from referee.decks.gather import name_cards
+
+    before, after, earlier = outcome.before, outcome.after, outcome.earlier
+    show(f"Accuracy on {outcome.views} views not trained on: {before.accuracy:.1%} before, {after.accuracy:.1%} after.")
+    if after.weak_cards:
+        show(f"Still often misread: {name_cards(after.weak_cards)}. A sharper photo of each may help.")
+    if outcome.saved:
+        show(f'Saved {store.deck_path(name)}\nUse it with: spit-referee live --deck "{name}"')
+    elif earlier and earlier.accuracy > after.accuracy:
+        show(f"Kept the deck already saved as {name!r}, which does better: {earlier.accuracy:.1%}.")
+    else:
+        raise RefereeError("Nothing was saved: the built-in reader already reads these cards better.")
+
+
+@app.callback(invoke_without_command=True)
+def _decks(context: typer.Context) -> None:
+    """List, remove, export and import learned decks."""
+    if context.invoked_subcommand is None:
+        list_()
+
+
+@app.command("list")
+def list_() -> None:
+    """List the learned decks."""
+    names = store.list_decks()
+    for name in names:
+        try:
+            deck = store.load_deck(name)
+            show(f"{name}: learned {deck.learned}, {deck.accuracy:.1%} of unseen views read right")
+        except RefereeError as error:
+            show(f"{name}: {error}")
+    if not names:
+        show("No decks are learned yet. Learn one with: spit-referee train NAME PHOTO")
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Delete a learned deck."""
+    store.remove_deck(name)
+    show(f"Removed {name!r}.")
+
+
+@app.command()
+def export(
+    name: Name,
+    destination: Annotated[Path, typer.Argument(metavar="[FILE]", help="A new file, or a folder.")] = Path(),
+) -> None:
+    """Write a deck as one file, to copy to another computer."""
+    show(f"Wrote {store.export_deck(name, destination)}")
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file written by `decks export`.")],
+    name: Annotated[str | None, typer.Option(help="What to call it, if not the file's name.")] = None,
+) -> None:
+    """Add a deck from another computer."""
+    show(f'Imported. Use it with: spit-referee live --deck "{store.import_deck(file, name)}"')

@@ -1,0 +1,71 @@
+"""What can be told from a cut-out without reading it: its ink, its sharpness, and whether it is another's twin."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from referee.decks.cutting import Cutout
+from referee.pixels import Floats, Image
+from referee.vision.quads import length_px
+
+SHORTEST_CARD_PX = 80
+_LEAST_CONTRAST = 30
+_LEAST_SHARPNESS = 0.085
+_ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
+
+
+def flaw(cutout: Cutout) -> str | None:
+    """Why a card cannot be learned from this cut-out, if it cannot."""
+    if not cutout.whole:
+        return "it is cut off by the edge of the photo"
+    if length_px(cutout.corners) < SHORTEST_CARD_PX:
+        return f"it is under {SHORTEST_CARD_PX} pixels long"
+    ink = _ink(cutout.picture)
+    contrast = np.percentile(ink, 99.7)
+    if contrast < _LEAST_CONTRAST:
+        return "it is blank, or lost in glare"
+    if np.percentile(np.hypot(*np.gradient(ink)), 99.7) < _LEAST_SHARPNESS * contrast:
+        return "it is blurred"
+    return None
+
+
+def inkiness(picture: Image) -> float:
+    return float(_ink(picture).mean())
+
+
+def lookalikes(pictures: Sequence[Image]) -> Iterator[tuple[int, int, float]]:
+    """Each picture with the one most like it, either way up, and how much they differ where they differ most.
+
+    The difference is a share of the ink's strength: near 0 for one card seen twice, near 1 for a different pip.
+    """
+    if len(pictures) < 2:
+        return
+    inks = [cv2.resize(_ink(picture), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for picture in pictures]
+    coarse = np.stack([cv2.GaussianBlur(ink, (0, 0), 2)[1::2, 1::2].ravel() for ink in inks])
+    turned = np.stack([cv2.GaussianBlur(ink[::-1, ::-1], (0, 0), 2)[1::2, 1::2].ravel() for ink in inks])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        likeness = np.nan_to_num(np.corrcoef(coarse, np.vstack([coarse, turned]))[: len(inks), len(inks) :])
+    likeness[np.tile(np.eye(len(inks), dtype=bool), 2)] = 0
+    for first, row in enumerate(likeness):
+        for nearest in np.argsort(-row)[:2]:
+            is_turned, second = divmod(int(nearest), len(inks))
+            if row[nearest] > 0.8:
+                yield first, second, _difference(inks[first], inks[second][::-1, ::-1] if is_turned else inks[second])
+
+
+def _ink(picture: Image) -> Floats:
+    """How far each pixel is from the paper around it, leaving out the card's edge."""
+    inner = picture[8:-8, 6:-6, :3]
+    paper = cv2.medianBlur(cv2.resize(inner, (15, 21), interpolation=cv2.INTER_NEAREST), 15)
+    return np.asarray(cv2.absdiff(inner, cv2.resize(paper, inner.shape[1::-1])).max(axis=2), np.float32)
+
+
+def _difference(first: Floats, second: Floats) -> float:
+    first, second = (cv2.GaussianBlur(ink / (np.percentile(ink, 99) + 1), (0, 0), 1.2) for ink in (first, second))
+    try:
+        _, warp = cv2.findTransformECC(first, second, np.eye(3, dtype=np.float32), cv2.MOTION_HOMOGRAPHY, _ALIGNING)
+    except cv2.error:  # It raises when the pictures are too unlike to align.
+        return 1.0
+    aligned = cv2.warpPerspective(second, warp, first.shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return float(np.abs(first - aligned)[3:-3, 3:-3].max())

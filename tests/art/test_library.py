@@ -1,0 +1,44 @@
+import cv2
+import numpy as np
+import pytest
+
+from referee.art import load_art
+from referee.errors import RefereeError
+from referee.rules import Card
+
+
+def save(path, image):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
+
+
+def test_photographed_cards_are_sized_and_cut_and_absent_kinds_are_drawn(tmp_path):
+    save(tmp_path / "decks/mié/10h.JPG", np.full((420, 300, 3), 200, np.uint8))
+    save(tmp_path / "decks/mié/back1.png", np.full((504, 360, 4), (0, 0, 180, 255), np.uint8))
+    (tmp_path / "decks/mié/LICENSE.txt").write_text("CC0")
+    art = load_art(tmp_path)
+    (deck,) = art.decks
+    face = deck.faces[Card.parse("10H")]
+    assert (deck.name, len(deck.faces), face.shape) == ("mié", 1, (350, 250, 4))
+    assert (face[0, 0, 3], face[175, 125].tolist()) == (0, [200, 200, 200, 255])
+    assert [back[175, 125].tolist() for back in art.backs] == [[0, 0, 180, 255]]
+    assert art.surfaces
+    assert art.hands
+
+
+def test_a_folder_without_art_is_refused(tmp_path):
+    with pytest.raises(RefereeError, match="no art in"):
+        load_art(tmp_path)
+
+
+def test_a_damaged_picture_is_named(tmp_path):
+    (tmp_path / "surfaces").mkdir()
+    (tmp_path / "surfaces/oak.jpg").write_bytes(b"")
+    with pytest.raises(RefereeError, match=r"oak\.jpg"):
+        load_art(tmp_path)
+
+
+def test_a_hand_must_be_a_cut_out(tmp_path):
+    save(tmp_path / "hands/left.jpg", np.zeros((50, 80, 3), np.uint8))
+    with pytest.raises(RefereeError, match="transparent"):
+        load_art(tmp_path)
