@@ -1,0 +1,1 @@
+"""Making the models: generated scenes, the training loop and export. Refereeing never imports this."""

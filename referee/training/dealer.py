@@ -1,0 +1,127 @@
+"""The ways that cards, hands and clutter lie on a table."""
+
+import cmath
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from referee.training.props import Props, Sprite, pick
+from referee.training.stage import Stage, any_angle, anywhere, rectangle
+
+
+class Dealer:
+    """Lays one deck on a stage."""
+
+    def __init__(self, stage: Stage, props: Props, rng: Generator) -> None:
+        self.stage, self.props, self.rng = stage, props, rng
+        self.pack, self.back = props.pack(rng), props.back(rng)
+
+    def somewhere(self, spread: float = 1.0) -> complex:
+        return complex(*self.rng.uniform(-1, 1, 2)) * self.stage.reach * spread
+
+    def card(self, centre: complex, angle: float, face_chance: float = 1.0, smear: complex = 0j) -> None:
+        card = pick(self.pack.cards, self.rng) if self.rng.random() < face_chance else None
+        sprite = self.pack.face(card) if card else self.back
+        self.stage.lay_card(sprite, card, centre, angle + math.pi * self.rng.integers(2), smear)
+
+    def beneath_stock(self, centre: complex, angle: float) -> None:
+        """The face-down cards of a stock pile: squared up, untidy or fanned."""
+        rng = self.rng
+        untidiness = rng.uniform(0.005, 0.06)
+        step = cmath.rect(rng.uniform(0.05, 0.2), angle + rng.integers(4) * math.pi / 2) if rng.random() < 0.2 else 0
+        for depth in range(rng.integers(4), 0, -1):
+            self.card(centre + depth * step + anywhere(rng, untidiness), angle + rng.normal(0, 1.5 * untidiness), 0.08)
+
+    def beneath_spit(self, centre: complex, angle: float) -> None:
+        """The cards under the top of a spit pile."""
+        rng = self.rng
+        scatter, twist = rng.uniform(0.03, 0.2), rng.uniform(0.05, 0.7)
+        for _ in range(rng.integers(1, 7)):
+            self.card(centre + anywhere(rng, scatter), angle + rng.normal(0, twist))
+
+    def spit_table(self) -> list[complex]:
+        """Part of a game: two rows with the spit piles between them. Gives the places in view."""
+        rng, middle = self.rng, self.somewhere(0.6)
+        pitch, gap = self.stage.card_width + rng.uniform(0.04, 0.45), rng.uniform(1.25, 2.0)
+        places = []
+        for place in (complex(column * pitch, row * gap) for row in (-1, 1) for column in range(-3, 4)):
+            centre, angle = middle + place + anywhere(rng, 0.04), rng.normal(0, 0.07)
+            if rng.random() < 0.75 and max(abs(centre.real), abs(centre.imag)) < self.stage.reach + 0.4:
+                self.beneath_stock(centre, angle)
+                self.card(centre, angle, 0.72)
+                places.append(centre)
+        for side in (-1, 1):
+            centre, angle = middle + side * rng.uniform(0.55, 1.1) + anywhere(rng, 0.1), rng.normal(0, 0.4)
+            if rng.random() < 0.9:
+                self.beneath_spit(centre, angle)
+                self.card(centre, angle, 0.97)
+            places.append(centre)
+        return places
+
+    def loose_cards(self) -> list[complex]:
+        """Cards as people photograph them: strewn, in rows that touch, fanned, and in runs."""
+        rng, places = self.rng, []
+        for _ in range(rng.integers(1, 3) + int(self.stage.reach > 2)):
+            centre, angle, chance = self.somewhere(0.6), any_angle(rng), rng.random()
+            across, count = cmath.rect(1, angle), int(rng.integers(2, 6))
+            if chance < 0.35:
+                spread = rng.uniform(0.35, 1.1)
+                poses = [(centre + anywhere(rng, spread), any_angle(rng)) for _ in range(count)]
+            elif chance < 0.65:
+                pitch, slop = self.stage.card_width + rng.uniform(-0.03, 0.14), rng.uniform(0, 0.05)
+                poses = [
+                    (centre + across * complex(pitch * (column - count / 2), row) + anywhere(rng, slop / 2), angle)
+                    for row in np.arange(rng.integers(1, 3)) * rng.uniform(1.0, 1.2)
+                    for column in rng.permutation(count)
+                ]
+                poses = [(place, angle + rng.normal(0, slop)) for place, angle in poses]
+            else:
+                step = across * cmath.rect(rng.uniform(0.12, 0.7), rng.integers(4) * math.pi / 2 + rng.normal(0, 0.3))
+                twist = rng.normal(0, 0.25)
+                poses = [(centre + step * n + anywhere(rng, 0.04), angle + twist * n) for n in range(-1, count - 1)]
+            face_chance = 0.95 if rng.random() < 0.85 else 0.3
+            for place, turn in poses:
+                self.card(place, turn, face_chance)
+                places.append(place)
+        return places
+
+    def reach_for(self, place: complex, heading: float, carrying: bool) -> None:
+        """An arm, still or moving, perhaps with a card under its fingertips."""
+        rng, forward = self.rng, cmath.rect(1, heading)
+        smear = cmath.rect(rng.exponential(0.2), heading + rng.normal(0, 0.8)) if rng.random() < 0.55 else 0.001
+        smear *= min(1, 0.9 / abs(smear))
+        if carrying:
+            self.card(place, heading + math.pi / 2 + rng.normal(0, 0.5), 0.8, smear)
+        tip = place + forward * rng.uniform(-0.4, 0.35) + anywhere(rng, 0.1)
+        self.stage.lay_arm(pick(self.props.arms, rng), tip, heading, smear)
+
+    def clutter(self, centre: complex) -> None:
+        """Something that is no card, though it may be shaped like one."""
+        rng = self.rng
+        if rng.random() < 0.3:
+            self.stage.lay_thing(self.lookalike(), rectangle(centre, any_angle(rng), self.stage.card_width))
+            return
+        thing = pick(self.props.clutter, rng) if rng.random() < 0.7 else self._printed_sheet()
+        scale = rng.uniform(0.8, 3.0) / max(thing.width, thing.height)
+        self.stage.lay_thing(thing, rectangle(centre, any_angle(rng), thing.width * scale, thing.height * scale))
+
+    def lookalike(self) -> Sprite:
+        """A joker or a blank card."""
+        joker = pick(self.props.jokers, self.rng)
+        if self.rng.random() < 0.7:
+            return joker
+        blank = joker.bgra[::3, ::3].copy()
+        blank[..., :3] = 240
+        return Sprite(blank)
+
+    def _printed_sheet(self) -> Sprite:
+        """A book, a mat or a sheet of paper with a picture on it."""
+        rng, surface = self.rng, self.props.surface(self.rng)
+        height, width = rng.integers(60, 130, 2)
+        sheet = np.full((height, width, 4), 255, np.uint8)
+        sheet[..., :3] = rng.uniform(200, 250)
+        top, left = rng.integers(0, 28, 2) * (rng.random() < 0.5)
+        picture = surface[::3, ::3][: height - 2 * top, : width - 2 * left]
+        sheet[top : top + picture.shape[0], left : left + picture.shape[1], :3] = picture
+        return Sprite(sheet)

@@ -1,0 +1,98 @@
+"""Training one network for a given time, with checkpoints."""
+
+import copy
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import torch
+from safetensors import safe_open
+from torch.utils.data import DataLoader
+
+from referee.training.lessons import Lessons, Pool
+from referee.training.materials import Materials
+from referee.training.nets import Net, load_net, save_weights
+from referee.training.tasks import Task
+
+_CHECKPOINT_EVERY_S = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    duration_s: float
+    workers: int
+    """Processes that draw lessons."""
+    start_from: Path | None = None
+    """Weights to improve on, where there is no checkpoint yet."""
+    learning_rate: float = 3e-3
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    progress: float
+    loss: float
+    drawn: int
+    studied: int
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.progress:.0%}: loss {self.loss:.3f}, {self.drawn} drawn, {self.studied} studied"
+
+
+def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report: Callable[[Status], None]) -> Net:
+    """Train until the plan's time is used, going on from `checkpoint` if an earlier run left one."""
+    net = load_net(task.name, checkpoint if checkpoint.exists() else plan.start_from)
+    resumed = progress = _progress_of(checkpoint)
+    if progress >= 1:
+        return net
+    cv2.setNumThreads(0)  # Its threads would not survive the fork. The workers start before CUDA does, likewise.
+    lessons = iter(DataLoader(Lessons(task, materials), None, num_workers=plan.workers, prefetch_factor=3))
+    gpu = torch.cuda.is_available()
+    device, batch = torch.device("cuda" if gpu else "cpu"), task.gpu_batch // (1 if gpu else 8)
+    torch.backends.cudnn.benchmark = True
+    pool = Pool(next(lessons), torch.cuda.mem_get_info()[1] // 4 if gpu else 500_000_000, device)
+    average = copy.deepcopy(net.to(device))
+    weights, averaged = ([t for t in each.state_dict().values() if t.is_floating_point()] for each in (net, average))
+    kernels, others = ([p for p in net.parameters() if (p.ndim > 1) == wanted] for wanted in (True, False))
+    groups = [{"params": kernels, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=gpu)
+
+    started = saved = time.monotonic()
+    steps, recent_loss = 0, torch.zeros((), device=device)
+    with ThreadPoolExecutor(1) as fetcher:
+        fetching = fetcher.submit(next, lessons)
+        while progress < 1:
+            if fetching.done():
+                pool.add(fetching.result())
+                fetching = fetcher.submit(next, lessons)
+            steps += 1
+            for group in optimizer.param_groups:
+                group["lr"] = plan.learning_rate * min(steps / 300, 1, (1 - progress) / 0.7)
+            pictures, labels = task.vary(*pool.sample(batch))
+            with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
+                outputs = net(pictures)
+            loss = task.loss(outputs, labels)
+            optimizer.zero_grad()
+            loss.backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(net.parameters(), 5.0)
+            optimizer.step()
+            torch._foreach_lerp_(averaged, weights, max(0.003, 10 / (steps + 9)))
+            recent_loss.lerp_(loss.detach(), max(0.01, 1 / steps))
+
+            now = time.monotonic()
+            progress = min(1.0, resumed + (now - started) / plan.duration_s)
+            if now - saved > _CHECKPOINT_EVERY_S or progress == 1:
+                save_weights(average, checkpoint, progress)
+                report(Status(task.name, progress, float(recent_loss), pool.drawn, steps * batch))
+                saved = now
+    return average.cpu()
+
+
+def _progress_of(checkpoint: Path) -> float:
+    if not checkpoint.exists():
+        return 0.0
+    with safe_open(checkpoint, "pt") as opened:  # type: ignore[no-untyped-call]
+        return float((opened.metadata() or {}).get("progress", 0))

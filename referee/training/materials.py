@@ -1,0 +1,45 @@
+"""The outside art that lessons are made from, and the part of it that is kept back for validation."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from numpy.random import Generator
+
+from referee.art import Art, load_art
+from referee.errors import RefereeError
+from referee.pixels import Image
+from referee.training.photos import list_photos, without_cards
+from referee.training.props import Props
+
+VALIDATION_DECKS = ("photo-grover", "tigullio")
+"""Never trained on, so that they can choose between models."""
+
+_PHOTOGRAPHED_DECK_WEIGHT = 3
+
+
+@dataclass(frozen=True)
+class Materials:
+    art: Art
+    fonts: list[Path] = field(default_factory=list)
+    scenery: list[Image] = field(default_factory=list)
+
+    def props(self, rng: Generator) -> Props:
+        return Props(self.art, rng, fonts=self.fonts, scenery=self.scenery)
+
+
+def load_materials(art_folder: Path | None, font_folder: Path | None) -> Materials:
+    """With neither folder, everything is drawn. `datasets/README.md` describes them."""
+    fonts = sorted(font_folder.rglob("*.[oOtT][tT][fF]")) if font_folder else []
+    if font_folder and not fonts:
+        raise RefereeError(f"There are no .ttf or .otf fonts in {font_folder}.")
+    if art_folder is None:
+        return Materials(Art([], [], [], []), fonts)
+    art = load_art(art_folder)
+    decks = [
+        deck
+        for deck in art.decks
+        if deck.name not in VALIDATION_DECKS
+        for _ in range(_PHOTOGRAPHED_DECK_WEIGHT if deck.name.startswith("photo-") else 1)
+    ]
+    scenery = [without_cards(photo) for photo in list_photos(art_folder / "photos") if not photo.for_validation]
+    return Materials(replace(art, decks=decks), fonts, scenery)

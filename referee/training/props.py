@@ -1,0 +1,133 @@
+"""Everything that a generated scene is made of, ready to be pasted quickly."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from referee.art import (
+    Art,
+    Deck,
+    draw_back,
+    draw_clutter,
+    draw_deck,
+    draw_hand,
+    draw_joker,
+    draw_surface,
+    with_forearm,
+)
+from referee.pixels import Image
+from referee.rules.cards import Card
+
+T = TypeVar("T")
+FACE_SIZE = (150, 210)
+
+
+def pick(options: Sequence[T], rng: Generator) -> T:
+    return options[rng.integers(len(options))]
+
+
+class Sprite:
+    """A cut-out, kept at several sizes so that pasting it small is both quick and smooth."""
+
+    def __init__(self, bgra: Image) -> None:
+        self.bgra = bgra
+        self.height, self.width = bgra.shape[:2]
+        self._sizes: dict[int, Image] = {}
+
+    def at(self, scale: float) -> Image:
+        """Premultiplied, and no smaller than `scale` times its size."""
+        return self._shrunk(max(0, int(-2 * math.log2(scale))))
+
+    def _shrunk(self, step: int) -> Image:
+        """Two steps halve it."""
+        if step not in self._sizes:
+            size = [max(2, round(side * 0.5 ** (step / 2))) for side in (self.width, self.height)]
+            larger = self._shrunk(max(0, step - 2)) if step else cv2.cvtColor(self.bgra, cv2.COLOR_RGBA2mRGBA)
+            self._sizes[step] = cv2.resize(larger, size)
+        return self._sizes[step]
+
+
+@dataclass(frozen=True)
+class ArmSprite:
+    sprite: Sprite
+    """Fingers to the left."""
+    hand_px: float
+    tip_px: float
+    """How far down the picture the fingertips are."""
+
+
+class Pack:
+    """A deck whose faces are all on the same white, as one deck under one lamp is."""
+
+    def __init__(self, deck: Deck) -> None:
+        self.cards = list(deck.faces)
+        self._deck = deck
+        self._faces: dict[Card, Sprite] = {}
+
+    def face(self, card: Card) -> Sprite:
+        if card not in self._faces:
+            face = cv2.resize(self._deck.faces[card], FACE_SIZE)
+            paper = np.maximum(np.percentile(face[6:-6:5, 4:-4:5, :3], 85, axis=(0, 1)), 90)
+            self._faces[card] = Sprite(cv2.transform(face, np.diag([*(240 / paper), 1])))
+        return self._faces[card]
+
+
+class Props:
+    """The given art, and a stock of drawn art that `renew` keeps changing.
+
+    `drawn_share` is how often a drawn deck is used where the art has decks. `scenery` is photographs without cards.
+    """
+
+    def __init__(
+        self,
+        art: Art,
+        rng: Generator,
+        drawn_share: float = 0.45,
+        fonts: Sequence[Path] = (),
+        scenery: Sequence[Image] = (),
+    ) -> None:
+        self._art, self._drawn_share, self._fonts, self._scenery = art, drawn_share, fonts, scenery
+        packs = {id(deck): Pack(deck) for deck in art.decks}
+        self._packs = [packs[id(deck)] for deck in art.decks]
+        self._backs = [Sprite(back) for back in (*art.backs, *(back for deck in art.decks for back in deck.backs))]
+        self._drawn_packs: deque[Pack] = deque(maxlen=12)
+        self._drawn_backs: deque[Sprite] = deque(maxlen=60)
+        self._drawn_surfaces: deque[Image] = deque(maxlen=40)
+        self.jokers: deque[Sprite] = deque(maxlen=30)
+        self.clutter: deque[Sprite] = deque(maxlen=60)
+        self.arms: deque[ArmSprite] = deque(maxlen=100)
+        for _ in range(2):
+            self.renew(rng)
+
+    def renew(self, rng: Generator) -> None:
+        """Draw a little more of everything, and forget the oldest."""
+        self._drawn_packs.append(Pack(draw_deck(rng, self._fonts)))
+        self._drawn_surfaces.extend(draw_surface(rng) for _ in range(2))
+        self._drawn_backs.extend(Sprite(draw_back(rng)) for _ in range(4))
+        self.jokers.extend(Sprite(draw_joker(rng, self._fonts)) for _ in range(2))
+        self.clutter.extend(Sprite(draw_clutter(rng)) for _ in range(4))
+        for _ in range(8):
+            hand = pick(self._art.hands, rng) if self._art.hands and rng.random() < 0.8 else draw_hand(rng)
+            arm = with_forearm(hand, rng)
+            fingertips = np.nonzero(arm.image[:, : int(0.15 * arm.hand_px), 3] > 127)[0]
+            tip_px = float(fingertips.mean()) if fingertips.size else len(arm.image) / 2
+            self.arms.append(ArmSprite(Sprite(arm.image), arm.hand_px, tip_px))
+
+    def pack(self, rng: Generator) -> Pack:
+        return pick(self._packs if self._packs and rng.random() >= self._drawn_share else self._drawn_packs, rng)
+
+    def back(self, rng: Generator) -> Sprite:
+        return pick(self._backs if self._backs and rng.random() < 0.4 else self._drawn_backs, rng)
+
+    def surface(self, rng: Generator) -> Image:
+        chance = rng.random()
+        if self._scenery and chance < 0.3:
+            return pick(self._scenery, rng)
+        return pick(self._art.surfaces if self._art.surfaces and chance < 0.65 else self._drawn_surfaces, rng)
