@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from referee.cli import decks, demo, doctor, live, review
+from referee.cli import calibrate, decks, demo, doctor, live, review
 from referee.cli.terminal import warn
 from referee.errors import RefereeError
 
@@ -22,6 +22,7 @@ def _about() -> None:
 app.command()(demo.demo)
 app.command()(live.live)
 app.command()(review.review)
+app.command()(calibrate.calibrate)
 app.command()(decks.train)
 app.add_typer(decks.app, name="decks")
 app.command()(doctor.doctor)

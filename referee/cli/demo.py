@@ -3,7 +3,13 @@
 from referee.cli import options
 
 
-def demo(events: options.Events = None, players: options.Players = None, mute: options.Mute = False) -> None:
+def demo(
+    events: options.Events = None,
+    players: options.Players = None,
+    mute: options.Mute = False,
+    no_page: options.NoPage = False,
+    port: options.Port = 0,
+) -> None:
     """Watch and hear the referee at work on a simulated game. It needs no camera."""
     from referee.cli.table_side import play
     from referee.live import Setup
@@ -11,4 +17,4 @@ def demo(events: options.Events = None, players: options.Players = None, mute: o
     from referee.source import Film
 
     film = Film("a simulated game", demo_film())
-    play(Setup(film.name, options.names_from(players)), film, events, mute)
+    play(Setup(film.name, options.names_from(players)), film, events, mute, None if no_page else port, is_demo=True)

@@ -6,15 +6,14 @@ from typing import Annotated
 
 import typer
 
-from referee.errors import RefereeError
 from referee.events.calls import DEFAULT_NAMES
-from referee.rules import HOUSE_RULES, PLAYERS, Player
+from referee.rules import HOUSE_RULES, Player
+from referee.settings import player_names
 from referee.table.area import TableArea
 
-MAX_NAME_LENGTH = 60
-
 Source = Annotated[
-    str, typer.Option("--source", metavar="0|URL|FILE", help="A camera's number or name, a stream, or a video file.")
+    str | None,
+    typer.Option("--source", metavar="0|URL|FILE", help="A camera's number or name, a stream, or a video file."),
 ]
 Deck = Annotated[str | None, typer.Option("--deck", metavar="NAME", help="Read cards with a deck learned by `train`.")]
 Players = Annotated[
@@ -28,17 +27,17 @@ Rule = Annotated[
 Profile = Annotated[str | None, typer.Option("--profile", metavar="NAME", help="Use a table saved by `calibrate`.")]
 Events = Annotated[Path | None, typer.Option("--events", metavar="FILE", help="Write the event log here.")]
 Mute = Annotated[bool, typer.Option("--mute", help="Print the calls without saying them.")]
+NoPage = Annotated[bool, typer.Option("--no-page", help="Do without the browser page.")]
+Port = Annotated[
+    int,
+    typer.Option(
+        "--port", metavar="N", min=0, max=65535, show_default=False, help="The page's port; by default any free one."
+    ),
+]
 
 
 def names_from(players: tuple[str, str] | None) -> Mapping[Player, str]:
-    if players is None:
-        return DEFAULT_NAMES
-    names = [" ".join(name.split()) for name in players]
-    if not all(0 < len(name) <= MAX_NAME_LENGTH for name in names):
-        raise RefereeError(f"Each player's name needs 1 to {MAX_NAME_LENGTH} characters.")
-    if names[0].casefold() == names[1].casefold():
-        raise RefereeError("The players need different names, or a call would not say who it is for.")
-    return dict(zip(PLAYERS, names, strict=True))
+    return DEFAULT_NAMES if players is None else player_names(*players)
 
 
 def area_from(profile: str | None) -> TableArea | None:

@@ -1,6 +1,6 @@
 """`spit-referee review`: referee recorded games."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,19 +16,23 @@ from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
 from referee.events.log import EventLog
+from referee.report.record import GameRecord
 from referee.rules import Player, Rules
 
 if TYPE_CHECKING:
     from referee.engine import Referee
+    from referee.source import Frame
 
 
 @dataclass(frozen=True)
 class Outputs:
     events: Path | None
+    report: Path | None
+    mp4: Path | None = None
 
     @staticmethod
     def beside(video: Path) -> "Outputs":
-        return Outputs(*unused_names(video.parent / video.stem, [".events.jsonl"]))
+        return Outputs(*unused_names(video.parent / video.stem, [".events.jsonl", ".report.html"]))
 
     @property
     def paths(self) -> list[Path]:
@@ -38,6 +42,12 @@ class Outputs:
 def review(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", readable=False, show_default=False)],
     events: options.Events = None,
+    report: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE.html", help="Write a report that opens in any browser.")
+    ] = None,
+    mp4: Annotated[
+        Path | None, typer.Option("--mp4", metavar="FILE.mp4", help="Write the game with the overlay and the voice.")
+    ] = None,
     players: options.Players = None,
     rule: options.Rule = None,
     deck: options.Deck = None,
@@ -45,7 +55,7 @@ def review(
 ) -> None:
     """Referee recorded games. With no output named, the results go beside each video."""
     names, rules, area = options.names_from(players), Rules.named(rule or ()), options.area_from(profile)
-    named = Outputs(events)
+    named = Outputs(events, report, mp4)
     if named.paths and len(videos) > 1:
         raise RefereeError("An output can be named for one video only. Name none, and each goes beside its video.")
     refuse_clashes(videos, named.paths)
@@ -71,14 +81,23 @@ def _review(
 ) -> None:
     from referee.source.video import CUT_SHORT, open_video
 
-    history: list[Event] = []
+    game = GameRecord(path.name, names, rules)
     with open_video(path) as video, ExitStack() as stack:
         header = {"source": video.name, "players": dict(names), "rules": rules.names, "deck": deck}
         log = stack.enter_context(EventLog(outputs.events, **header)) if outputs.events else None
+        film = None
+        if outputs.mp4:
+            from referee.report.video import overlay_video
+
+            film = stack.enter_context(overlay_video(outputs.mp4, names, warn))
 
         def record(events: list[Event]) -> None:
+            if not events:
+                return
+            game.add(events, referee.game())
+            if film:
+                film.say(events)
             for event in events:
-                history.append(event)
                 if log:
                     log.write(event)
                 if call := call_for(event, names):
@@ -87,7 +106,10 @@ def _review(
         t = 0.0
         with progress(video.name, video.duration_s) as done:
             for frame in video:
-                record(referee.update(frame))
+                events = referee.update(frame)
+                if film:
+                    film.add(frame, referee.game(), referee.camera())
+                record(events)
                 if int(frame.t) != int(t):
                     done(frame.t)
                 t = frame.t
@@ -100,6 +122,24 @@ def _review(
                 done(video.duration_s or t)
         if log:
             log.start()
-    show(f"{video.name}, {clock(t)}: {summary(history, names)}")
+    if outputs.report:
+        game.duration_s = t
+        _report(outputs.report, game, path)
+    show(f"{video.name}, {clock(t)}: {summary(game.events, names)}")
     for output in outputs.paths:
         show(f"Wrote {output}")
+
+
+def _report(path: Path, game: GameRecord, video_path: Path) -> None:
+    from referee.report.html import write_report
+    from referee.source.video import open_video
+
+    with open_video(video_path) as video, progress("Cutting the clips", game.duration_s) as done:
+
+        def frames() -> Iterator["Frame"]:
+            for frame in video:
+                done(frame.t)
+                yield frame
+
+        write_report(path, game, frames())
+        done(game.duration_s)

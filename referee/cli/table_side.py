@@ -3,6 +3,7 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from referee.cli.browser import announce
 from referee.cli.keyboard import has_keyboard, on_space
 from referee.cli.summary import caption, no_layout, summary
 from referee.cli.terminal import show, warn
@@ -11,6 +12,8 @@ from referee.events.calls import Call
 from referee.events.event import Event
 from referee.events.log import EventLog
 from referee.live import Listener, LiveGame, Setup
+from referee.page.attach import live_page
+from referee.page.recording import Recorder
 from referee.source import LiveSource, Source
 from referee.voice import Voice
 
@@ -26,8 +29,17 @@ class Captions(Listener):
                 show(caption(event, call))
 
 
-def play(setup: Setup, source: Source, events: Path | None, mute: bool) -> None:
-    """Referee until the source ends or the user presses Ctrl-C."""
+def play(
+    setup: Setup,
+    source: Source,
+    events: Path | None,
+    mute: bool,
+    page_port: int | None,
+    *,
+    record: bool = False,
+    is_demo: bool = False,
+) -> None:
+    """Referee until the source ends or the user presses Ctrl-C. With no port there is no page."""
     captions = Captions()
     with ExitStack() as stack:
         header = {"source": source.name, "players": dict(setup.names), "rules": setup.rules.names, "deck": setup.deck}
@@ -35,6 +47,10 @@ def play(setup: Setup, source: Source, events: Path | None, mute: bool) -> None:
         voice = stack.enter_context(Voice(warn, muted=mute))
         game = LiveGame(setup, source, voice, log)
         game.attach(captions)
+        recorder = Recorder(record, lambda: game.status().paused, show)
+        game.attach(recorder)
+        if page_port is not None:
+            announce(stack.enter_context(live_page(game, recorder, page_port, is_demo)))
         stack.enter_context(on_space(lambda: game.submit(_toggle_hold)))
         keys = "Space holds the start of a deal; Ctrl-C stops." if has_keyboard() else "Ctrl-C stops."
         show(f"Watching {source.name}. {keys}")

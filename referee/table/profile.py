@@ -9,6 +9,7 @@ from referee.storage import user_folder
 from referee.table.area import TableArea
 
 CORNERS = ("near_left", "near_right", "far_right", "far_left")
+SIZE_RANGE_MM = (100, 2000)
 _SMALLEST_SHARE = 0.01
 """Of the picture. Cards in a smaller area could not be read."""
 _COMMENT = """A calibration profile for spit-referee: a rectangle on the table that just holds both rows.
@@ -34,12 +35,16 @@ def load_profile(name: str) -> TableArea:
 
 def save_profile(name: str, area: TableArea) -> Path:
     path = profile_path(name)
-    if not _is_a_rectangle_in_view(area):
-        raise RefereeError("The four corners must go round both rows, and the edges must not cross.")
+    check_area(area)
     texts = {key: f"{x:.4f}, {y:.4f}" for key, (x, y) in zip(CORNERS, area.corners, strict=True)}
     texts["size_mm"] = "{:.0f}, {:.0f}".format(*area.size_mm)
     write_ini(path, "profile", _COMMENT, texts)
     return path
+
+
+def check_area(area: TableArea) -> None:
+    if not _is_a_rectangle_in_view(area):
+        raise RefereeError("The four corners must go round both rows, and the edges must not cross.")
 
 
 def profile_path(name: str) -> Path:
@@ -62,7 +67,7 @@ def _corner(text: str) -> tuple[float, float]:
 
 
 def _size(text: str) -> tuple[float, float]:
-    return _pair(text, 100, 2000, "400, 360")
+    return _pair(text, *SIZE_RANGE_MM, "400, 360")
 
 
 def _pair(text: str, least: float, most: float, example: str) -> tuple[float, float]:

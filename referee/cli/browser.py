@@ -1,0 +1,15 @@
+"""Brings a page to the user."""
+
+import sys
+import threading
+import webbrowser
+
+from referee.cli.terminal import show
+
+
+def announce(address: str) -> None:
+    """Print the address, and open it if a person is at the terminal."""
+    show(f"The page is at {address}")
+    if sys.stdout.isatty():
+        # Some browsers' launchers return only when the window is closed.
+        threading.Thread(target=webbrowser.open, args=(address,), name="browser", daemon=True).start()

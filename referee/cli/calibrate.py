@@ -1,0 +1,64 @@
+"""`spit-referee calibrate`: check the table that the referee finds, correct it, and save it as a profile."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli import options
+from referee.cli.browser import announce
+from referee.cli.terminal import show, warn
+from referee.table.profile import profile_path
+
+if TYPE_CHECKING:
+    from referee.pixels import Image
+    from referee.source import Source
+
+_HELD_FPS = 10
+
+
+def calibrate(
+    source: options.Source = None,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The name to offer for the profile.")] = "table",
+    rule: options.Rule = None,
+    deck: options.Deck = None,
+    port: options.Port = 0,
+) -> None:
+    """Show the table as the referee finds it, to drag right and save. It is never required."""
+    profile_path(name)
+
+    from referee.cli.remembered import remembered_setup
+    from referee.live import LiveGame
+    from referee.page.calibrate import CalibrationPage
+    from referee.page.host import hosting
+    from referee.page.server import make_server
+    from referee.settings import load_settings
+    from referee.source import Film, LiveSource, open_source
+    from referee.voice import Voice
+
+    setup = remembered_setup(load_settings(), source, None, rule, deck, None)
+    frames = open_source(setup.source)
+    if not isinstance(frames, LiveSource):
+        frames = Film(frames.name, _held_still(frames, lambda: game.status().camera.area is not None))
+    with Voice(warn, muted=True) as voice:
+        game = LiveGame(setup, frames, voice)
+        page = CalibrationPage(game, name, show)
+        game.attach(page)
+        with hosting(lambda port: make_server("calibrate.html", page.routes(), port), port) as address:
+            announce(address)
+            show("Ctrl-C stops.")
+            with suppress(KeyboardInterrupt):
+                game.run()
+
+
+def _held_still(video: "Source", has_table: Callable[[], bool]) -> Iterator[tuple[float, "Image"]]:
+    """A recording plays until the table is found, and then stays on that picture."""
+    with video:
+        for frame in video:
+            yield frame.t, frame.image
+            if has_table():
+                break
+    for step in count(1):
+        yield frame.t + step / _HELD_FPS, frame.image

@@ -1,0 +1,51 @@
+"""Joins the command line to the settings that the page remembered. The command line comes first."""
+
+from referee.cli import options
+from referee.cli.terminal import show, warn
+from referee.decks.store import list_decks
+from referee.live import Setup
+from referee.rules import Rules
+from referee.settings import Settings
+from referee.source import list_cameras
+
+
+def remembered_setup(
+    settings: Settings,
+    source: str | None,
+    players: tuple[str, str] | None,
+    rule: list[str] | None,
+    deck: str | None,
+    profile: str | None,
+) -> Setup:
+    if not rule and settings.rules.names:
+        show(f"House rules, as last time: {', '.join(settings.rules.names)}. For none, give --rule standard.")
+    return Setup(
+        source=source or _camera_number(settings.camera),
+        names=options.names_from(players) if players else settings.names,
+        rules=Rules.named(name for name in rule if name.lower() != "standard") if rule else settings.rules,
+        deck=deck or _deck_if_still_there(settings.deck),
+        area=options.area_from(profile),
+        voice=settings.voice,
+    )
+
+
+# What was remembered may be gone. That must not keep the page, where it is chosen afresh, from opening.
+
+
+def _camera_number(camera: str | None) -> str:
+    if camera is None:
+        return "0"
+    cameras = list_cameras()
+    for found in cameras:
+        if camera.casefold() in (found.name.casefold(), str(found.index)):
+            return str(found.index)
+    if cameras:
+        warn(f"The camera {camera} is not plugged in. Using {cameras[0].name}.")
+    return str(cameras[0].index) if cameras else "0"
+
+
+def _deck_if_still_there(deck: str | None) -> str | None:
+    if deck is None or deck.casefold() in list_decks():
+        return deck
+    warn(f"The deck {deck} has been removed. Reading standard decks.")
+    return None

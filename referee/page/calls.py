@@ -1,0 +1,125 @@
+"""What the page remembers of a live game: the latest picture, the latest call, and every call's replay."""
+
+import math
+import time
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import Any
+
+from referee.events.calls import Call
+from referee.events.event import Event
+from referee.live import Listener
+from referee.page.clips import has_clip
+from referee.page.replays import Replays, Shelved
+from referee.page.wording import clock, title, tone
+from referee.source import Frame
+from referee.voice.clips import COUNT_IN_BEAT_S
+
+_LINGER_S = 1.2
+_TOGETHER_S = 0.2
+_OVERRULABLE = ("illegal_play", "foul", "stall", "slap", "deal_end")
+
+
+@dataclass
+class MadeCall:
+    event: Event
+    text: str
+    clip: Future[Shelved]
+    overruled: bool = False
+    is_from_this_game: bool = True
+
+    @property
+    def can_overrule(self) -> bool:
+        return self.event.type in _OVERRULABLE and self.is_from_this_game and not self.overruled
+
+
+@dataclass(frozen=True)
+class Caption:
+    call: Call
+    tone: str
+    shown_at: float
+
+
+class CallBook(Listener):
+    """Written on its listener thread and read by the server. A call's place in `calls` is its id."""
+
+    def __init__(self) -> None:
+        self.replays = Replays()
+        self.calls: list[MadeCall] = []
+        self.version = 0
+        """Rises whenever `calls` changes."""
+        self.closed = False
+        self.watched_at = -math.inf
+        """When a tab last asked for the state."""
+        self._caption: Caption | None = None
+
+    def on_frame(self, frame: Frame) -> None:
+        self.replays.add(frame)
+
+    def on_event(self, event: Event, call: Call | None) -> None:
+        if call:
+            self._show(event, call)
+        if call and has_clip(event):
+            self.calls.append(MadeCall(event, call.text, self.replays.keep(event)))
+            self.version += 1
+        elif event.type == "notice":
+            self.replays.cut()  # the frames that a clip is waiting for may never come
+        elif event.type == "correction" and event.reason == "overrule":
+            self._show(event, Call(("Overruled.",)))
+        elif event.type == "correction" and event.reason == "new_game":
+            self.turn_the_page()
+
+    def on_close(self) -> None:
+        self.replays.cut()
+        self.closed = True
+
+    def linger(self) -> None:
+        """Give an open tab the time to fetch the end of the game and its last replays."""
+        if time.monotonic() - self.watched_at < _LINGER_S:
+            wait([call.clip for call in self.calls], _LINGER_S)
+            time.sleep(_LINGER_S)
+
+    def strike(self, call: MadeCall) -> None:
+        call.overruled = True
+        self.version += 1
+
+    def turn_the_page(self) -> None:
+        """A new game starts. The last one's calls keep their replays, but can no longer change anything."""
+        for call in self.calls:
+            call.is_from_this_game = False
+        self._caption = None
+        self.version += 1
+
+    def _show(self, event: Event, call: Call) -> None:
+        """Calls that come together, such as a slap and the counts, are shown together."""
+        last, now = self._caption, time.monotonic()
+        if last and now - last.shown_at < _TOGETHER_S and not (call.count_in or last.call.count_in):
+            self._caption = Caption(Call(last.call.phrases + call.phrases), last.tone, now)
+        else:
+            self._caption = Caption(call, tone(event), now)
+
+    def caption_json(self) -> dict[str, Any] | None:
+        if (caption := self._caption) is None:
+            return None
+        age_s = time.monotonic() - caption.shown_at
+        # With the sound off, this is the count-in that starts the race.
+        counting_in = caption.call.count_in and age_s < COUNT_IN_BEAT_S
+        return {
+            "text": caption.call.phrases[0] if counting_in else caption.call.text,
+            "tone": caption.tone,
+            "age_s": age_s,
+        }
+
+    def calls_json(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "id": index,
+                "clock": clock(call.event.t),
+                "title": title(call.event),
+                "tone": tone(call.event),
+                "text": call.text,
+                "overruled": call.overruled,
+                "can_overrule": call.can_overrule,
+            }
+            for index, call in enumerate(self.calls)
+        ]

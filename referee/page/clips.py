@@ -1,0 +1,56 @@
+"""The few seconds of video that show a call to be right or wrong."""
+
+import base64
+import io
+from typing import Any
+
+import av
+
+from referee.events.calls import call_for
+from referee.events.event import Event
+from referee.page.h264 import H264Track, shrink
+from referee.pixels import Image
+
+CLIP_PX = 854
+"""The long side. Indices can still be read, and a clip is about 100 kB."""
+_BEFORE_S, _AFTER_S = 1.2, 1.0
+_BEFORE_FOUL_S = 2.0
+"""A foul with two hands is made of two plays."""
+_X264 = {"preset": "superfast", "tune": "zerolatency", "crf": "28", "maxrate": "900k", "bufsize": "900k"}
+
+
+def has_clip(event: Event) -> bool:
+    return event.type not in ("notice", "spit_again") and call_for(event) is not None
+
+
+def clip_span_s(event: Event) -> tuple[float, float]:
+    return event.t - (_BEFORE_FOUL_S if event.type == "foul" else _BEFORE_S), event.t + _AFTER_S
+
+
+class ClipMaker:
+    """Takes the frames around one event, in order."""
+
+    def __init__(self, event: Event) -> None:
+        self._moment = event.t
+        self._file = io.BytesIO()
+        self._container = av.open(self._file, "w", format="mp4")
+        self._track: H264Track | None = None
+        self._times: list[float] = []
+
+    def add(self, t: float, image: Image) -> None:
+        image = shrink(image, CLIP_PX)
+        self._track = self._track or H264Track(self._container, image, _X264)
+        self._times.append(t)
+        self._track.write(t - self._times[0], image)
+
+    def finish(self) -> dict[str, Any] | None:
+        """What static/replay.js plays, with times from the clip's start. None if there was no frame."""
+        if self._track is None:
+            return None
+        self._track.finish()
+        self._container.close()
+        return {
+            "mp4": base64.b64encode(self._file.getvalue()).decode(),
+            "times": [round(t - self._times[0], 3) for t in self._times],
+            "moment": round(self._moment - self._times[0], 3),
+        }

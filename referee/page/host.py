@@ -1,0 +1,44 @@
+"""Puts a page on this computer's loopback address."""
+
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from referee.errors import RefereeError
+
+if TYPE_CHECKING:
+    from uvicorn import Server
+
+_HEAD_START_S = 0.5
+"""The first frames are judged before the web framework is imported. A browser that comes sooner just waits."""
+
+
+@contextmanager
+def hosting(make_server: Callable[[int], "Server"], port: int = 0) -> Iterator[str]:
+    """Yield the page's address. `make_server` is given the port, on the server's thread. Port 0 is any free one."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError:
+        raise RefereeError(f"Port {port} is taken or not allowed. Choose another --port, or give none.") from None
+    port = listener.getsockname()[1]
+    servers: list[Server] = []
+    stopping = threading.Event()
+
+    def serve() -> None:
+        if not stopping.wait(_HEAD_START_S):
+            servers.append(make_server(port))
+        if not stopping.is_set():
+            servers[0].run([listener])
+
+    thread = threading.Thread(target=serve, name="page", daemon=True)
+    with listener:
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            stopping.set()
+            for server in servers:
+                server.should_exit = True
+            thread.join()

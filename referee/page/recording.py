@@ -1,0 +1,75 @@
+"""Recording a live game, in a file that can be read up to the moment of a crash."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import av
+
+from referee.live import Listener
+from referee.page.h264 import H264Track, shrink
+from referee.source import Frame
+from referee.storage import user_folder
+
+_LONGEST_PX = 1920
+# A plain MP4 is unreadable until its index is written at the end. This one is a chain of whole half seconds.
+_FRAGMENTED = {"movflags": "empty_moov+default_base_moof", "frag_duration": "500000", "flush_packets": "1"}
+_X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "6M", "bufsize": "6M", "g": "60"}
+
+
+class Recording:
+    """One file. Raises OSError or av.FFmpegError if the disk is full."""
+
+    def __init__(self, path: Path, first: Frame) -> None:
+        self.path = path
+        self.shape = first.image.shape
+        self._start_t = first.t
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._container = av.open(f"file:{path}", "w", format="mp4", options=_FRAGMENTED)
+        self._track = H264Track(self._container, shrink(first.image, _LONGEST_PX), _X264)
+
+    def add(self, frame: Frame) -> None:
+        self._track.write(frame.t - self._start_t, frame.image)
+
+    def close(self) -> None:
+        with suppress(OSError, av.FFmpegError), self._container:
+            self._track.finish()
+
+
+class Recorder(Listener):
+    """Records while `on`, except during a pause."""
+
+    def __init__(self, on: bool, is_paused: Callable[[], bool], tell: Callable[[str], None]) -> None:
+        self.on = on
+        self.trouble: str | None = None
+        self._is_paused = is_paused
+        self._tell = tell
+        self._recording: Recording | None = None
+
+    def on_frame(self, frame: Frame) -> None:
+        if not self.on or (self._recording and self._recording.shape != frame.image.shape):
+            self.on_close()
+        if not self.on or self._is_paused():
+            return
+        try:
+            if self._recording is None:
+                self._recording, self.trouble = Recording(_new_path(), frame), None
+                self._tell(f"Recording to {self._recording.path}")
+            self._recording.add(frame)
+        except (OSError, av.FFmpegError) as error:
+            self.on = False
+            self.trouble = f"The recording has stopped: {error.strerror}. The game goes on."
+            self._tell(self.trouble)
+
+    def on_close(self) -> None:
+        if self._recording:
+            self._recording.close()
+            self._recording = None
+
+
+def _new_path() -> Path:
+    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    paths = (user_folder() / "games" / (f"{stem}-{n}.mp4" if n > 1 else f"{stem}.mp4") for n in count(1))
+    return next(path for path in paths if not path.exists())

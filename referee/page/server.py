@@ -1,0 +1,105 @@
+"""A web server that only this computer's own browser tab can use: it shows a camera in someone's home."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, get_type_hints
+
+import uvicorn
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from referee.errors import RefereeError
+from referee.page import STATIC
+
+_LARGEST_BODY_BYTES = 20_000
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; media-src blob:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "X-Frame-Options": "DENY",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def make_server(page: str, routes: Sequence[Route], port: int) -> uvicorn.Server:
+    """A server of static/`page` and `routes`."""
+    app = Starlette(
+        routes=[
+            Route("/", lambda _: FileResponse(STATIC / page)),
+            *routes,
+            Mount("/static", StaticFiles(directory=STATIC)),
+        ],
+        middleware=[Middleware(_OwnPageOnly, port=port)],
+        exception_handlers={RefereeError: _refused, ValidationError: _malformed},
+    )
+    config = uvicorn.Config(
+        app,
+        headers=list(_HEADERS.items()),
+        log_config=None,
+        log_level="critical",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
+
+
+def posted(path: str, action: Callable[[Any], object]) -> Route:
+    """A route that reads its body as the pydantic model that `action` takes, and runs it on a worker thread."""
+    model = next(iter(get_type_hints(action).values()))
+
+    async def respond(request: Request) -> Response:
+        return JSONResponse(await run_in_threadpool(action, model.model_validate_json(await request.body())) or {})
+
+    return Route(path, respond, methods=["POST"])
+
+
+def jpeg_response(jpeg: bytes | None) -> Response:
+    return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+
+
+class _OwnPageOnly:
+    def __init__(self, app: ASGIApp, port: int) -> None:
+        self._app = app
+        self._hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = self._refusal(scope["method"], Headers(scope=scope))
+        await (refusal or self._app)(scope, receive, send)
+
+    def _refusal(self, method: str, headers: Headers) -> Response | None:
+        # Checking Host stops a site that points its own name at 127.0.0.1.
+        host = headers.get("host", "").lower()
+        is_own = headers.get("origin") in (None, f"http://{host}")
+        if host not in self._hosts or not is_own or headers.get("sec-fetch-site") not in (None, "none", "same-origin"):
+            return PlainTextResponse("Open the address that spit-referee printed, on the same computer.", 403)
+        if method != "POST":
+            return None
+        # No other site can send JSON without the browser asking first.
+        if headers.get("content-type") != "application/json":
+            return PlainTextResponse("Send application/json.", 415)
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LARGEST_BODY_BYTES:
+            return PlainTextResponse(f"Send a Content-Length of at most {_LARGEST_BODY_BYTES} bytes.", 413)
+        return None
+
+
+def _refused(request: Request, error: Exception) -> Response:
+    """The request was sound and the answer is no. The page shows why."""
+    return JSONResponse({"error": str(error)})
+
+
+def _malformed(request: Request, error: Exception) -> Response:
+    assert isinstance(error, ValidationError)
+    first = error.errors()[0]
+    return JSONResponse({"error": f"{'.'.join(map(str, first['loc'])) or 'request'}: {first['msg']}"}, 400)

@@ -1,0 +1,90 @@
+"use strict";
+
+function openDialog(dialog) {
+  dialog.querySelector(".error").textContent = "";
+  dialog.showModal();
+}
+
+/** Sends what a dialog asked for. Where the referee says no, the dialog stays open with the reason. */
+async function send(dialog, path, body, close = true) {
+  const { error } = await ask(path, body);
+  dialog.querySelector(".error").textContent = error ?? "";
+  if (!error && close) dialog.close();
+  return !error;
+}
+
+function onSubmit(dialog, action) {
+  dialog.querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    action();
+  };
+}
+
+function correctCard(where, shown, label) {
+  const dialog = $("#card-dialog");
+  const choice = (card) =>
+    el("button", {
+      ariaLabel: `${COURT[rankOf(card)] ?? rankOf(card)} of ${suitOf(card).name}`,
+      ariaCurrent: card === shown,
+      autofocus: card === shown,
+      onclick: () => send(dialog, "/card", { card, ...where }),
+    }, `${rankOf(card)}\n${suitOf(card).sign}`);
+  const ranks = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
+  $("#card-title").textContent = `${label}: which card is on top?`;
+  $("#deck").replaceChildren(...[..."SHCD"].map((suit) =>
+    el("div", { className: "DH".includes(suit) ? "red" : "" }, ...ranks.map((rank) => choice(rank + suit)))));
+  openDialog(dialog);
+}
+
+function correctCount(player, name, cards) {
+  const dialog = $("#count-dialog");
+  const input = dialog.querySelector("input");
+  $("#count-title").textContent = `How many cards does ${name} hold?`;
+  input.value = cards;
+  onSubmit(dialog, () => send(dialog, "/count", { player, cards: input.valueAsNumber }));
+  openDialog(dialog);
+  input.select();
+}
+
+function confirmNewGame() {
+  const dialog = $("#new-game-dialog");
+  onSubmit(dialog, () => send(dialog, "/new-game", {}));
+  openDialog(dialog);
+}
+
+async function setUp() {
+  const dialog = $("#set-up-dialog");
+  const form = dialog.querySelector("form");
+  const offer = await ask("/set-up");
+  if (offer.gone || dialog.open) return;
+  const { chosen } = offer;
+  for (const name of ["camera", "deck", "voice"]) {
+    form[name].replaceChildren(...offer[name].map(([value, text]) => el("option", { value }, text)));
+    form[name].value = chosen[name];
+  }
+  for (const player of "AB") form[player].value = chosen.names[player];
+  form.record.checked = chosen.record;
+  $("#rules").hidden = $("#remembered").hidden = offer.is_demo;
+  $("#rules").replaceChildren($("#rules legend"), ...offer.rules.map(([value, text]) =>
+    el("label", { className: "tick" },
+      el("input", { type: "checkbox", name: "rules", value, checked: chosen.rules.includes(value) }), text)));
+
+  dialog.onclose = () => ask("/voice", { voice: chosen.voice }); // a voice that was only tried
+  onSubmit(dialog, async () => {
+    const choices = {
+      names: { A: form.A.value, B: form.B.value },
+      camera: form.camera.value,
+      deck: form.deck.value,
+      voice: form.voice.value,
+      rules: new FormData(form).getAll("rules"),
+      record: form.record.checked,
+    };
+    if (!(await send(dialog, "/set-up", choices, false))) return;
+    dialog.onclose = null;
+    dialog.close();
+  });
+  $("#test-sound").onclick = () => send(dialog, "/voice", { voice: form.voice.value, test: true }, false);
+  openDialog(dialog);
+}
+
+for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();

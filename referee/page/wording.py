@@ -1,0 +1,86 @@
+"""Events and the table, put as the pages show them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from referee.events.calls import call_for
+from referee.events.event import Event
+from referee.rules import PLAYERS, Card, Player
+from referee.view import GameView, PlaceView
+
+_SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_AS_TEXT = "\N{VARIATION SELECTOR-15}"
+"""Keeps phones from drawing a suit as an emoji."""
+
+_TITLES = {
+    "illegal_play": "Illegal play",
+    "take_back": "Taken back",
+    "deal_end": "End of deal",
+    "game_end": "Game over",
+    "counts": "Card counts",
+    "spit_again": "Spit",
+    "hidden": "Out of sight",
+    "resync": "Caught up",
+}
+_RESYNCS = {
+    "joined": "The referee picks up a deal already under way.",
+    "camera_moved": "The camera moved, and the referee found the table again.",
+}
+
+
+def title(event: Event) -> str:
+    return "Too late" if event.reason == "too_late" else _TITLES.get(event.type, event.type.capitalize())
+
+
+def tone(event: Event) -> str:
+    """`fault`, `go`, `result` or `plain`. Each has its own colour and sign."""
+    if event.type in ("illegal_play", "foul") and event.reason != "too_late":
+        return "fault"
+    if event.type in ("deal", "stall", "spit_again") and not event.held:
+        return "go"
+    return "result" if event.type in ("deal_end", "slap", "game_end", "counts") else "plain"
+
+
+def describe(event: Event, names: Mapping[Player, str]) -> str:
+    """One line for a timeline. Unlike a call, it names suits and piles."""
+    who = names[event.player] if event.player else "Someone"
+    card, on = _card_text(event.card), _card_text(event.on)
+    match event:
+        case Event(type="deal", cards=cards) if cards:
+            about = "about " if event.estimated else ""
+            return ", ".join(f"{names[player]} has {about}{cards[player]}" for player in PLAYERS) + "."
+        case Event(type="spit"):
+            return f"{who} spits {card}."
+        case Event(type="play" | "illegal_play"):
+            return f"{who} plays {card} on {on}{', the same colour' if event.reason == 'color' else ''}."
+        case Event(type="take_back"):
+            return f"{who} takes back {card}."
+        case Event(type="stall"):
+            return "Nobody can move."
+        case Event(type="overlooked"):
+            return f"{who} has a move." if event.player else "Both players have a move."
+        case Event(type="resync"):
+            return _RESYNCS.get(event.reason or "", "The referee lost track, and goes by what the table shows.")
+    call = call_for(event, names)
+    return call.text if call else title(event)
+
+
+def table_json(view: GameView) -> dict[str, Any]:
+    """What static/diagram.js draws."""
+    return asdict(view) | {
+        "rows": {player: [_place_json(place) for place in row] for player, row in view.rows.items()},
+        "piles": {side: _place_json(place) for side, place in view.piles.items()},
+    }
+
+
+def clock(t: float) -> str:
+    return f"{int(t // 60)}:{int(t % 60):02d}"
+
+
+def _place_json(place: PlaceView) -> dict[str, Any]:
+    return {"shows": place.shows, "card": str(place.card) if place.card else None, "size": place.size}
+
+
+def _card_text(card: Card | None) -> str:
+    return str(card)[:-1] + _SUIT_SIGNS[card.suit] + _AS_TEXT if card else "an unread card"

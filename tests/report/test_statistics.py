@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.events.event import Event
+from referee.report.statistics import PlayerStatistics, card_counts, statistics_for
+from referee.rules import PLAYERS, Card
+from referee.simulator import play_game
+
+
+def event(t, kind, player=None, card=None, on=None, pile=None, **more):
+    return Event(kind, t, t + 0.3, player, card and Card.parse(card), on and Card.parse(on), pile, **more)
+
+
+GAME = [
+    event(0, "deal", cards={"A": 26, "B": 26}),
+    event(2, "spit", "A", "5H", pile="right"),
+    event(2, "spit", "B", "JC", pile="left"),
+    event(3, "play", "A", "6S", "5H", "right"),  # A reacts in 1 s
+    event(4, "play", "A", "7S", "6S", "right"),  # on A's own card: no reaction
+    event(4.4, "illegal_play", "B", "5C", "7S", "right", reason="too_late"),
+    event(5, "take_back", "B", "5C", pile="right"),
+    event(6, "play", "A", "QD", "JC", "left"),  # 4 s, and A's third in a row
+    event(6.5, "play", "B", "KD", "QD", "left"),  # 0.5 s
+    event(8, "illegal_play", "B", "9D", "KD", "left", reason="rank"),
+    event(9, "take_back", "B", "9D", pile="left"),
+    event(10, "play", "B", "AD", "KD", "left"),
+    event(18, "overlooked", "A"),
+    event(19, "play", "A", "2D", "AD", "left"),  # 9 s
+    event(21, "stall"),
+    event(23, "spit", "A", "3C", pile="right"),
+    event(23, "spit", "B", "8C", pile="left"),
+    event(31, "overlooked"),
+    event(32, "play", "A", "4C", "3C", "right"),  # 9 s
+    event(32, "deal_end", "A"),
+    event(33, "slap", "B", pile="left"),
+    event(36, "counts", cards={"A": 20, "B": 32}),
+    event(100, "deal", cards={"A": 20, "B": 32}),
+    event(102, "spit", "A", "2H", pile="right"),
+    event(102, "spit", "B", "9H", pile="left"),
+    event(104, "play", "A", "3H", "2H", "right"),  # 2 s
+    event(104.5, "foul", "A", reason="two_hands"),
+    event(105.5, "play", "B", "4H", "3H", "right"),  # 1.5 s
+    event(112, "play", "B", "5D", "4H", "right"),
+    event(112, "deal_end", "B"),
+    event(113, "slap", pile="left"),
+    event(116, "counts", cards={"A": 23, "B": 29}, estimated=True),
+]
+
+
+def test_a_game_whose_answers_are_known():
+    # 30 s of play in the first deal and 10 s in the second.
+    assert statistics_for("A", GAME) == PlayerStatistics(
+        plays=6,
+        plays_per_minute=pytest.approx(9),
+        reaction_s=4,
+        longest_run=3,
+        illegal_plays=0,
+        fouls=1,
+        races_won=1,
+        moves_overlooked=2,
+        slaps_won=0,
+    )
+    assert statistics_for("B", GAME) == PlayerStatistics(
+        plays=4,
+        plays_per_minute=pytest.approx(6),
+        reaction_s=1,
+        longest_run=2,
+        illegal_plays=1,
+        fouls=0,
+        races_won=0,
+        moves_overlooked=1,
+        slaps_won=1,
+    )
+
+
+def test_the_counts_of_each_deal_and_of_the_end():
+    assert [(count.label, count.cards["A"], count.estimated) for count in card_counts(GAME)] == [
+        ("Deal 1", 26, False),
+        ("Deal 2", 20, False),
+        ("At the end", 23, True),
+    ]
+
+
+def test_a_recording_that_starts_in_mid_deal_still_counts():
+    assert statistics_for("A", GAME[3:]).plays == 6
+
+
+def test_with_nothing_played_there_are_no_rates():
+    nothing = statistics_for("A", GAME[:1])
+    assert (nothing.plays_per_minute, nothing.reaction_s, nothing.longest_run) == (None, None, 0)
+
+
+@settings(max_examples=5, derandomize=True, deadline=None)
+@given(seed=st.integers(0, 1000), shift_s=st.integers(1, 5000))
+def test_statistics_do_not_depend_on_when_the_recording_started(seed, shift_s):
+    truth = play_game(seed).truth
+    events = [Event.from_json({**record, "decided": 0}) for record in truth]
+    later = [Event.from_json({**record, "t": record["t"] + shift_s, "decided": 0}) for record in truth]
+    for player in PLAYERS:
+        statistics = statistics_for(player, events)
+        assert 1 <= statistics.longest_run <= statistics.plays
+        assert vars(statistics_for(player, later)) == pytest.approx(vars(statistics))
