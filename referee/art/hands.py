@@ -97,7 +97,7 @@ def _mark_digit(colour: Image, path: Floats, radius: float, skin: Colour, nail: 
     flush = np.zeros((41, 41), np.uint8)
     cv2.circle(flush, (20, 20), 9, (70,), -1)
     for joint in (0, 6, 10):
-        stamp(colour, cv2.blur(flush, (13, 13)), *path[joint], mix(skin, (40, 45, 150), 0.45))
+        stamp(colour, cv2.blur(flush, (13, 13)), path[joint, 0], path[joint, 1], mix(skin, (40, 45, 150), 0.45))
     for joint in (6, 10) if nail else ():
         for offset in (-3, 0, 3):
             crease = curve((offset, -radius * 0.5), (offset * 1.9, 0), (offset, radius * 0.5))

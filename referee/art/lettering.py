@@ -73,7 +73,7 @@ def _typeset(rng: Generator, font: Font) -> dict[str, Image]:
 def _stroked(rng: Generator, aspect: float) -> dict[str, Image]:
     weight = _TALL_PX * rng.uniform(0.085, 0.165) * min(1.0, aspect / 0.55)
     thin = weight * (rng.uniform(0.4, 0.7) if chance(rng, 0.25) else rng.uniform(0.85, 1))
-    pen = np.ones((round(thin), round(weight)), np.uint8)
+    pen: Image = np.ones((round(thin), round(weight)), np.uint8)
     if chance(rng, 0.35):
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, pen.shape[::-1])
     serifs, square = chance(rng, 0.65), rng.uniform(2, 3.4)

@@ -86,7 +86,7 @@ def _load(path: Path, flags: int = cv2.IMREAD_UNCHANGED) -> Image:
     if image is None:
         raise RefereeError(f"{path} is not a picture that can be read.")
     if image.dtype == np.uint16:
-        image = (image >> 8).astype(np.uint8)
+        image = (image // 256).astype(np.uint8)
     return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
 
 

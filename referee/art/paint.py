@@ -22,7 +22,7 @@ _SUBPIXEL_BITS = 3
 
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def chance(rng: Generator, probability: float) -> bool:
@@ -142,7 +142,7 @@ def noise(rng: Generator, width: int, height: int, grain_x: float, grain_y: floa
 
 def shaded(image: Image, light: Floats) -> Image:
     """The picture with each pixel's brightness multiplied."""
-    return np.clip(image * light[..., None].astype(np.float32), 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(image * light[..., None].astype(np.float32), 0, 255), np.uint8)
 
 
 @lru_cache(maxsize=32)

@@ -61,7 +61,7 @@ def _ink(picture: Image) -> Floats:
     return np.asarray(cv2.absdiff(inner, cv2.resize(paper, inner.shape[1::-1])).max(axis=2), np.float32)
 
 
-def _difference(first: Floats, second: Floats) -> float:
+def _difference(first: Image, second: Image) -> float:
     first, second = (cv2.GaussianBlur(ink / (np.percentile(ink, 99) + 1), (0, 0), 1.2) for ink in (first, second))
     try:
         _, warp = cv2.findTransformECC(first, second, np.eye(3, dtype=np.float32), cv2.MOTION_HOMOGRAPHY, _ALIGNING)

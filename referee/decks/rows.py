@@ -103,7 +103,9 @@ def _ranked(row: list[Cutout]) -> Row:
 
     @cache
     def best_after(last: int, last_rank: int) -> tuple[float, tuple[tuple[int, int], ...]]:
-        options = [(-stray_costs[last + 1 :].sum() - _MISSING_COST * (len(RANKS) - last_rank), ())]
+        options: list[tuple[float, tuple[tuple[int, int], ...]]] = [
+            (-stray_costs[last + 1 :].sum() - _MISSING_COST * (len(RANKS) - last_rank), ())
+        ]
         for card in range(last + 1, min(last + 5, len(row))):
             for rank in range(last_rank + 1, len(RANKS) + 1):
                 skipped = rank - last_rank - 1

@@ -69,7 +69,9 @@ def fine_tune(deck: Deck, weak_cards: Sequence[Card], effort: Effort, report: Ca
     props, batches = _OwnProps(deck, weak_cards, rng), max(1, effort.lessons // _BATCH)
     drawing_share = 1 / (1 + effort.passes)
 
-    features, labels, samples = [], [], []
+    features: list[Tensor] = []
+    labels: list[Tensor] = []
+    samples = []
     for batch in range(batches):
         if batch % _RENEW_EVERY_BATCHES == 0:
             props.renew(rng)
@@ -96,7 +98,7 @@ def _split(net: Net) -> tuple[nn.Module, Net]:
 def _study(
     net: Net, features: list[Tensor], labels: list[Tensor], passes: int, report: Callable[[float], None]
 ) -> None:
-    batches = [batch.tolist() for _ in range(passes) for batch in torch.randperm(len(labels)).split(_BATCH)]
+    batches = [batch.tolist() for _ in range(passes) for batch in torch.split(torch.randperm(len(labels)), _BATCH)]
     optimizer = torch.optim.Adam(net.parameters(), betas=(0.9, 0.98))
     for step, batch in enumerate(batches):
         done = (step + 1) / len(batches)
