@@ -1,9 +1,30 @@
 """Seeded games of Spit with their true events, filmed or only observed. Refereeing never imports this."""
 
+from referee.simulator.camera import Camera
+from referee.simulator.demo import demo_film, demo_game
+from referee.simulator.filming import film, write_video
 from referee.simulator.game import Game, play_game
 from referee.simulator.judge import State
 from referee.simulator.match import Mishap
 from referee.simulator.observer import observe
+from referee.simulator.props import skin_colored_table
 from referee.simulator.style import CALM, FOULS, HARD, MISHAPS, Style
 
-__all__ = ["CALM", "FOULS", "HARD", "MISHAPS", "Game", "Mishap", "State", "Style", "observe", "play_game"]
+__all__ = [
+    "CALM",
+    "FOULS",
+    "HARD",
+    "MISHAPS",
+    "Camera",
+    "Game",
+    "Mishap",
+    "State",
+    "Style",
+    "demo_film",
+    "demo_game",
+    "film",
+    "observe",
+    "play_game",
+    "skin_colored_table",
+    "write_video",
+]

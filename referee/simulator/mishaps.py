@@ -4,7 +4,7 @@ from math import cos, sin, tau
 
 from referee.rules import PLAYERS, SIDES, Side
 from referee.simulator.match import Match, Mishap
-from referee.simulator.scene import AWAY_MM, MUG_RADIUS_MM, Stroke
+from referee.simulator.scene import AWAY_MM, MUG_RADIUS_MM, Stack, Stroke
 from referee.simulator.stage import Act, Limb, moved, squared
 
 _COVERED_S = 10.0
@@ -93,11 +93,11 @@ def _knock(match: Match, hand: Limb, side: Side) -> Act:
     yield hand.reach((x, y), 1.3, hides=0.3)
     hand.pick(side, len(match.stage.stack(side)))
     heading, far_mm = rng.uniform(-0.1, 0.1) * tau + (tau / 2 if side == "left" else 0), rng.uniform(18, 34)
-    spread = []
+    spread: Stack = ()
     for index, pose in enumerate(hand.cards, 1):
         slid_mm = far_mm * index / len(hand.cards)
         at_mm = pose.x_mm + slid_mm * cos(heading), pose.y_mm + slid_mm * sin(heading)
         spread += moved((pose,), at_mm, pose.turn_deg + rng.uniform(-30, 30))
-    yield hand.carry(tuple(spread), 1.5)
+    yield hand.carry(spread, 1.5)
     match.pile_mm[side] = hand.cards[-1].at_mm
     hand.drop(side)

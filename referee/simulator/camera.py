@@ -1,0 +1,60 @@
+"""The simulated camera, and the light that it films in."""
+
+from dataclasses import dataclass
+from math import cos, radians, sin
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats
+
+_IN_VIEW_MM = np.array([(x, y) for x in (-300.0, 300.0) for y in (-225.0, 225.0)])
+"""Both rows, and a margin for a bump."""
+
+
+@dataclass(frozen=True)
+class Camera:
+    size_wh: tuple[int, int] = (1280, 720)
+    fps: float = 30.0
+    tilt_deg: float = 0.0
+    """From straight down."""
+    bearing_deg: float = 0.0
+    """Where a tilted camera stands: 0 is behind player A, 90 at A's right."""
+    rotation_deg: float = 0.0
+    """How the table is turned in the picture. A half turn is added where player A would not be below or left."""
+    zoom: float = 1.0
+    """At 1 the game just fills the picture."""
+    distance_mm: float = 850.0
+    exposure_s: float = 1 / 90
+    """How long movement smears for."""
+    light: float = 1.0
+    warmth: float = 0.0
+    """From -1 for blue daylight to 1 for a yellow bulb."""
+    noise: float = 2.0
+    """The sensor noise's standard deviation, in levels of 255."""
+    shadow: float = 0.3
+    """The share of the light that a hand blocks."""
+
+    def table_to_picture(self) -> Floats:
+        """The homography from the table's millimetres to pixels."""
+        lean = radians(self.tilt_deg)
+        pitch = np.array([[1, 0, 0], [0, cos(lean), 0], [0, -sin(lean) / self.distance_mm, 1]])
+        view = _turn(self.rotation_deg - self.bearing_deg) @ pitch @ _turn(self.bearing_deg)
+        row_a, row_b = project(view, np.array([(0.0, 140.0), (0.0, -140.0)]))
+        across, down = row_a - row_b
+        if (down < 0) if abs(down) >= abs(across) else (across > 0):
+            view = _turn(180) @ view
+        corners, size = project(view, _IN_VIEW_MM), np.array(self.size_wh)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        scale = self.zoom * (size / (high - low)).min()
+        x, y = size / 2 - scale * (low + high) / 2
+        return np.asarray(np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]) @ view, float)
+
+
+def project(homography: Floats, points: Floats) -> Floats:
+    return np.asarray(cv2.perspectiveTransform(points[None].astype(float), homography)[0], float)
+
+
+def _turn(degrees: float) -> Floats:
+    c, s = cos(radians(degrees)), sin(radians(degrees))
+    return np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]])

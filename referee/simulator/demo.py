@@ -1,0 +1,25 @@
+"""The game that `demo` referees: one deal with an illegal play, a race, a stall and a slap."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.art import drawn_art
+from referee.pixels import Image
+from referee.simulator.camera import Camera
+from referee.simulator.filming import film
+from referee.simulator.game import Game, play_game
+from referee.simulator.style import CALM
+
+_GAME_SEED, _ART_SEED = 154, 5
+_STYLE = replace(CALM, pace=1.0, untidy=0.4, illegal=0.08, left=0, overlooks=0, contested=1, near_ties=0, hovering=0.1)
+_CAMERA = Camera(tilt_deg=12, zoom=0.92, noise=1.0, warmth=0.1, exposure_s=1 / 120)
+_AFTER_SLAP_S = 5.0
+
+
+def demo_game() -> Game:
+    game = play_game(_GAME_SEED, style=_STYLE, max_deals=1)
+    return replace(game, duration_s=game.truth[-1]["t"] + _AFTER_SLAP_S)
+
+
+def demo_film() -> Iterator[tuple[float, Image]]:
+    return film(demo_game(), drawn_art(_ART_SEED, decks=1, surfaces=1, hands=2), _ART_SEED, _CAMERA)

@@ -1,0 +1,102 @@
+"""Flat pictures laid on the table: in perspective, smeared by movement, with a shadow."""
+
+from dataclasses import dataclass
+from math import ceil, floor, hypot, log2
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.tracking.observation import Point
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+
+@dataclass(frozen=True)
+class Sprite:
+    image: Image
+    """BGRA, with the colours multiplied by the alpha."""
+    px_per_mm: float
+    anchor_px: Point
+
+    @staticmethod
+    def of(image: Image, width_mm: float, px_per_mm: float, anchor: Point = (0.5, 0.5)) -> "Sprite":
+        """Scale a BGRA picture. `anchor` is the point that is placed, as shares of its width and height."""
+        width = max(2, round(width_mm * px_per_mm))
+        height = max(2, round(width * image.shape[0] / image.shape[1]))
+        scaled = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGBA2mRGBA), (width, height), interpolation=cv2.INTER_AREA)
+        return Sprite(scaled, width / width_mm, (anchor[0] * width - 0.5, anchor[1] * height - 0.5))
+
+    def to_table(self, at_mm: Point, heading: Point, narrowed: float = 1.0) -> Floats:
+        """From its pixels to millimetres. `heading` is the unit vector that its x axis lies along."""
+        c, s = heading[0] / self.px_per_mm, heading[1] / self.px_per_mm
+        (x, y), (u, v) = at_mm, self.anchor_px
+        a, b = c * narrowed, s * narrowed
+        return np.array([[a, -s, x - a * u + s * v], [b, c, y - b * u - c * v], [0, 0, 1]])
+
+
+@dataclass(frozen=True)
+class Shadow:
+    offset_px: tuple[int, int]
+    blur_px: int
+    depth: float
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A sprite as it appears in the picture, ready to be painted again and again."""
+
+    box: Box
+    color: Image
+    through: Image
+    """How much of what lies beneath still shows."""
+
+    def paint(self, picture: Image, within: Box | None = None) -> None:
+        left, top, right, bottom = self.box if within is None else overlap(self.box, within)
+        if left < right and top < bottom:
+            part = np.s_[top - self.box[1] : bottom - self.box[1], left - self.box[0] : right - self.box[0]]
+            area = picture[top:bottom, left:right]
+            cv2.add(cv2.multiply(area, self.through[part], scale=1 / 255), self.color[part], dst=area)
+
+
+def overlap(a: Box, b: Box) -> Box:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
+def project_sprite(image: Image, to_picture: Floats, frame: Box, shadow: Shadow, moved_px: Point) -> Patch | None:
+    """None if it falls outside `frame`."""
+    height, width = image.shape[:2]
+    corners = to_picture @ np.array([[0, width, width, 0], [0, 0, height, height], [1, 1, 1, 1]])
+    xs, ys = (corners[:2] / np.maximum(corners[2], 0.05)).tolist()
+    margin = shadow.blur_px // 2 + max(map(abs, shadow.offset_px)) + hypot(*moved_px) / 2 + 2
+    box = floor(min(xs) - margin), floor(min(ys) - margin), ceil(max(xs) + margin), ceil(max(ys) + margin)
+    left, top, right, bottom = box = overlap(box, frame)
+    if right - left < 2 or bottom - top < 2:
+        return None
+    to_patch = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ to_picture
+    warped = smeared(cv2.warpPerspective(image, to_patch, (right - left, bottom - top)), moved_px)
+    alpha = cv2.extractChannel(warped, 3)
+    shade = _shifted(cv2.blur(alpha, (shadow.blur_px, shadow.blur_px)), *shadow.offset_px)
+    lit = cv2.convertScaleAbs(shade, alpha=-shadow.depth, beta=255)
+    through = cv2.multiply(cv2.bitwise_not(alpha), lit, scale=1 / 255)
+    return Patch(box, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), cv2.cvtColor(through, cv2.COLOR_GRAY2BGR))
+
+
+def smeared(image: Image, moved_px: Point) -> Image:
+    """Motion blur. Each pass doubles the copies that are averaged, so a long smear costs little more than a short."""
+    length_px = hypot(*moved_px)
+    if length_px < 1.5:
+        return image
+    image = _shifted(image, round(-moved_px[0] / 2), round(-moved_px[1] / 2))
+    for halving in range(1, min(4, round(log2(length_px))) + 1):
+        copy = _shifted(image, round(moved_px[0] / 2**halving), round(moved_px[1] / 2**halving))
+        image = cv2.addWeighted(image, 0.5, copy, 0.5, 0)
+    return image
+
+
+def _shifted(image: Image, right: int, down: int) -> Image:
+    height, width = image.shape[:2]
+    right, down = max(1 - width, min(width - 1, right)), max(1 - height, min(height - 1, down))
+    kept = image[max(0, -down) : height - max(0, down), max(0, -right) : width - max(0, right)]
+    return cv2.copyMakeBorder(kept, max(0, down), max(0, -down), max(0, right), max(0, -right), cv2.BORDER_REPLICATE)

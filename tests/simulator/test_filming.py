@@ -1,0 +1,130 @@
+from dataclasses import replace
+from itertools import islice
+
+import av
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.art import drawn_art
+from referee.errors import RefereeError
+from referee.simulator import CALM, Camera, demo_film, demo_game, film, play_game, skin_colored_table, write_video
+from referee.simulator.camera import project
+from referee.simulator.painter import Painter
+from referee.simulator.props import Props
+
+SMALL = Camera((480, 270), fps=5, noise=0)
+
+
+@pytest.fixture(scope="module")
+def art():
+    return drawn_art(5, decks=1, surfaces=1, hands=2)
+
+
+def with_mishap(kind):
+    game = play_game(2, style=replace(CALM, mishaps=1, mishap_kinds=(kind,)), max_deals=1)
+    return replace(game, duration_s=game.mishaps[0].end + 1.5), game.mishaps[0]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.floats(0, 65), st.floats(0, 360), st.floats(0, 360), st.sampled_from([(1280, 720), (1080, 1920)]))
+def test_the_rows_are_in_view_with_player_a_below_or_left(tilt, bearing, rotation, size):
+    view = Camera(size, tilt_deg=tilt, bearing_deg=bearing, rotation_deg=rotation).table_to_picture()
+    corners = project(view, np.array([(x, y) for x in (-230, 230) for y in (-200, 200)]))
+    assert (corners > 0).all() and (corners < size).all()
+    a, b = project(view, np.array([(0, 140), (0, -140)]))
+    across, down = a - b
+    assert down > 0 if abs(down) > abs(across) + 1e-6 else across < 0 or down > 0
+    assert np.linalg.det(view) > 0, "mirrored"
+
+
+@pytest.mark.parametrize("camera", [Camera(), Camera(tilt_deg=40, bearing_deg=90, rotation_deg=80)])
+def test_each_card_is_filmed_where_it_lies(art, camera):
+    game = play_game(1)
+    _, picture = next(film(game, art, 0, camera))
+    faces = {
+        card: cv2.resize(face[..., :3], (63, 88), interpolation=cv2.INTER_AREA)
+        for card, face in art.decks[0].faces.items()
+    }
+    for pose in (stack[-1] for stack in game.scene_at(0).stacks.values() if stack[-1].face_up):
+        to_table = np.vstack([cv2.getRotationMatrix2D((31, 43.5), -pose.turn_deg, 1), (0, 0, 1)])
+        to_table[:2, 2] += np.subtract(pose.at_mm, (31, 43.5))
+        cut = cv2.warpPerspective(
+            picture, camera.table_to_picture() @ to_table, (63, 88), flags=cv2.WARP_INVERSE_MAP | 1
+        )
+        likeness = {
+            card: max(
+                cv2.matchTemplate(view, face[4:-4, 4:-4], cv2.TM_CCOEFF_NORMED).max() for view in (cut, cut[::-1, ::-1])
+            )
+            for card, face in faces.items()
+        }
+        assert max(likeness, key=likeness.get) == pose.card
+
+
+def test_repainting_only_what_moved_gives_the_same_picture(art):
+    game, view = play_game(3, max_deals=1), SMALL.table_to_picture()
+    props = Props(art, np.random.default_rng(0), 0.8, clutter=2)
+    painter = Painter(props, SMALL, view, (1, 0))
+    for step, t in enumerate(np.arange(0, game.duration_s, 0.25)):
+        scene = game.scene_at(t)
+        picture = painter.paint(scene, scene)
+        if step % 25 == 0:
+            assert np.array_equal(picture, Painter(props, SMALL, view, (1, 0)).paint(scene, scene))
+
+
+def test_a_seed_gives_one_film(art):
+    first, again, other = (next(film(play_game(1), art, seed, replace(SMALL, noise=2)))[1] for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
+
+
+def test_switched_lights_change_the_picture(art):
+    frames = [image for _, image in film(with_mishap("lights")[0], art, 0, SMALL)]
+    assert frames[-1].mean() < 0.75 * frames[0].mean()
+
+
+def test_a_bump_moves_the_picture(art):
+    game = with_mishap("bump")[0]
+    bumped, steady = (list(film(one, art, 0, SMALL))[-1][1] for one in (game, replace(game, mishaps=[])))
+    shift, _ = cv2.phaseCorrelate(bumped[..., 2].astype(float), steady[..., 2].astype(float))
+    assert np.hypot(*shift) > 2
+
+
+def test_a_video_keeps_true_times_across_dropped_frames(art, tmp_path):
+    game, mishap = with_mishap("dropped_frames")
+    frames = list(film(game, art, 0, replace(SMALL, fps=10)))
+    write_video(frames, tmp_path / "game.mp4")
+    with av.open(tmp_path / "game.mp4") as video:
+        assert video.streams.video[0].codec.name == "h264"
+        decoded = [(frame.time, frame.to_ndarray(format="bgr24")) for frame in video.decode(video=0)]
+    times = [t for t, _ in decoded]
+    assert times == pytest.approx([t for t, _ in frames], abs=1e-3)
+    assert max(np.diff(times)) >= mishap.end - mishap.start - 0.1 > 0.1
+    assert cv2.PSNR(decoded[-1][1], frames[-1][1]) > 27
+
+
+def test_a_film_with_no_frames_writes_nothing(tmp_path):
+    with pytest.raises(RefereeError, match="no frames"):
+        write_video([], tmp_path / "empty.mp4")
+    assert not (tmp_path / "empty.mp4").exists()
+
+
+def test_art_without_a_whole_deck_is_refused(art):
+    short = replace(art.decks[0], faces=dict(islice(art.decks[0].faces.items(), 51)))
+    with pytest.raises(RefereeError, match="52 cards"):
+        next(film(play_game(1), replace(art, decks=[short]), 0))
+
+
+def test_a_table_can_be_the_colour_of_the_hands(art):
+    matched = skin_colored_table(art, hand=0, surface=0)
+    (hand,), (surface,) = matched.hands, matched.surfaces
+    assert surface.mean(axis=(0, 1)) == pytest.approx(np.median(hand[hand[..., 3] > 127][:, :3], axis=0), abs=8)
+
+
+def test_the_demo_shows_each_kind_of_call_within_a_minute():
+    game = demo_game()
+    firsts = {record.get("reason", record["type"]): record["t"] for record in reversed(game.truth)}
+    assert firsts.keys() >= {"deal", "rank", "too_late", "take_back", "stall", "deal_end", "slap"}
+    assert firsts["rank"] < 10 and 45 <= game.duration_s <= 60
+    assert next(demo_film())[1].shape == (720, 1280, 3)
