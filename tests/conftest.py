@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 
@@ -15,3 +17,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("SPIT_REFEREE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def no_speech_engine(tmp_path, monkeypatch):
+    """Child processes cannot start pyttsx3 until the file that this gives is deleted."""
+    broken = tmp_path / "no-engine" / "pyttsx3.py"
+    broken.parent.mkdir()
+    broken.write_text("raise OSError('no speech library')")
+    monkeypatch.setenv("PYTHONPATH", str(broken.parent), prepend=os.pathsep)
+    return broken

@@ -4,16 +4,19 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 
 from referee.errors import RefereeError
 from referee.source.base import Frame, LiveSource
 
-# DirectShow, because Media Foundation can take half a minute to open a camera (opencv#17687).
+# DirectShow, because Media Foundation can take minutes to open a camera (opencv#17687).
 _BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-_WIDTH_PX, _HEIGHT_PX, _FPS = 1280, 720, 30
+# Uncompressed 720p often comes at 10 fps (opencv#9540). V4L2 needs the format before the size and the rate, which
+# depend on it. DirectShow restarts the camera at each change and forgets the format, so there it goes last.
+_MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+_720P = ((cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720))
+_SETTINGS = (*_720P, _MJPG) if _BACKEND == cv2.CAP_DSHOW else (_MJPG, *_720P, (cv2.CAP_PROP_FPS, 30))
 _CLOSE_OTHERS = "Close other programs that use the camera, such as a video call"
 _HOW_TO_MEND = {
     "win32": f"{_CLOSE_OTHERS}, and turn on 'Let desktop apps access your camera' "
@@ -58,7 +61,7 @@ class Camera(LiveSource):
             delivered, image = self._capture.read()
             if not delivered:
                 return
-            yield Frame(self._now(), image)
+            yield Frame(self._now(), image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2BGR))
 
     def reconnect(self) -> None:
         """Goes by name: when a camera is unplugged, its number may pass to the one that faces the user."""
@@ -75,11 +78,7 @@ class Camera(LiveSource):
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         self._index: int = camera.index
         self._capture = capture = cv2.VideoCapture(camera.index, _BACKEND)
-        # Uncompressed 720p often comes at 10 fps (opencv#9540). V4L2 must have the format before the size and rate
-        # that depend on it, while DirectShow forgets the format when those change: so it is asked for twice.
-        mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        size = ((cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX), (cv2.CAP_PROP_FRAME_HEIGHT, _HEIGHT_PX))
-        for setting, value in (mjpg, *size, (cv2.CAP_PROP_FPS, _FPS), mjpg):
+        for setting, value in _SETTINGS:
             capture.set(setting, value)
         # A busy camera opens, and fails only when it is read.
         if not any(capture.read()[0] for _ in range(3)):
@@ -90,7 +89,7 @@ class Camera(LiveSource):
 def _advice(index: int) -> str:
     if sys.platform in _HOW_TO_MEND:
         return _HOW_TO_MEND[sys.platform]
-    device = Path(f"/dev/video{index}")
-    if device.exists() and not os.access(device, os.R_OK | os.W_OK):
+    device = f"/dev/video{index}"
+    if not os.access(device, os.R_OK | os.W_OK):
         return "Permission is denied. Run `sudo usermod -aG video $USER`, then log out and in again."
     return f"It may be busy. {_CLOSE_OTHERS}; `fuser -v {device}` names them."

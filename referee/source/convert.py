@@ -12,7 +12,7 @@ from av.video.reformatter import VideoReformatter
 
 from referee.errors import RefereeError
 from referee.pixels import Image
-from referee.source.hdr import HDR_TRANSFERS, to_standard_range
+from referee.source.hdr import HDR_TRANSFERS, ToneMap
 
 MAX_VIDEO_PIXELS = 8192 * 4320
 """8K. The decoder's own memory grows with the picture, so anything larger is refused."""
@@ -36,20 +36,22 @@ class Converter:
         self._transposed, self._flip = _orientation(first)
         self._scaler, self._colorer = VideoReformatter(), VideoReformatter()
         self._lock = threading.Lock()
+        self._tone_map = ToneMap(self._as_bgr(first), first.color_trc) if first.color_trc in HDR_TRANSFERS else None
 
     def deferred(self, frame: VideoFrame) -> Callable[[], Image]:
         """Scaling is not put off, so that a queue of 4K frames holds no more memory than one of 1080p."""
-        transfer = frame.color_trc
         if (frame.width, frame.height) != self._size:
             frame = self._scaler.reformat(frame, *self._size, interpolation="AREA", threads=1)
-        return partial(self._convert, frame, transfer)
+        return partial(self._convert, frame)
 
-    def _convert(self, frame: VideoFrame, transfer: int) -> Image:
+    def _as_bgr(self, frame: VideoFrame) -> Image:
         with self._lock:
-            converted = self._colorer.reformat(frame, format="bgr24", threads=1)
-        image: Image = np.ascontiguousarray(converted.to_ndarray())
-        if transfer in HDR_TRANSFERS:
-            image = to_standard_range(image, transfer)
+            return np.ascontiguousarray(self._colorer.reformat(frame, format="bgr24", threads=1).to_ndarray())
+
+    def _convert(self, frame: VideoFrame) -> Image:
+        image = self._as_bgr(frame)
+        if self._tone_map:
+            image = self._tone_map(image)
         if self._transposed:
             image = cv2.transpose(image)
         return image if self._flip is None else cv2.flip(image, self._flip)

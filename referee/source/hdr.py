@@ -1,7 +1,5 @@
 """Maps high-dynamic-range video, which phones record by default, to ordinary sRGB (ITU-R BT.2100 and BT.2408)."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 
@@ -17,23 +15,22 @@ _STEPS = 4095
 _BT2020_TO_BT709_BGR = np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-0.0728, -0.5876, 1.6605]])
 
 
-def to_standard_range(image: Image, transfer: int) -> Image:
-    linear = cv2.transform(cv2.LUT(image, _to_linear(transfer)), _BT2020_TO_BT709_BGR)
-    return _to_gamma().take(linear, mode="clip")
+class ToneMap:
+    """Its exposure is set once, from a video's first picture, so that it never flickers."""
 
+    def __init__(self, first: Image, transfer: int) -> None:
+        signal = np.linspace(0, 1, 256)
+        nits = _pq_nits(signal) if transfer == _PQ else _hlg_nits(signal)
+        brightest_nits = nits[int(np.percentile(first[::8, ::8, 1], 98))]
+        light = nits / max(_PAPER_WHITE_NITS, brightest_nits / _KNEE)
+        excess = np.maximum(light - _KNEE, 0)
+        squeezed = np.minimum(light, _KNEE) + excess / (1 + excess / (1 - _KNEE))
+        self._to_linear = np.round(squeezed * _STEPS).astype(np.uint16)
+        self._to_gamma = np.round(np.linspace(0, 1, _STEPS + 1) ** (1 / 2.4) * 255).astype(np.uint8)
 
-@cache
-def _to_linear(transfer: int) -> Image:
-    signal = np.linspace(0, 1, 256)
-    light = (_pq_nits(signal) if transfer == _PQ else _hlg_nits(signal)) / _PAPER_WHITE_NITS
-    excess = np.maximum(light - _KNEE, 0)
-    squeezed = np.minimum(light, _KNEE) + excess / (1 + excess / (1 - _KNEE))
-    return np.round(squeezed * _STEPS).astype(np.uint16)
-
-
-@cache
-def _to_gamma() -> Image:
-    return np.round(np.linspace(0, 1, _STEPS + 1) ** (1 / 2.4) * 255).astype(np.uint8)
+    def __call__(self, image: Image) -> Image:
+        linear: Image = cv2.transform(cv2.LUT(image, self._to_linear), _BT2020_TO_BT709_BGR)
+        return self._to_gamma.take(linear, mode="clip")
 
 
 def _pq_nits(signal: Floats) -> Floats:

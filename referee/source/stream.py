@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import av
 
@@ -19,7 +20,7 @@ _OPTIONS = {
 
 
 def is_url(source: str) -> bool:
-    return "://" in source
+    return re.match(r"\s*[\w+.-]{2,}://", source) is not None
 
 
 def redact(source: str) -> str:
@@ -31,7 +32,7 @@ def redact(source: str) -> str:
         return re.sub(r"^(?![A-Za-z]:[\\/])[^@]*:.*@", "", source, flags=re.DOTALL)
     scheme, rest = source.split("://", 1)
     before, _, after = rest.rpartition("@")
-    if re.match(r"[^/?]*[/?].*=", before):  # this @ may lie inside a password in the query
+    if re.match(r"[^/?]*[/?]", before):  # no telling if the password has a / in it, or is in the path with this @
         return f"{scheme}://..."
     return f"{scheme}://{re.split(r'[/?#;&]', after)[0]}"
 
@@ -41,7 +42,7 @@ class Stream(LiveSource):
 
     def __init__(self, url: str) -> None:
         self.name = redact(url)
-        self._url = url
+        self._url = url.strip()
         self._connect()
 
     def __iter__(self) -> Iterator[Frame]:
@@ -93,7 +94,7 @@ class Stream(LiveSource):
         self.repeats_when_still = not streams[0].codec_context.codec.intra_only
 
 
-def _pictures_in(packet: av.Packet) -> list[av.VideoFrame]:
+def _pictures_in(packet: "av.Packet[Any]") -> list[av.VideoFrame]:
     try:
         return [frame for frame in packet.decode() if isinstance(frame, av.VideoFrame) and not frame.is_corrupt]
     except av.InvalidDataError:

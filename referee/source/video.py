@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import av
 
@@ -66,7 +67,7 @@ class Video(Source):
         stream, kind = self._container.streams.best("video"), self._container.format.name
         if not isinstance(stream, av.VideoStream) or kind == "tty":  # FFmpeg would film a text file
             raise RefereeError(f"{path} is not a video: it has no pictures.")
-        if kind in ("image2", "png_pipe", "webp_pipe", "bmp_pipe", "tiff_pipe"):
+        if kind == "image2" or kind.endswith("_pipe"):
             raise RefereeError(f"{path} is a photo, not a video. To read its cards, use: spit-referee detect")
         if stream.codec_context is None:
             raise RefereeError(f"{path} uses a video codec that cannot be read. Save it as H.264.")
@@ -111,7 +112,7 @@ class Video(Source):
         if self.duration_s and reached_s and reached_s - start_s < self.duration_s - _MISSING_END_S:
             self.cut_short = True
 
-    def _pictures_in(self, packet: av.Packet | None) -> list[av.VideoFrame]:
+    def _pictures_in(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:
             return self._stream.decode(packet)
         except av.FFmpegError:

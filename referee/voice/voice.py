@@ -26,7 +26,7 @@ class Voice:
         self._report = report
         self._open_speaker = open_speaker
         self._speaker: Speaker | None = None
-        self._speech = Speech()
+        self.speech = Speech()
         self._to_prepare: deque[str] = deque()
         self._playlist = Playlist()
         self._wake, self._closed = threading.Event(), threading.Event()
@@ -35,14 +35,14 @@ class Voice:
 
     def prepare(self, voice_id: str | None, phrases: Iterable[str]) -> None:
         """Choose the voice, and have these phrases rendered before they are needed."""
-        if voice_id != self._speech.voice_id:
-            self._speech = Speech(voice_id)
+        if voice_id != self.speech.voice_id:
+            self.speech = Speech(voice_id)
         self._to_prepare = deque(phrases)
         self._wake.set()
 
     def say(self, *calls: Call) -> None:
         if not self._muted:
-            self._playlist.add([Line(call, self._speech.cached(call)) for call in calls])
+            self._playlist.add([Line(call, self.speech.cached(call)) for call in calls])
             self._wake.set()
 
     @property
@@ -78,12 +78,12 @@ class Voice:
         self.close()
 
     def _keep(self) -> None:
-        speech, retry_s = self._speech, _FIRST_RETRY_S
+        speech, retry_s = self.speech, _FIRST_RETRY_S
         while not self._closed.is_set():
             self._wake.clear()
-            if speech is not self._speech:
+            if speech is not self.speech:
                 speech.close()
-                speech = self._speech
+                speech = self.speech
             try:
                 busy = not self._muted and self._step(speech)
             except RefereeError as error:
@@ -111,7 +111,7 @@ class Voice:
             line.samples = speech.render(line.call)
         elif phrases := self._to_prepare:
             speech.render(Call((phrases[0],)))
-            if speech is self._speech:
+            if speech is self.speech:
                 phrases.popleft()
         else:
             if self.trouble:

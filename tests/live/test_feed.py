@@ -1,0 +1,97 @@
+import threading
+
+import pytest
+
+from referee.errors import RefereeError
+from referee.live import Listener, watch
+from referee.live.feed import Feed
+from referee.live.listener import Relay
+from referee.live.watch import Watch
+from referee.source import Film, open_source
+from tests.support.cameras import Scene, Webcams, wait_until
+from tests.support.films import chart, chart_frames
+
+
+def quick_film(count):
+    return Film("charts", ((number / 1000, chart(number)) for number in range(count)))
+
+
+def taken_after_a_wait(source, count):
+    """Takes nothing until `count` frames have been captured, as a busy engine would."""
+    captured = []
+    feed = Feed(source, 0.0, captured.append)
+    wait_until(lambda: len(captured) >= count)
+    feed.close()
+    return captured, list(iter(lambda: feed.take(0), None)), feed
+
+
+def test_a_hiccup_loses_no_frame_of_a_recording():
+    captured, taken, feed = taken_after_a_wait(quick_film(20), 20)
+    assert taken == captured
+    assert (feed.dropped, feed.ended) == (0, True)
+
+
+def test_a_starved_engine_gets_only_the_newest_frame_of_a_recording():
+    captured, taken, feed = taken_after_a_wait(quick_film(100), 100)
+    assert taken == captured[-1:]
+    assert feed.dropped == 99
+
+
+def test_a_camera_is_always_judged_on_its_newest_frame(monkeypatch):
+    webcams = Webcams(monkeypatch, ("Desk Cam", Scene()))
+    captured, taken, _ = taken_after_a_wait(open_source("0"), 5)
+    assert taken == captured[-1:]
+    assert not webcams.captures[0].open
+
+
+def test_the_frame_rate_is_measured_from_the_frames():
+    assert taken_after_a_wait(quick_film(20), 20)[2].fps == pytest.approx(1000)
+
+
+def test_a_failure_in_the_source_reaches_the_engine():
+    def pictures():
+        raise RefereeError("Out of film.")
+        yield
+
+    with pytest.raises(RefereeError, match="Out of film"):
+        Feed(Film("broken", pictures()), 0.0, print).take(30)
+
+
+@pytest.mark.parametrize(("compressed", "usable_s"), [(False, 0), (True, 5)])
+def test_a_repeated_picture_is_stale_at_once_unless_compression_explains_it(compressed, usable_s):
+    now = [0]
+    watcher = Watch(compressed, lambda: now[0])
+    usable = []
+    for now[0] in range(10):
+        usable.append(watcher.usable(chart()))
+    assert usable == [second <= usable_s for second in range(10)]
+    assert watcher.trouble == watch.FROZEN
+
+
+def test_a_dim_room_is_not_a_black_picture():
+    assert Watch(False).usable(chart() // 8)
+    assert not Watch(False).usable(chart() // 20)
+
+
+def test_a_stuck_listener_misses_frames_but_no_event_and_a_failing_one_goes_on():
+    class Slow(Listener):
+        def __init__(self):
+            self.go, self.frames, self.events = threading.Event(), 0, []
+
+        def on_frame(self, frame):
+            self.go.wait()
+            self.frames += 1
+            raise OSError("The disk is full.")
+
+        def on_event(self, event, call):
+            self.events.append(event)
+
+    listener = Slow()
+    relay = Relay(listener)
+    for number, frame in enumerate(chart_frames(100)):
+        relay.frame(frame)
+        relay.event(number, None)
+    listener.go.set()
+    relay.close()
+    assert listener.events == list(range(100))
+    assert 0 < listener.frames < 20

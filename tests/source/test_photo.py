@@ -1,0 +1,77 @@
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from referee.errors import RefereeError
+from referee.source.photo import read_photo
+from tests.support.films import chart, difference
+
+UPRIGHT = PIL.Image.fromarray(chart()[..., ::-1])
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "Zoë's côté.JPEG", "a.png", "a.webp", "a.heic", "a.tiff"])
+def test_each_format_gives_the_same_picture(name, tmp_path):
+    UPRIGHT.save(tmp_path / name)
+    assert difference(read_photo(tmp_path / name), chart()) < 4
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.heic"])
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [(2, "FLIP_LEFT_RIGHT"), (3, "ROTATE_180"), (5, "TRANSPOSE"), (6, "ROTATE_90"), (8, "ROTATE_270")],
+)
+def test_exif_orientation_is_applied_once(name, orientation, stored, tmp_path):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = orientation
+    UPRIGHT.transpose(PIL.Image.Transpose[stored]).save(tmp_path / name, exif=exif.tobytes())
+    assert difference(read_photo(tmp_path / name), chart()) < 4
+
+
+@pytest.mark.parametrize(("mode", "name"), [("P", "a.png"), ("CMYK", "a.jpg"), ("RGBA", "a.png")])
+def test_other_colour_modes_are_converted(mode, name, tmp_path):
+    UPRIGHT.convert(mode, palette=PIL.Image.Palette.ADAPTIVE).save(tmp_path / name)
+    assert difference(read_photo(tmp_path / name), chart()) < 4
+
+
+@pytest.mark.parametrize("channels", [slice(None), 1])
+def test_sixteen_bits_are_scaled_not_clipped(channels, tmp_path):
+    cv2.imencode(".png", chart()[..., channels].astype(np.uint16) * 257)[1].tofile(tmp_path / "deep.png")
+    assert difference(read_photo(tmp_path / "deep.png")[..., channels], chart()[..., channels]) < 1
+
+
+def test_what_transparency_hides_stays_hidden(tmp_path):
+    clear = UPRIGHT.convert("RGBA")
+    clear.putalpha(0)
+    clear.save(tmp_path / "clear.png")
+    assert np.ptp(read_photo(tmp_path / "clear.png")) == 0
+
+
+@pytest.mark.parametrize("side_px", [12_000, 60_000])
+def test_a_photo_over_the_limit_is_refused_from_its_header(side_px, tmp_path):
+    path = tmp_path / "vast.png"
+    UPRIGHT.save(path)
+    data = bytearray(path.read_bytes())
+    data[16:24] = struct.pack(">II", side_px, side_px)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    path.write_bytes(data)
+    with pytest.raises(RefereeError, match="120 megapixels"):
+        read_photo(path)
+
+
+@pytest.mark.parametrize("name", ["cut.jpg", "cut.png", "cut.webp", "cut.heic"])
+def test_a_photo_cut_short_is_named(name, tmp_path):
+    path = tmp_path / name
+    UPRIGHT.save(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    with pytest.raises(RefereeError, match=name):
+        read_photo(path)
+
+
+def test_text_is_not_a_photo(tmp_path):
+    (tmp_path / "words.jpg").write_text("Spit!")
+    with pytest.raises(RefereeError, match="not a photo"):
+        read_photo(tmp_path / "words.jpg")

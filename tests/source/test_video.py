@@ -1,0 +1,122 @@
+from itertools import pairwise
+
+import av
+import numpy as np
+import pytest
+
+from benchmarks.resave import FORMS, resave
+from referee.errors import RefereeError
+from referee.source import open_video
+from referee.source.ahead import Ahead
+from tests.support.films import chart, chart_frames, chart_video, difference
+
+
+def read(path):
+    with open_video(path) as video:
+        return list(video), video
+
+
+@pytest.mark.parametrize("name", [name for name in FORMS if name not in ("4K", "mirrored, no flag")])
+def test_every_form_gives_the_same_pictures_at_the_same_times(name, tmp_path):
+    frames, video = read(resave(chart_frames(45), tmp_path, FORMS[name]))
+    assert frames[0].t == 0
+    assert frames[-1].t == pytest.approx(44 / 30, abs=0.02)
+    assert not video.cut_short
+    for frame in frames:
+        shown = chart(int(frame.t * 30 + 0.1))
+        assert difference(frame.image, shown) < 4
+        assert np.abs(frame.image[64, :, 1].astype(int) - shown[64, :, 1]).max() < 60, "the bar is out of time"
+
+
+@pytest.mark.parametrize("mirror", [None, "flagged"])
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_all_eight_orientation_flags_are_undone(quarter_turns, mirror, tmp_path):
+    frames, _ = read(chart_video(tmp_path, count=2, quarter_turns=quarter_turns, mirror=mirror))
+    assert difference(frames[0].image, chart()) < 4
+
+
+@pytest.mark.parametrize("size", [(3840, 2160), (2160, 3840)])
+def test_4k_is_scaled_to_1080p(size, tmp_path):
+    frames, _ = read(chart_video(tmp_path, count=1, size=size))
+    assert frames[0].image.shape == (size[1] // 2, size[0] // 2, 3)
+    assert frames[0].image[10, 10] == pytest.approx(chart()[10, 10], abs=6)
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("cut.mp4", {"muxer_options": {"movflags": "faststart"}}),
+        ("cut.mkv", {}),
+        ("cut.webm", {"codec": "libvpx-vp9"}),
+        ("cut.avi", {"codec": "mjpeg", "pixel_format": "yuvj420p"}),
+    ],
+)
+def test_a_file_cut_off_is_read_as_far_as_it_goes_and_says_so(name, form, tmp_path):
+    path = chart_video(tmp_path, name, count=240, **form)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    frames, video = read(path)
+    assert 30 < len(frames) < 220
+    assert video.cut_short
+
+
+def test_a_sound_track_longer_than_the_pictures_is_not_a_cut(tmp_path):
+    assert not read(chart_video(tmp_path, "long-sound.mkv", audio=True))[1].cut_short
+
+
+def test_damage_in_the_middle_is_skipped(tmp_path):
+    path = chart_video(tmp_path, "scratched.avi", count=90, codec="mjpeg", pixel_format="yuvj420p")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 4000] = bytes(4000)
+    path.write_bytes(data)
+    assert read(path)[0][-1].t > 2.7
+
+
+@pytest.mark.parametrize("name", ["joined.ts", "bare.h264"])
+def test_time_runs_on_where_timestamps_restart_or_are_missing(name, tmp_path):
+    path = chart_video(tmp_path, name)
+    path.write_bytes(path.read_bytes() * 2)
+    frames, _ = read(path)
+    assert len(frames) == 60
+    assert all(0.02 < later.t - earlier.t < 0.05 for earlier, later in pairwise(frames))
+
+
+def test_a_picture_over_the_limit_is_refused_before_decoding(tmp_path):
+    path = tmp_path / "vast.y4m"
+    path.write_bytes(b"YUV4MPEG2 W16000 H16000 F30:1 C420\nFRAME\n" + bytes(1000))
+    with pytest.raises(RefereeError, match="8K"):
+        open_video(path)
+
+
+def sound_only(path):
+    with av.open(path, "w", "wav") as container:
+        sound = av.AudioFrame.from_ndarray(np.zeros((1, 800), np.int16), "s16", "mono")
+        sound.sample_rate = 8000
+        container.mux(container.add_stream("pcm_s16le", 8000, layout="mono").encode(sound))
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("gone.mp4", lambda path: None, "does not exist"),
+        ("empty.mp4", lambda path: path.touch(), "is empty"),
+        ("folder.mp4", lambda path: path.mkdir(), "is a folder"),
+        ("words.mp4", lambda path: path.write_text("Spit!\n" * 500), "not a video"),
+        ("words.txt", lambda path: path.write_text("Spit!\n" * 500), "not a video"),
+        ("song.mp4", sound_only, "not a video"),
+        ("photo.jpg", lambda path: av.VideoFrame.from_ndarray(chart(), "bgr24").to_image().save(path), "a photo"),
+        ("photo.png", lambda path: av.VideoFrame.from_ndarray(chart(), "bgr24").to_image().save(path), "a photo"),
+        ("half.mp4", lambda path: path.write_bytes(chart_video(path.parent).read_bytes()[:1500]), "cut off"),
+    ],
+)
+def test_what_is_not_a_video_is_named_with_the_cause(name, make, cause, tmp_path):
+    make(tmp_path / name)
+    with pytest.raises(RefereeError, match=cause) as refusal:
+        open_video(tmp_path / name)
+    assert name in str(refusal.value)
+
+
+def test_an_error_while_reading_ahead_reaches_the_reader_after_the_items_before_it():
+    items = iter(Ahead((10 // number for number in (5, 2, 0)), depth=2))
+    assert [next(items), next(items)] == [2, 5]
+    with pytest.raises(ZeroDivisionError):
+        next(items)

@@ -1,0 +1,55 @@
+from itertools import groupby
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.events.calls import Call
+from referee.voice.playlist import Line, Playlist
+
+
+def line(tone, urgent=True, length=1000):
+    return Line(Call((str(tone),), urgent=urgent), np.full(length, tone, np.int16))
+
+
+def heard(playlist, period=400):
+    """Each tone played until the playlist is empty, with its length."""
+    sound = []
+    while not playlist.empty:
+        sound += playlist.fill(period).tolist()
+    return [(tone, len(list(run))) for tone, run in groupby(sound) if tone]
+
+
+def test_an_urgent_call_cuts_in_at_the_next_period_and_news_that_was_waiting_follows():
+    playlist = Playlist()
+    playlist.add([line(1), line(2), line(3, urgent=False)])
+    playlist.fill(400)
+    playlist.add([line(4)])
+    assert playlist.fill(400)[0] == 4
+    assert heard(playlist) == [(4, 600), (3, 1000)]
+
+
+def test_other_calls_wait_their_turn_and_go_stale():
+    now = [0.0]
+    playlist = Playlist(lambda: now[0])
+    playlist.add([line(1), line(2, urgent=False)])
+    playlist.fill(400)
+    now[0] = 20
+    playlist.add([line(3, urgent=False)])
+    assert heard(playlist) == [(1, 600), (3, 1000)]
+
+
+def test_a_call_that_is_not_rendered_yet_keeps_its_place():
+    playlist, late = Playlist(), Line(Call(("Zoë",)), None)
+    playlist.add([late, line(2)])
+    assert not playlist.fill(400).any()
+    playlist.unrendered().samples = np.ones(500, np.int16)
+    assert heard(playlist) == [(1, 500), (2, 1000)]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.tuples(st.booleans(), st.integers(1, 3000)), max_size=4), st.integers(50, 5000))
+def test_calls_decided_together_are_all_said_whole(calls, period):
+    playlist = Playlist()
+    playlist.add([line(tone, *call) for tone, call in enumerate(calls, 1)])
+    assert sorted(heard(playlist, period)) == [(tone, length) for tone, (_, length) in enumerate(calls, 1)]

@@ -1,0 +1,77 @@
+import io
+import sys
+
+import av
+import numpy as np
+import psutil
+import pytest
+
+from referee.errors import RefereeError
+from referee.events.calls import READY, SPIT, Call, urgent_phrases
+from referee.voice import SAMPLE_RATE, Speech, clips, list_voices, speech
+from tests.support.ear import likeness, speech_processes
+
+
+@pytest.fixture
+def voice():
+    with Speech() as opened:
+        yield opened
+
+
+def test_phrases_rendered_back_to_back_each_have_their_own_sound_and_no_leading_silence(voice):
+    sounds = [voice.render(Call((phrase,))) for phrase in urgent_phrases()[:30]]
+    assert len({sound.tobytes() for sound in sounds}) == 30
+    for sound in sounds:
+        assert len(sound) > 0.15 * SAMPLE_RATE
+        assert np.abs(sound).max() > 2000
+        assert sound[0] != 0
+
+
+def test_spit_comes_one_beat_after_ready_in_any_voice():
+    for chosen in list_voices()[:2]:
+        with Speech(chosen.id) as voice:
+            call = voice.render(Call((READY, SPIT), count_in=True))
+            beat = round(clips.COUNT_IN_BEAT_S * SAMPLE_RATE)
+            assert np.array_equal(call[beat:], voice.render(Call((SPIT,))))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("[[sp'It]]", "sp'It"), ('<b>Zoë</b> "O\'Neil"', 'b Zoë /b "O\'Neil"'), ("\x010A Ann", "0A Ann")],
+)
+def test_a_name_is_read_as_text_and_never_as_a_command(voice, name, words):
+    assert likeness(voice.render(Call((name,))), voice.render(Call((words,)))) > 0.9
+
+
+def test_a_name_with_nothing_to_say_does_not_lose_the_call(voice):
+    assert np.abs(voice.render(Call(("<>", "is out!")))).max() > 2000
+
+
+def test_a_voice_that_was_uninstalled_leaves_the_default():
+    with Speech("no such voice") as voice:
+        assert np.abs(voice.render(Call((SPIT,)))).max() > 2000
+
+
+@pytest.mark.parametrize("fault", [psutil.Process.kill, psutil.Process.suspend])
+def test_a_speech_process_that_dies_or_hangs_is_replaced(voice, fault, monkeypatch):
+    monkeypatch.setattr(speech, "_REPLY_S", 0.5)
+    voice.render(Call((READY,)))
+    [first] = speech_processes()
+    fault(first)
+    assert np.abs(voice.render(Call((SPIT,)))).max() > 2000
+    assert not first.is_running()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the advice differs")
+def test_with_no_speech_engine_the_message_says_what_to_install(voice, no_speech_engine):
+    with pytest.raises(RefereeError, match="apt install espeak-ng"):
+        voice.render(Call((SPIT,)))
+
+
+def test_the_aiff_that_macos_writes_is_read_at_any_rate():
+    tone = (np.sin(np.arange(44_100) / 10) * 9000).astype(np.int16)
+    sound = av.AudioFrame.from_ndarray(np.pad(tone, 9000)[None], "s16", "mono")
+    sound.sample_rate, file = 44_100, io.BytesIO()
+    with av.open(file, "w", "aiff") as container:
+        container.mux(container.add_stream("pcm_s16be", 44_100, layout="mono").encode(sound))
+    assert len(clips.decode(file.getvalue())) == pytest.approx(SAMPLE_RATE, abs=50)
