@@ -19,7 +19,7 @@ class Camera:
     tilt_deg: float = 0.0
     """From straight down."""
     bearing_deg: float = 0.0
-    """Where a tilted camera stands: 0 is behind player A, 90 at A's right."""
+    """Where a tilted camera stands: 0 is behind player A, 90 at A's right. Equal to the rotation, it is upright."""
     rotation_deg: float = 0.0
     """How the table is turned in the picture. A half turn is added where player A would not be below or left."""
     zoom: float = 1.0

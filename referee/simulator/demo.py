@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.art import drawn_art
+from numpy.random import default_rng
+
+from referee.art import draw_back, draw_hand, drawn_art
 from referee.pixels import Image
 from referee.simulator.camera import Camera
 from referee.simulator.filming import film
 from referee.simulator.game import Game, play_game
 from referee.simulator.style import CALM
 
-_GAME_SEED, _ART_SEED = 154, 5
+_GAME_SEED = 154
+"""Found by search. A change to how the players behave needs a new one."""
+_ART_SEED, _BACK_SEED, _HAND_SEEDS = 5, 15, (12, 23)
 _STYLE = replace(CALM, pace=1.0, untidy=0.4, illegal=0.08, left=0, overlooks=0, contested=1, near_ties=0, hovering=0.1)
-_CAMERA = Camera(tilt_deg=12, zoom=0.92, noise=1.0, warmth=0.1, exposure_s=1 / 120)
+_CAMERA = Camera(tilt_deg=12, zoom=0.87, noise=1.0, warmth=0.1, exposure_s=1 / 120)
 _AFTER_SLAP_S = 5.0
 
 
@@ -22,4 +26,9 @@ def demo_game() -> Game:
 
 
 def demo_film() -> Iterator[tuple[float, Image]]:
-    return film(demo_game(), drawn_art(_ART_SEED, decks=1, surfaces=1, hands=2), _ART_SEED, _CAMERA)
+    art = replace(
+        drawn_art(_ART_SEED, decks=1, surfaces=1, hands=0),
+        backs=[draw_back(default_rng(_BACK_SEED))],
+        hands=[draw_hand(default_rng(seed)) for seed in _HAND_SEEDS],
+    )
+    return film(demo_game(), art, _ART_SEED, _CAMERA)

@@ -16,6 +16,8 @@ from referee.tracking.observation import Point
 
 TABLE_MM = (1900, 1300)
 _WRIST_MM, _SPAN_MM, _HAND_MM = 56.0, 140.0, (125.0, 190.0)
+_REACH_MM = 740.0
+"""Long enough for a low camera to see an arm reach the far edge of the table."""
 _CLUTTER_PX_PER_MM = 4.0
 
 
@@ -74,8 +76,10 @@ def _arm(hand: Image, rng: Generator, px_per_mm: float) -> Sprite:
     hand_mm = float(np.clip(mm_per_px * arm.hand_px, *_HAND_MM))
     first = int(solid.any(axis=0).argmax())
     tip_row = np.nonzero(solid[:, first : first + arm.hand_px // 6])[0].mean()
-    height, width = arm.image.shape[:2]
-    return Sprite.of(arm.image, hand_mm * width / arm.hand_px, px_per_mm, (first / width, tip_row / height))
+    short_px = max(0, round(_REACH_MM * arm.hand_px / hand_mm) - arm.image.shape[1])
+    image = cv2.copyMakeBorder(arm.image, 0, 0, 0, short_px, cv2.BORDER_REFLECT)
+    height, width = image.shape[:2]
+    return Sprite.of(image, hand_mm * width / arm.hand_px, px_per_mm, (first / width, tip_row / height))
 
 
 def _mug(rng: Generator) -> Image:

@@ -1,4 +1,4 @@
-"""Hold a referee's events against the truth. The windows are those of the shared scorer, and fouls count too."""
+"""Hold a referee's events against the truth. An event matches when it is near in time and agrees on what matters."""
 
 from collections import Counter
 from collections.abc import Iterable
