@@ -85,7 +85,8 @@ class Painter:
             return self._resting[key][1]
         sprite, length_mm = self._props.arms[key], dist(arm.tip_mm, arm.elbow_mm)
         to_table = sprite.to_table(arm.tip_mm, ((arm.elbow_mm[0] - x) / length_mm, (arm.elbow_mm[1] - y) / length_mm))
-        image = sprite.image[:, : round((_ARM_ENDS_MM - abs(y)) * sprite.px_per_mm)]
+        to_edge_mm = _ARM_ENDS_MM - (y if arm.player == "A" else -y)
+        image = sprite.image[:, : round(to_edge_mm * sprite.px_per_mm)]
         moved_px = self._moved_px(was.tip_mm, arm.tip_mm)
         patch = project_sprite(image, self._view @ to_table, self._frame, self._raised, moved_px)
         if still:

@@ -16,7 +16,7 @@ from referee.tracking.observation import Point
 
 TABLE_MM = (1900, 1300)
 _WRIST_MM, _SPAN_MM, _HAND_MM = 56.0, 140.0, (125.0, 190.0)
-_REACH_MM = 740.0
+_REACH_MM = 800.0
 """Long enough for a low camera to see an arm reach the far edge of the table."""
 _CLUTTER_PX_PER_MM = 4.0
 
