@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from referee.cli import calibrate, decks, demo, doctor, live, review
+from referee.cli import calibrate, decks, demo, detect, doctor, live, models, review
 from referee.cli.terminal import warn
 from referee.errors import RefereeError
 
@@ -22,10 +22,12 @@ def _about() -> None:
 app.command()(demo.demo)
 app.command()(live.live)
 app.command()(review.review)
+app.command()(detect.detect)
 app.command()(calibrate.calibrate)
 app.command()(decks.train)
 app.add_typer(decks.app, name="decks")
 app.command()(doctor.doctor)
+app.add_typer(models.app, name="models")
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ def _light(bgr: Image, rng: Generator) -> Image:
     """Uneven light, and shadows with hard or soft edges, which are often bluer than the light."""
     size, knots = (_LIGHT_MAP_PX, _LIGHT_MAP_PX), rng.integers(2, 6)
     levels = rng.normal(0, rng.uniform(0.01, 0.16), (knots, knots, 1)) + rng.normal(0, 0.012, (knots, knots, 3))
-    light = cv2.resize(np.exp(levels).astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    light: Image = cv2.resize(np.exp(levels).astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
     if rng.random() < 0.3:
         shadow = np.zeros(size, np.float32)
         for _ in range(rng.integers(1, 3)):
@@ -60,7 +60,7 @@ def _glare(bgr: Image, rng: Generator) -> Image:
     centre, axes = rng.integers(3, 21, 2).tolist(), rng.integers(1, 9, 2).tolist()
     cv2.ellipse(spot, centre, axes, rng.uniform(0, 180), 0, 360, rng.uniform(60, 230), -1)
     veil = cv2.resize(cv2.GaussianBlur(spot, (0, 0), rng.uniform(0.8, 3)), bgr.shape[1::-1])
-    return ~cv2.multiply(~bgr, cv2.cvtColor(~veil, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+    return 255 - cv2.multiply(255 - bgr, cv2.cvtColor(255 - veil, cv2.COLOR_GRAY2BGR), scale=1 / 255)
 
 
 def _expose(bgr: Image, rng: Generator) -> Image:
@@ -82,6 +82,6 @@ def _expose(bgr: Image, rng: Generator) -> Image:
 @cache
 def _noise() -> Image:
     """Fine coloured, fine grey and blotchy noise, about 128 with a deviation of 32."""
-    fine = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
+    fine = np.random.default_rng(0).standard_normal((768, 768, 3), np.float32)
     kinds = fine, fine[..., :1].repeat(3, axis=2), 2.5 * cv2.GaussianBlur(fine, (0, 0), 0.9)
-    return np.clip(128 + 32 * np.stack(kinds), 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(128 + 32 * np.stack(kinds), 0, 255), np.uint8)

@@ -33,7 +33,9 @@ def draw_crop(props: Props, rng: Generator) -> tuple[Image, Floats]:
     stage = Stage(int(1.6 * card_px), card_px, rng.uniform(0, 0.6 if rng.random() < 0.7 else 1.1), any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < 0.25)
     dealer = Dealer(stage, props, rng)
-    subject = _lay_subject(dealer) if rng.random() < 0.93 else _lay_impostor(dealer)
+    subject = _lay_subject(dealer) if rng.random() < 0.93 else None
+    if subject is None:
+        _lay_impostor(dealer)
     quad = subject.quad if subject else stage.project(rectangle(0j, 0, stage.card_width))
     misplaced = subject is not None and rng.random() < 0.05
     guess = _misplace(rng) if misplaced else _jitter(rng)
@@ -130,7 +132,8 @@ def _jitter(rng: Generator) -> Floats:
     """Corners in the crop that are off by as much as the locator's are, or hardly at all."""
     error_px = pick((0.6, 1.2, 2.0, 3.0, 4.5), rng)
     bent = (CROP_CORNERS - _MIDDLE) @ rng.normal(0, error_px / 130, (2, 2))
-    return (CROP_CORNERS + bent + rng.normal(0, 0.8 * error_px, 2) + rng.normal(0, 0.6 * error_px, (4, 2))).astype("f4")
+    moved = rng.normal(0, 0.8 * error_px, 2) + rng.normal(0, 0.6 * error_px, (4, 2))
+    return np.asarray(CROP_CORNERS + bent + moved, np.float32)
 
 
 def _misplace(rng: Generator) -> Floats:
@@ -145,4 +148,4 @@ def _misplace(rng: Generator) -> Floats:
         shift = cmath.rect(rng.uniform(36, 70), any_angle(rng))
     else:
         turn, shift = cmath.rect(rng.uniform(0.35, 0.66), rng.integers(4) * math.pi / 2), anywhere(rng, 14)
-    return (points([complex(*corner) * turn + shift for corner in corners - _MIDDLE]) + _MIDDLE).astype(np.float32)
+    return points([complex(*corner) * turn + shift + complex(*_MIDDLE) for corner in corners - _MIDDLE])

@@ -3,19 +3,25 @@
 import cmath
 import math
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
+from referee.pixels import Floats
 from referee.training.props import Props, Sprite, pick
 from referee.training.stage import Stage, any_angle, anywhere, rectangle
 
 
 class Dealer:
-    """Lays one deck on a stage."""
+    """Lays one deck on a stage.
 
-    def __init__(self, stage: Stage, props: Props, rng: Generator) -> None:
+    A `novelty` deck has pictures for faces. The locator must find those too, as only the reader learns a user's deck.
+    """
+
+    def __init__(self, stage: Stage, props: Props, rng: Generator, novelty: bool = False) -> None:
         self.stage, self.props, self.rng = stage, props, rng
         self.pack, self.back = props.pack(rng), props.back(rng)
+        self._novelty_inks = _strange_inks(rng) if novelty else None
 
     def somewhere(self, spread: float = 1.0) -> complex:
         return complex(*self.rng.uniform(-1, 1, 2)) * self.stage.reach * spread
@@ -23,7 +29,12 @@ class Dealer:
     def card(self, centre: complex, angle: float, face_chance: float = 1.0, smear: complex = 0j) -> None:
         card = pick(self.pack.cards, self.rng) if self.rng.random() < face_chance else None
         sprite = self.pack.face(card) if card else self.back
-        self.stage.lay_card(sprite, card, centre, angle + math.pi * self.rng.integers(2), smear)
+        angle += math.pi * self.rng.integers(2)
+        if card and self._novelty_inks is not None:
+            face = sprite if self.rng.random() < 0.5 else pick(self.props.jokers, self.rng)
+            self.stage.lay_card(Sprite(cv2.transform(face.bgra, self._novelty_inks)), None, centre, angle, smear, True)
+        else:
+            self.stage.lay_card(sprite, card, centre, angle, smear)
 
     def beneath_stock(self, centre: complex, angle: float) -> None:
         """The face-down cards of a stock pile: squared up, untidy or fanned."""
@@ -99,8 +110,8 @@ class Dealer:
     def clutter(self, centre: complex) -> None:
         """Something that is no card, though it may be shaped like one."""
         rng = self.rng
-        if rng.random() < 0.3:
-            self.stage.lay_thing(self.lookalike(), rectangle(centre, any_angle(rng), self.stage.card_width))
+        if rng.random() < 0.15:
+            self.stage.lay_card(pick(self.props.jokers, rng), None, centre, any_angle(rng), joker=True)
             return
         thing = pick(self.props.clutter, rng) if rng.random() < 0.7 else self._printed_sheet()
         scale = rng.uniform(0.8, 3.0) / max(thing.width, thing.height)
@@ -125,3 +136,13 @@ class Dealer:
         picture = surface[::3, ::3][: height - 2 * top, : width - 2 * left]
         sheet[top : top + picture.shape[0], left : left + picture.shape[1], :3] = picture
         return Sprite(sheet)
+
+
+def _strange_inks(rng: Generator) -> Floats:
+    """A colour transform for BGRA that gives tinted paper, or pale print on black."""
+    inks = np.eye(4, 5)
+    if rng.random() < 0.3:
+        inks[:3, :3], inks[:3, 4] = -np.eye(3), 255 + rng.uniform(0, 40)
+    else:
+        inks[:3, :3] = rng.permutation(np.eye(3)) * rng.uniform(0.65, 1, 3)
+    return inks

@@ -18,7 +18,7 @@ from referee.training.nets import Net, as_input
 
 class _Samples(CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, pictures: Image) -> None:
-        self._batches = iter(as_input(torch.as_tensor(pictures)).split(8))
+        self._batches = iter(torch.split(as_input(torch.as_tensor(pictures)), 8))
 
     def get_next(self) -> dict[str, Image] | None:
         batch = next(self._batches, None)

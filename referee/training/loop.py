@@ -14,6 +14,7 @@ from torch.utils.data import DataLoader
 
 from referee.training.lessons import Lessons, Pool
 from referee.training.materials import Materials
+from referee.training.muon import Muon
 from referee.training.nets import Net, load_net, save_weights
 from referee.training.tasks import Task
 
@@ -52,13 +53,13 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
     lessons = iter(DataLoader(Lessons(task, materials), None, num_workers=plan.workers, prefetch_factor=3))
     gpu = torch.cuda.is_available()
     device, batch = torch.device("cuda" if gpu else "cpu"), task.gpu_batch // (1 if gpu else 8)
-    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     pool = Pool(next(lessons), torch.cuda.mem_get_info()[1] // 4 if gpu else 500_000_000, device)
     average = copy.deepcopy(net.to(device))
     weights, averaged = ([t for t in each.state_dict().values() if t.is_floating_point()] for each in (net, average))
-    kernels, others = ([p for p in net.parameters() if (p.ndim > 1) == wanted] for wanted in (True, False))
-    groups = [{"params": kernels, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=gpu)
+    muon = Muon([weight for weight in net.parameters() if _is_inner_kernel(weight)])
+    rest = [weight for weight in net.parameters() if not _is_inner_kernel(weight)]
+    adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=gpu)
 
     started = saved = time.monotonic()
     steps, recent_loss = 0, torch.zeros((), device=device)
@@ -69,16 +70,16 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
                 pool.add(fetching.result())
                 fetching = fetcher.submit(next, lessons)
             steps += 1
-            for group in optimizer.param_groups:
-                group["lr"] = plan.learning_rate * min(steps / 300, 1, (1 - progress) / 0.7)
+            rate = adam.param_groups[0]["lr"] = plan.learning_rate * min(steps / 200, 1, (1 - progress) / 0.75)
             pictures, labels = task.vary(*pool.sample(batch))
             with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
                 outputs = net(pictures)
             loss = task.loss(outputs, labels)
-            optimizer.zero_grad()
+            net.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(net.parameters(), 5.0)
-            optimizer.step()
+            adam.step()
+            muon.step(rate)
             torch._foreach_lerp_(averaged, weights, max(0.003, 10 / (steps + 9)))
             recent_loss.lerp_(loss.detach(), max(0.01, 1 / steps))
 
@@ -91,8 +92,13 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
     return average.cpu()
 
 
+def _is_inner_kernel(weight: torch.Tensor) -> bool:
+    """Muon suits neither the first layer, nor the last, nor one with more outputs than inputs."""
+    return weight.ndim == 4 and 32 <= len(weight) <= weight[0].numel()
+
+
 def _progress_of(checkpoint: Path) -> float:
     if not checkpoint.exists():
         return 0.0
-    with safe_open(checkpoint, "pt") as opened:  # type: ignore[no-untyped-call]
+    with safe_open(checkpoint, "pt") as opened:
         return float((opened.metadata() or {}).get("progress", 0))

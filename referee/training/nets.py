@@ -18,7 +18,7 @@ class Net(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.name = name
-        self.layers, _ = parse_model(YAML.load(bundled("models") / f"{name}.yaml"), ch=3, verbose=False)
+        self.layers, _ = parse_model(YAML.load(bundled("models") / f"{name}.yaml"), ch=3, verbose=False)  # type: ignore[no-untyped-call]
 
     @property
     def outputs(self) -> int:

@@ -30,7 +30,7 @@ FACE_SIZE = (150, 210)
 
 
 def pick(options: Sequence[T], rng: Generator) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 class Sprite:
@@ -84,6 +84,9 @@ class Props:
 
     `drawn_share` is how often a drawn deck is used where the art has decks. `scenery` is photographs without cards.
     """
+
+    swaps_centres = True
+    """Off for a deck that may have no index, where the middle of a card has to name it."""
 
     def __init__(
         self,

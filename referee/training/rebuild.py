@@ -7,8 +7,8 @@ import numpy as np
 
 from referee.storage import replacing
 from referee.training.export import export_onnx
-from referee.training.materials import Materials
 from referee.training.loop import Plan, Status, train
+from referee.training.materials import Materials
 from referee.training.tasks import Task
 
 _RANGE_SAMPLES = 192

@@ -39,7 +39,7 @@ def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
         tilt = rng.uniform(0, 0.75 if game or rng.random() < 0.5 else 1.12)
         stage = Stage(size_px, 34 * 2.45 ** rng.random() * zoom, tilt, any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < (0.1 if game else 0.3))
-    dealer = Dealer(stage, props, rng)
+    dealer = Dealer(stage, props, rng, novelty=rng.random() < 0.06)
     for _ in range(rng.poisson(0.3 if game else 1.0)):
         dealer.clutter(dealer.somewhere())
     places = [dealer.somewhere()] if rng.random() < 0.05 else dealer.spit_table() if game else dealer.loose_cards()
@@ -71,7 +71,7 @@ def label_cells(stage: Stage) -> Floats:
             continue
         on_card = cv2.perspectiveTransform(centres, cv2.getPerspectiveTransform(laid.quad, _UNIT_SQUARE))
         nearness = np.clip((0.75 - np.hypot(on_card[..., 0], on_card[..., 1])) / 0.33, 0, 1)
-        kind = locator.FACE if laid.card else locator.BACK
+        kind = locator.FACE if laid.face_up else locator.BACK
         label[..., kind] = np.maximum(label[..., kind], score * nearness)
         mine = weight * nearness > label[..., OUTLINE_WEIGHT]
         label[mine, OUTLINE_WEIGHT] = weight * nearness[mine]

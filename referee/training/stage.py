@@ -24,7 +24,8 @@ class Laid:
     number: int
     quad: Floats
     card: Card | None
-    """None for a back."""
+    """None for a back, or for a face that has no name, such as a joker's."""
+    face_up: bool
     area_in_view_px: int
     smear: float
     """How far it moved while the shutter was open, in card lengths."""
@@ -105,14 +106,17 @@ class Stage:
             colours[:3] = rng.permutation(colours[:3])
         self.pixels = cv2.transform(view, colours)
 
-    def lay_card(self, sprite: Sprite, card: Card | None, centre: complex, angle: float, smear: complex = 0j) -> None:
+    def lay_card(
+        self, sprite: Sprite, card: Card | None, centre: complex, angle: float, smear: complex = 0j, joker: bool = False
+    ) -> None:
         outline = rectangle(centre, angle, self.card_width)
         if smear or self.rng.random() < 0.1:  # Held, or curled: not quite in the table's plane.
             outline = [corner + anywhere(self.rng, 0.025 if smear else 0.012) for corner in outline]
         quad = self.project(outline)
         if pasted := self._paste(sprite, quad, self._paper_tint(), smear, lifted=bool(smear)):
             window, solid = pasted
-            self.laid.append(Laid(len(self.laid) + 1, quad, card, int(np.count_nonzero(solid)), abs(smear)))
+            face_up, area_px = joker or card is not None, int(np.count_nonzero(solid))
+            self.laid.append(Laid(len(self.laid) + 1, quad, card, face_up, area_px, abs(smear)))
             self.top_card[window][solid] = len(self.laid)
             for layer in (self.hiding, self.arm, self.hand):
                 layer[window][solid] = 0
@@ -187,10 +191,14 @@ class Stage:
         alpha = cv2.extractChannel(patch, 3)
 
         shade = self._arm_shade if lifted else self._edge_shade * self.rng.uniform(0.4, 1.3)
-        moved = _shifted(alpha, offset_px + anywhere(self.rng, 0.003) * self.card_px)
+        # No card lies quite flat, so its shadow is wider at one end of an edge than at the other.
+        curl = cv2.getRotationMatrix2D((quad.mean(axis=0) - (left, top)).tolist(), self.rng.normal(0, 0.6), 1)
+        offset_px += anywhere(self.rng, 0.003) * self.card_px
+        curl[:, 2] += offset_px.real, offset_px.imag
+        moved = cv2.warpAffine(alpha, curl, alpha.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
         width = 2 * round(1.5 * blur_px) + 1
         shadow = cv2.blur(moved, (width, width)) if lifted else cv2.GaussianBlur(moved, (0, 0), blur_px)
-        light = cv2.multiply(~alpha, ~cv2.convertScaleAbs(shadow, alpha=shade), scale=1 / 255)
+        light = cv2.multiply(255 - alpha, 255 - cv2.convertScaleAbs(shadow, alpha=shade), scale=1 / 255)
         window = slice(top, bottom), slice(left, right)
         beneath = cv2.multiply(self.pixels[window], cv2.cvtColor(light, cv2.COLOR_GRAY2BGRA), scale=1 / 255)
         self.pixels[window] = cv2.add(beneath, patch)

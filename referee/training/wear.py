@@ -15,7 +15,7 @@ _ROWS, _COLUMNS = np.indices((_HEIGHT, _WIDTH), np.float32)
 def reprint(face: Sprite, card: Card, props: Props, rng: Generator, index_is_legible: bool) -> Sprite:
     """The same card from another maker, after some years of play."""
     bgra = face.bgra.copy()
-    if index_is_legible and rng.random() < (0.4 if card.rank in (1, 11, 12, 13) else 0.12):
+    if props.swaps_centres and index_is_legible and rng.random() < (0.4 if card.rank in (1, 11, 12, 13) else 0.12):
         _replace_centre(bgra, card, props, rng)
     if rng.random() < 0.25:  # Bolder or finer strokes.
         changed = (cv2.erode if rng.random() < 0.6 else cv2.dilate)(bgra, np.ones((2, 2), np.uint8))
@@ -71,7 +71,7 @@ def _scuff(bgra: Image, rng: Generator) -> None:
     for _ in range(rng.integers(3)):
         start, end = (rng.uniform(-0.2, 1.2, (2, 2)) * FACE_SIZE).astype(int).tolist()
         cv2.line(bgra, start, end, (*[rng.uniform(190, 250)] * 3, 255), 1, cv2.LINE_AA)
-    cv2.rectangle(bgra, (0, 0), (_WIDTH - 1, _HEIGHT - 1), (*[rng.uniform(130, 225)] * 3, 255), int(rng.integers(1, 3)))
+    cv2.rectangle(bgra, (0, 0), (_WIDTH - 1, _HEIGHT - 1), (*[rng.uniform(130, 255)] * 3, 255), int(rng.integers(1, 3)))
 
 
 def _bend(bgra: Image, rng: Generator) -> Image:

@@ -19,7 +19,6 @@ class Network:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every picture size it has met.
         options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
         try:
             content = model.read_bytes() if isinstance(model, Path) else model
             self._session = onnxruntime.InferenceSession(

@@ -1,0 +1,73 @@
+"""The figures that choose between models, from the part of the training folder that is never trained on."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from referee.art import Art, load_art
+from referee.rules.cards import RANKS
+from referee.training.camera import photograph
+from referee.training.materials import VALIDATION_DECKS
+from referee.training.photos import BoxedPhoto, list_photos
+from referee.training.props import Props
+from referee.training.scenes import set_scene
+from referee.vision.finder import CardFinder, Detection
+from referee.vision.locator import Locator
+from referee.vision.quads import area, shared_area
+from referee.vision.reader import Reader
+
+_SCENES = 250
+
+
+def run(data: Path) -> None:
+    finder = CardFinder(Locator(), Reader())
+    art = load_art(data / "train")
+    print("Validation")
+    score_photos(finder, [photo for photo in list_photos(data / "train" / "photos") if photo.for_validation])
+    score_scenes(finder, replace(art, decks=[deck for deck in art.decks if deck.name in VALIDATION_DECKS]))
+
+
+def score_photos(finder: CardFinder, photos: list[BoxedPhoto]) -> None:
+    """The boxes give no suits, and include covered cards, so only a card whose box touches no other must be read."""
+    alone = read = wrong = 0
+    for photo in photos:
+        detections = finder.find(photo.read())
+        cards = list(zip(photo.ranks, photo.boxes_xyxy, strict=True))
+        wrong += sum(not any(_fits(each, *card) for card in cards) for each in detections)
+        for rank, box in cards:
+            if sum(_boxes_touch(box, other) for other in photo.boxes_xyxy) == 1:
+                alone += 1
+                read += any(_fits(each, rank, box) for each in detections)
+    print(f"  {len(photos)} real photographs: {read} of {alone} lone cards' ranks read, {wrong} wrong")
+
+
+def score_scenes(finder: CardFinder, art: Art) -> None:
+    rng = np.random.default_rng(0)
+    props = Props(art, rng, drawn_share=0)
+    top = read = wrong = covered = 0
+    for _ in range(_SCENES):
+        stage = set_scene(props, rng, zoom=2.2)
+        cards = list(zip(stage.laid, stage.visibility(), strict=True))
+        plain = {laid.number for laid, seen in cards if seen.covered + seen.hidden < 0.05 and laid.smear < 0.05}
+        top += len(plain)
+        for each in finder.find(photograph(stage.pixels, rng)):
+            matches = [
+                (seen.covered, laid.number)
+                for laid, seen in cards
+                if (laid.card, laid.face_up) == (each.card, each.card is not None)
+                and shared_area(laid.quad, each.corners) > 0.7 * area(laid.quad)
+            ]
+            wrong += not matches
+            covered += bool(matches) and min(matches)[0] >= 0.1
+            read += bool(matches) and min(matches)[1] in plain
+    print(f"  {_SCENES} generated scenes: {read} of {top} top cards read, {wrong} wrong, {covered} covered")
+
+
+def _fits(detection: Detection, rank: str, box_xyxy: list[int]) -> bool:
+    corners = [*detection.corners.min(axis=0), *detection.corners.max(axis=0)]
+    return detection.card is not None and RANKS[detection.card.rank - 1] == rank and _boxes_touch(corners, box_xyxy)
+
+
+def _boxes_touch(first: list[int], second: list[int]) -> bool:
+    return all(first[axis] < second[axis + 2] and second[axis] < first[axis + 2] for axis in (0, 1))

@@ -1,0 +1,77 @@
+"""`spit-referee detect`: name the cards in photographs."""
+
+import itertools
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli import options
+from referee.cli.terminal import show, warn
+from referee.errors import RefereeError
+from referee.storage import replacing
+
+if TYPE_CHECKING:
+    from referee.pixels import Image
+    from referee.vision.finder import Detection
+
+
+def detect(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="JPEG, PNG, WebP or HEIC photographs.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each image.")] = False,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FOLDER", help="Save copies with the cards marked.")
+    ] = None,
+    deck: options.Deck = None,
+) -> None:
+    """Name the cards that no other card covers."""
+    from referee.decks.store import load_reader
+    from referee.source.photo import read_photo
+    from referee.vision.finder import CardFinder
+    from referee.vision.locator import Locator
+
+    finder = CardFinder(Locator(), load_reader(deck))
+    failed = False
+    for image in images:
+        try:
+            bgr = read_photo(image)
+            detections = finder.find(bgr)
+            show(_as_json(image, detections) if as_json else _as_text(image, detections))
+            if save is not None:
+                _save_marked(bgr, detections, save, Path(image).stem)
+        except RefereeError as error:  # One bad file does not stop the others.
+            warn(str(error))
+            failed = True
+    if failed:
+        raise typer.Exit(1)
+
+
+def _as_json(image: str, detections: list["Detection"]) -> str:
+    cards = [
+        {
+            "card": each.name,
+            "confidence": round(each.confidence, 3),
+            "corners": each.corners.round().astype(int).tolist(),
+        }
+        for each in detections
+    ]
+    return json.dumps({"image": image, "cards": cards})
+
+
+def _as_text(image: str, detections: list["Detection"]) -> str:
+    return f"{image}: " + (", ".join(f"{each.name} ({each.confidence:.0%})" for each in detections) or "no cards")
+
+
+def _save_marked(bgr: "Image", detections: list["Detection"], folder: Path, stem: str) -> None:
+    """Write `STEM-cards.jpg`, numbered if need be so that no file is replaced."""
+    import cv2
+
+    from referee.vision.annotate import annotate
+
+    paths = (folder / f"{stem}-cards{f'-{number}' if number > 1 else ''}.jpg" for number in itertools.count(1))
+    try:
+        with replacing(next(path for path in paths if not path.exists())) as scratch:
+            scratch.write_bytes(cv2.imencode(".jpg", annotate(bgr, detections))[1].tobytes())
+    except OSError as error:
+        raise RefereeError(f"The marked picture cannot be saved in {folder}: {error.strerror}.") from error
