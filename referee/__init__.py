@@ -1,5 +1,6 @@
 """A camera referee for Spit. `docs/api.md` describes these names."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from referee.events.log import read_log
     from referee.rules import Card, Rules
     from referee.source import Frame, open_video
+
+# ONNX Runtime reports usage to its makers unless this is set before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = ["Card", "Event", "Frame", "Referee", "RefereeError", "Rules", "call_for", "open_video", "read_log"]
 

@@ -11,7 +11,7 @@ from referee.rules import Card, Player, other_side
 from referee.tracking.pile import Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
-from referee.tracking.steady import Run
+from referee.tracking.steady import SURE, Run, lie_alike
 
 _RETURN_S = 0.6
 """A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
@@ -27,6 +27,8 @@ class Suspect:
     """None for a card that was never seen in a row."""
     glimpse: Run | None
     t: float
+    missing: bool
+    """It has left its row and not come back."""
     gone: bool
     """It is known to be nowhere else."""
 
@@ -44,7 +46,7 @@ def suspects(record: Record, pile: Pile, landing: Landing, player: Player | None
             or other.last_glimpse_t(known.card) > max(known.seen_t, glimpse.last if glimpse else 0)
         ):
             continue
-        if not glimpse and pile.last_glimpse_t(known.card) > landing.t:
+        if pile.last_glimpse_t(known.card) > landing.t + 0.05:
             continue
         start = max(landing.blind_since - 0.1, known.in_row_t)
         visits = [
@@ -53,24 +55,27 @@ def suspects(record: Record, pile: Pile, landing: Landing, player: Player | None
         if not glimpse:
             follows = top is not None and record.rules.fits(known.card, top)
             leads = record.rules.fits(landing.card, known.card)
-            fits = follows or leads if known.lifted_t is not None else follows and (leads or known.player != player)
+            fits = known.lifted_t is not None or (follows and leads) or known.player != player
             if not fits or not (visits or record.hands.blind_t > start):
                 continue
         t = glimpse.since if glimpse else min(visits[0].start + 0.1, landing.t) if visits else (start + landing.t) / 2
-        found.append(Suspect(known.card, known, glimpse, t, _is_gone(record, known, landing)))
+        missing = _is_missing(record, known, landing)
+        only_here = glimpse is not None or (other.top_seen_t > landing.t and not other.landings)
+        found.append(Suspect(known.card, known, glimpse, t, missing, missing and only_here))
     for card, glimpse in landing.glimpses.items():
         unknown = record.source_of(card) is None and not any(p.find(card) for p in record.piles.values())
-        if unknown and glimpse.looks >= 2 and glimpse.confidence > 0.8 and not _same_spot(glimpse, landing.run):
-            found.append(Suspect(card, None, glimpse, glimpse.since, record.now - landing.t > _RETURN_S))
+        if (
+            unknown
+            and glimpse.looks >= 2
+            and glimpse.confidence >= SURE
+            and not lie_alike(glimpse.sight, landing.run.sight)
+        ):
+            gone = record.now - landing.t > _RETURN_S
+            found.append(Suspect(card, None, glimpse, glimpse.since, gone, gone))
     return found
 
 
-def _same_spot(one: Run, other: Run) -> bool:
-    (x, y), (u, v) = one.sight.at_mm, other.sight.at_mm
-    return abs(x - u) + abs(y - v) < 5 and abs((one.sight.turn_deg - other.sight.turn_deg + 90) % 180 - 90) < 4
-
-
-def _is_gone(record: Record, known: RowCard, landing: Landing) -> bool:
+def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:
     if known.lifted_t is None or record.now - landing.t < _RETURN_S:
         return False
     place = record.rows[known.player].places[known.place]
@@ -86,7 +91,7 @@ def likeliest_order(record: Record, pile: Pile, landing: Landing, candidates: li
 
     def likelihood(order: tuple[Suspect, ...]) -> float:
         cards = [*top, *(suspect.card for suspect in order), landing.card]
-        score = sum(3.0 if suspect.glimpse else 1.0 for suspect in order)
+        score = sum(3.5 if suspect.glimpse or suspect.gone else 1.0 for suspect in order)
         for i, (below, above) in enumerate(pairwise(cards)):
             if not record.rules.fits(above, below):
                 score -= 0.8 if i and record.rules.fits(above, cards[i - 1]) else 1.6

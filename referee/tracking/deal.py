@@ -10,8 +10,10 @@ from referee.tracking.rulings import Rulings
 from referee.tracking.steady import SURE
 from referee.tracking.upkeep import follow_rows
 
-_STALL_S = 0.3
+_STALL_S = 0.4
 """How long the table must be stuck, in plain view, before "Spit!". Shorter risks a card that is about to be moved."""
+_STALL_HOVERING_S = 1.3
+"""The same for players whose hands hang over their rows."""
 _SPIT_AGAIN_S = 5.0
 _OVERLOOKED_S = 8.0
 _HIDDEN_S = 4.0
@@ -122,7 +124,8 @@ class DealTracker:
                 self._hint()
             return None
         self._stuck_since = now if self._stuck_since is None else self._stuck_since
-        if now - self._stuck_since < _STALL_S:
+        clear_s = now - max(self._stuck_since, record.hands.hover_t)
+        if clear_s < _STALL_S and now - self._stuck_since < _STALL_HOVERING_S:
             return None
         record.to_spit.update(player for player in PLAYERS if record.rows[player].spit_cards or record.joined)
         if not record.to_spit:

@@ -3,12 +3,19 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise
 
 from referee.rules import PLAYERS, SIDES, Player, Side
 from referee.tracking.observation import Observation, Point
 
 REACH_MM = 70.0
 """Fingertips this near the middle of a card may be holding it."""
+_VISIT_MM = 105.0
+"""A card can be tossed onto a pile from this far."""
+_OUT = 0.35
+"""Fingertips this share of the way to the piles have left the row."""
+_AT_ROW = -0.15
+_MOVING_MM_S = 200.0
 _MEMORY_S = 15.0
 _GAP_S = 0.16
 """Looks further apart than this could hide a whole trip to the piles."""
@@ -24,35 +31,54 @@ class Visit:
     end: float
 
 
+@dataclass(frozen=True, slots=True)
+class _Look:
+    t: float
+    reach: float
+    """Of the player's foremost hand."""
+    both: bool
+    """Their second hand is over the row too, or beyond it."""
+    both_moving: bool
+
+
 class HandHistory:
     def __init__(self) -> None:
         self.tips: dict[Player, list[Point]] = {player: [] for player in PLAYERS}
         self.busy_t = -math.inf
         """When a hand was last between the rows or over much of a card."""
+        self.hover_t = -math.inf
+        """When a hand was last over any card."""
         self.blind_t = -math.inf
         """When frames last went missing."""
         self._visits: deque[Visit] = deque()
         self._open: dict[tuple[Player, Side], Visit] = {}
-        self._home: dict[Player, deque[tuple[float, bool]]] = {player: deque(maxlen=90) for player in PLAYERS}
-        self._both_out: dict[Player, deque[float]] = {player: deque(maxlen=30) for player in PLAYERS}
+        self._looks: dict[Player, deque[_Look]] = {player: deque(maxlen=150) for player in PLAYERS}
         self._t: float | None = None
 
     def update(self, seen: Observation) -> None:
         t = seen.t
-        if self._t is not None and t - self._t > _GAP_S:
+        gap_s = 0.0 if self._t is None else t - self._t
+        if gap_s > _GAP_S:
             self.blind_t = t
         self._t = t
         for player in PLAYERS:
-            self.tips[player] = [hand.tip_mm for hand in seen.hands if hand.player == player]
-            out = [tip for tip in self.tips[player] if _reach(seen, player, tip) > 0.5]
-            self._home[player].append((t, not out))
-            if sum(_nearest_pile(seen, tip)[0] < 1.5 * REACH_MM for tip in out) > 1:
-                self._both_out[player].append(t)
-            visited = {side for away, side in (_nearest_pile(seen, tip) for tip in out) if away < REACH_MM}
+            before, self.tips[player] = self.tips[player], [hand.tip_mm for hand in seen.hands if hand.player == player]
+            reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in self.tips[player]]
+            furthest = sorted((reach for reach, _, _ in reaches), reverse=True)
+            both = len(furthest) > 1 and furthest[1] > _AT_ROW
+            moving = (
+                both
+                and len(before) > 1
+                and all(min(math.dist(tip, old) for old in before) > _MOVING_MM_S * gap_s for tip in self.tips[player])
+            )
+            self._looks[player].append(_Look(t, furthest[0] if furthest else 0.0, both, moving))
+            visited = {side for reach, away_mm, side in reaches if reach > _OUT and away_mm < _VISIT_MM}
             for side in SIDES:
                 self._note(t, player, side, side in visited)
             if visited or any(sight.cover > 0.4 for sight in seen.rows[player]):
                 self.busy_t = t
+            if any(sight.cover > 0.1 for sight in seen.rows[player]):
+                self.hover_t = t
         if any(sight.cover > 0.1 for sight in seen.piles.values()):
             self.busy_t = t
         while self._visits and self._visits[0].end < t - _MEMORY_S:
@@ -76,27 +102,25 @@ class HandHistory:
         ]
 
     def is_out(self, player: Player) -> bool:
-        """A hand of theirs is nearer the spit piles than their row."""
-        return bool(self._home[player]) and not self._home[player][-1][1]
+        """A hand of theirs is on its way to the spit piles, or there."""
+        return bool(self._looks[player]) and self._looks[player][-1].reach > _OUT
 
     def near(self, player: Player, at_mm: Point) -> bool:
         return any(math.dist(tip, at_mm) < REACH_MM for tip in self.tips[player])
 
-    def trips(self, player: Player, start: float, end: float) -> int | None:
-        """How often the hand set out from its row for the piles, or None if that was not all seen."""
-        looks = self._home[player]
-        if self.blind_t > start or not looks or looks[0][0] > start:
-            return None
-        trips, was_home = 0, True
-        for t, home in looks:
-            if start <= t <= end:
-                trips += was_home and not home
-                was_home = home
-        return trips
+    def carriers(self, player: Player, left_t: float, first_t: float, second_t: float) -> int | None:
+        """How many hands brought two cards that landed with no return to the row between them.
 
-    def looks_with_both_out(self, player: Player, start: float, end: float) -> int:
-        """The looks at which both of a player's hands were at the spit piles."""
-        return sum(start <= t <= end for t in self._both_out[player])
+        None if a hand did go back, or if that was not all seen. `left_t` is when both cards last lay in the row.
+        """
+        looks = [look for look in self._looks[player] if left_t <= look.t <= second_t + 0.25]
+        between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04]
+        if self.blind_t > left_t or not between or min(between) <= _OUT:
+            return None
+        if sum(look.both_moving for look in looks) >= 2:
+            return 2
+        trips = sum(before.reach <= _OUT < after.reach for before, after in pairwise(looks) if after.t < second_t + 0.1)
+        return 1 if trips == 1 and min(between) > 0.5 and not any(look.both for look in looks) else None
 
 
 def _nearest_pile(seen: Observation, tip: Point) -> tuple[float, Side]:

@@ -8,7 +8,7 @@ from typing import Literal
 from referee.rules import Card, Player, Side
 from referee.tracking.observation import Sight
 from referee.tracking.row import RowCard
-from referee.tracking.steady import PLAUSIBLE, TOUCHED, PlaceWatch, Run
+from referee.tracking.steady import PLAUSIBLE, TOUCHED, PlaceWatch, Run, lie_alike
 
 ILLEGAL_STANDS_S = 4.0
 
@@ -35,15 +35,12 @@ class Landing:
 
     run: Run
     card: Card
+    t: float
     noticed_t: float
     blind_since: float
     """When the card before it was last seen on top."""
     glimpses: dict[Card, Run]
     """The other cards seen over the pile since then."""
-
-    @property
-    def t(self) -> float:
-        return self.run.since
 
 
 @dataclass
@@ -54,6 +51,7 @@ class Pile:
     laid: list[Laid] = field(default_factory=list)
     landings: deque[Landing] = field(default_factory=deque)
     glimpses: dict[Card, Run] = field(default_factory=dict)
+    _glimpsed_t: dict[Card, float] = field(default_factory=dict)
     unseen: int = 0
     """Cards counted into the pile without a name."""
 
@@ -71,17 +69,20 @@ class Pile:
     def find(self, card: Card | None) -> Laid | None:
         return next((laid for laid in reversed(self.laid) if laid.card == card), None)
 
-    def update(self, t: float) -> Run | None:
-        """Take in the latest look. Returns its run if that shows a card other than the one known to be on top."""
+    def update(self, t: float, twin: bool) -> Run | None:
+        """Take in the latest look. Returns its run if that shows a card other than the one known to be on top.
+
+        `twin` says that a second card with the top's name is in somebody's hand, so only position tells them apart.
+        """
         run = self.watch.run
         if run is None or run.card is None:
             if run and run.shows == "empty" and not self.laid and not self.landings:
                 self.top_seen_t = t
             return None
         newest = self.landings[-1] if self.landings else self.top
-        if newest is None or run.card != newest.card:
-            if run.sight.confidence >= PLAUSIBLE and (run.looks > 1 or run.card not in self.glimpses):
-                self.glimpses[run.card] = run
+        moved = twin and isinstance(newest, Laid) and newest.sight is not None and not self.lies_as_top(run.sight)
+        if newest is None or run.card != newest.card or moved:
+            self._glimpse(run, run.card)
             return run
         self.top_seen_t = t
         if run.looks > 1 and run.sight.cover < TOUCHED:
@@ -92,26 +93,38 @@ class Pile:
                 newest.sight, newest.clear_looks = run.sight, newest.clear_looks + 1
         return None
 
+    def _glimpse(self, run: Run, card: Card) -> None:
+        earlier = self.glimpses.get(card)
+        if run.sight.confidence < PLAUSIBLE:
+            return
+        if earlier is None or (run.looks > 1 and not (earlier.looks > 1 and lie_alike(earlier.sight, run.sight))):
+            self.glimpses[card] = run
+        self._glimpsed_t[card] = run.last
+
     def land(self, run: Run, card: Card) -> None:
-        others = {
-            name: glimpse for name, glimpse in self.glimpses.items() if name != card and glimpse.since < run.since
-        }
-        self.landings.append(Landing(run, card, run.last, self.top_seen_t, others))
+        first = self.glimpses.get(card, run)
+        t = first.since if lie_alike(first.sight, run.sight) else run.since
+        # What was seen over the pile after this card was already there has been taken away again.
+        under = {name: glimpse for name, glimpse in self.glimpses.items() if name != card and glimpse.since < t}
+        self.landings.append(Landing(run, card, t, run.last, self.top_seen_t, under))
         self.glimpses, self.top_seen_t = {}, run.last
+
+    def bury(self, laid: Laid) -> None:
+        """Put a card that was never seen on the pile where its time says it lies, under the top."""
+        self.laid.insert(sum(below.t < laid.t for below in self.laid[:-1]), laid)
 
     def last_glimpse_t(self, card: Card) -> float:
         """When a card that is not yet judged was last seen here."""
         if any(landing.card == card for landing in self.landings):
             return math.inf
-        glimpses = [self.glimpses, *(landing.glimpses for landing in self.landings)]
-        return max((runs[card].last for runs in glimpses if card in runs), default=-math.inf)
+        return self._glimpsed_t.get(card, -math.inf)
 
     def lies_as_top(self, sight: Sight) -> bool:
         """The card in `sight` lies exactly as the top does, so it is probably the top, read differently."""
         was = self.top.sight if self.top and not self.landings else None
         if was is None:
             return False
-        return math.dist(was.at_mm, sight.at_mm) < 3.5 and abs((was.turn_deg - sight.turn_deg + 90) % 180 - 90) < 3.5
+        return lie_alike(was, sight)
 
     def shows_top(self, t: float, within_s: float = 0.15) -> bool:
         run = self.watch.showing(t, within_s)

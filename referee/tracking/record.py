@@ -37,11 +37,14 @@ class Record:
         for row in self.rows.values():
             yield from row.cards()
 
-    def source_of(self, card: Card | None, hint: Player | None = None) -> RowCard | None:
+    def source_of(
+        self, card: Card | None, hint: Player | None = None, left_by_t: float | None = None
+    ) -> RowCard | None:
         """The row card of that name. With two decks there may be two: prefer one that could have just left."""
         matches = [known for known in self.row_cards() if known.card == card]
         if self.rules.own_decks:
-            matches = [known for known in matches if not self.lies_in_row(known)]
+            left_by_t = self.now - 0.1 if left_by_t is None else left_by_t
+            matches = [known for known in matches if known.lifted_t is not None or known.in_row_t < left_by_t]
         return min(matches, key=lambda known: (known.lifted_t is None, known.player != hint), default=None)
 
     def lies_in_row(self, known: RowCard) -> bool:

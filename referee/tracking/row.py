@@ -8,6 +8,9 @@ from referee.tracking.observation import Sight
 from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
 
 
+_TURN_AND_PLAY_S = 0.8
+
+
 @dataclass(eq=False, slots=True)
 class RowCard:
     """A face-up card that belongs to a row, lying in it or in the player's hand."""
@@ -30,6 +33,8 @@ class Place:
     face_up: list[RowCard] = field(default_factory=list)
     turned: int = 0
     """How many of the cards dealt here have been face up."""
+    backs: list[Run] = field(default_factory=list)
+    """The latest two sightings of a face-down top since a face last lay here."""
     more: bool | None = None
     """Whether a face-down card was seen to remain; None if nothing has shown since the last was turned."""
 
@@ -43,6 +48,8 @@ class Row:
         self.glimpses: dict[Card, tuple[float, int]] = {}
         """When and where cards that are not in the record were seen."""
         self._layouts = rules.possible_rows(owned) if owned is not None else set()
+        self._depths_key: list[tuple[int, bool | None]] = []
+        self._depths: list[set[int]] = []
         self.stock_left = min(owned, rules.row_cards) if owned is not None else rules.row_cards * 2 // 3
         self.spit_cards = (owned if owned is not None else rules.cards_each * 3 // 4) - self.stock_left
 
@@ -90,6 +97,8 @@ class Row:
     def _vacate(self, index: int, run: Run) -> None:
         place = self.places[index]
         self._lift(place, 0, run.since)
+        if run.shows == "back" and not (place.backs and place.backs[-1] is run):
+            place.backs = [*place.backs[-1:], run]
         if run.shows == "back" and run.clear_looks:
             place.more = True
         # A mug looks like bare table too, so a place is bare only once its card has turned up elsewhere.
@@ -128,7 +137,7 @@ class Row:
         if self.rules.own_decks and place.turned and self.spit_cards:
             self.spit_cards, self.stock_left = self.spit_cards - 1, self.stock_left + 1
         place.turned += 1
-        place.more = None
+        place.more, place.backs = None, []
         place.face_up.append(RowCard(card, self.player, index, confidence, t, t))
         return place.face_up[-1]
 
@@ -152,31 +161,50 @@ class Row:
         self.lifted.append(known)
         self.stock_left += 1
 
-    def face_down(self, index: int) -> set[int]:
-        """How many face-down cards a place may hold, over the ways of dealing that fit what was seen. Empty if none do."""
-        if self.rules.own_decks or self.places[index].more is False:
-            return {0}
-        return {sizes[index] - self.places[index].turned for sizes in self._layouts if self._fits(sizes)}
+    def face_down(self) -> list[set[int]]:
+        """How many face-down cards each place may hold, by the ways of dealing that best fit what was seen."""
+        key = [(place.turned, place.more) for place in self.places]
+        if key != self._depths_key:
+            least = min(map(self._misfits, self._layouts), default=0)
+            layouts = [sizes for sizes in self._layouts if self._misfits(sizes) == least]
+            self._depths_key, self._depths = key, [self._depths_at(i, layouts) for i in range(len(self.places))]
+        return self._depths
 
-    def _fits(self, sizes: Sequence[int]) -> bool:
-        return all(
-            size >= place.turned and place.more in (None, size > place.turned)
+    def _depths_at(self, index: int, layouts: list[tuple[int, ...]]) -> set[int]:
+        place = self.places[index]
+        if self.rules.own_decks or place.more is False:
+            return {0}
+        least = int(bool(place.more))
+        if layouts and sum(place.turned for place in self.places) >= sum(layouts[0]):
+            return {least}
+        return {max(least, sizes[index] - place.turned) for sizes in layouts} or {least, least + 1}
+
+    def _misfits(self, sizes: Sequence[int]) -> int:
+        return sum(
+            size < place.turned or place.more not in (None, size > place.turned)
             for size, place in zip(sizes, self.places, strict=True)
         )
 
     def stock_piles(self, most: bool) -> list[StockPile]:
         """The row for the rules, with as many or as few cards face down as it may have."""
-        piles = []
-        for index, place in enumerate(self.places):
-            depths = self.face_down(index) or {int(bool(place.more)), 1}
-            piles.append(StockPile(tuple(known.card for known in place.face_up), (max if most else min)(depths)))
-        return piles
+        return [
+            StockPile(tuple(known.card for known in place.face_up), (max if most else min)(depths))
+            for place, depths in zip(self.places, self.face_down(), strict=True)
+        ]
 
     def unturned(self) -> list[int]:
         """The places from which a card that nobody has seen could have been played."""
         if self.rules.own_decks:
             return [i for i, place in enumerate(self.places) if not place.face_up and self.spit_cards]
         return [i for i, stock in enumerate(self.stock_piles(most=True)) if stock.face_down and not stock.face_up]
+
+    def maybe_turned(self, t: float) -> list[int]:
+        """The unturned places that were out of sight long enough before `t` for a card to be turned and taken."""
+        return [
+            index
+            for index in self.unturned()
+            if not any(run.since < t - _TURN_AND_PLAY_S and run.last > t - 0.2 for run in self.places[index].backs)
+        ]
 
     def in_sight(self, t: float) -> bool:
         """Every place shows, clearly, what the record says."""

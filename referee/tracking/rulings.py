@@ -61,7 +61,13 @@ class Rulings:
             record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
             return
         if not due:
-            alone = certain and hand is not None and laid.confidence >= SURE and not row.lifted and not row.unturned()
+            alone = (
+                certain
+                and hand is not None
+                and laid.confidence >= SURE
+                and not row.lifted
+                and not row.maybe_turned(laid.t)
+            )
             foul = alone and other.spit_cards > 0 and not record.estimated and bool(record.movers(certain=True))
             self._lone_spit = _LoneSpit(player, laid.t, foul)
             due.update(p for p in PLAYERS if record.rows[p].spit_cards)
@@ -112,13 +118,12 @@ class Rulings:
         first, second = sorted((first, second), key=lambda laid: laid.t)
         if not first.source or not second.source or first.source is second.source or second.t - first.t > _TWO_HANDS_S:
             return
-        if hands.looks_with_both_out(player, first.t - 0.3, second.t + 0.2) >= 2:
-            if second.t - self._two_hands_t[player] > _TWO_HANDS_S:
-                self._two_hands_t[player] = second.t
-                record.emit("foul", second.t, player=player, reason="two_hands")
-            return
-        both_in_row_t = min(first.source.in_row_t, second.source.in_row_t)
-        if hands.trips(player, both_in_row_t, second.t) == 1 and min(first.confidence, second.confidence) >= SURE:
+        left_t = min(first.source.in_row_t, second.source.in_row_t)
+        carriers = hands.carriers(player, left_t, first.t, second.t)
+        if carriers == 2 and second.t - self._two_hands_t[player] > _TWO_HANDS_S:
+            self._two_hands_t[player] = second.t
+            record.emit("foul", second.t, player=player, reason="two_hands")
+        elif carriers == 1 and second.source.in_row_t < first.t and min(first.confidence, second.confidence) >= SURE:
             record.emit("foul", second.t, player=player, reason="two_cards")
 
     def take_back(self, pile: Pile) -> None:

@@ -73,7 +73,8 @@ class ShareOut:
         for side, player in takers.items():
             counts[player] += len(record.piles[side])
         # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
-        counts[opponent(least := fewer(counts) or "A")] = 2 * record.rules.cards_each - counts[least]
+        least = fewer(counts) or "A"
+        counts[opponent(least)] = 2 * record.rules.cards_each - counts[least]
         return counts
 
     def _share(self, takers: Mapping[Side, Player]) -> None:

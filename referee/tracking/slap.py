@@ -1,18 +1,24 @@
 """Judging the slap at the end of a deal, and following who takes which pile."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
+from itertools import takewhile
 
 from referee.rules import PLAYERS, SIDES, Player, Side, opponent, other_side
-from referee.tracking.hands import REACH_MM
 from referee.tracking.observation import Observation, Point
 
-_DOWN_MM = 14.0
+_ON_PILE_MM = 110.0
+"""The fingertips of a flat hand reach this far past the middle of the pile under it."""
+_DOWN_MM = 24.0
 """A hand this near to where it comes to rest has come down."""
 _REST_S = 0.2
 """A hand that stays over a pile this long is on it, not passing."""
-_CLEAR_LEAD_S = 0.05
-"""The smallest lead that the frames can show. Less risks giving the slap to the wrong player."""
+_REACTION_S = 0.35
+"""A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
+_CLEAR_LEAD_S = 0.06
+"""The smallest lead that timing alone can show. Less risks giving the slap to the wrong player."""
+_WAIT_S = 0.6
 
 
 @dataclass(frozen=True)
@@ -28,88 +34,98 @@ class _Touch:
     t: float
     tip: Point
     side: Side
+    on_pile: bool
+
+
+class _Swing:
+    """One player's hand on its way to a pile."""
+
+    def __init__(self, ended_t: float) -> None:
+        self._ended_t = ended_t
+        self._path: deque[_Touch] = deque(maxlen=40)
+        self._early = False
+        self.down: _Touch | None = None
+        self.blur_s = 0.0
+        """The gap between the two looks that its arrival fell between."""
+
+    def over(self, t: float) -> Side | None:
+        last = self.down or (self._path[-1] if self._path and t - self._path[-1].t < _REST_S else None)
+        return last.side if last and last.on_pile and not self._early else None
+
+    def follow(self, seen: Observation, tips: list[Point]) -> None:
+        reaches = [(math.dist(tip, sight.at_mm), side, tip) for tip in tips for side, sight in seen.piles.items()]
+        if self.down or not reaches:
+            return
+        away_mm, side, tip = min(reaches)
+        touch = _Touch(seen.t, tip, side, away_mm < _ON_PILE_MM)
+        last = self._path[-1] if self._path else touch
+        if last.on_pile and math.dist(last.tip, tip) > 1.5 * _ON_PILE_MM and seen.piles[last.side].cover > 0.5:
+            return  # the hand is lost under the rival's, and this is the player's other one
+        self._path.append(touch)
+        if seen.t <= self._ended_t + _REACTION_S:
+            self._early = touch.on_pile  # a hand on a pile before the deal has ended is no slap
+        elif not any(each.on_pile for each in list(self._path)[-2:]):
+            self._early = False
+        if self._early or not touch.on_pile or seen.piles[side].cover < 0.3:
+            return
+        after = touch
+        for before in reversed(self._path):
+            if math.dist(before.tip, tip) > _DOWN_MM:
+                far_mm, near_mm = math.dist(before.tip, tip), math.dist(after.tip, tip)
+                t = after.t - (after.t - before.t) * (_DOWN_MM - near_mm) / (far_mm - near_mm)
+                if seen.t - after.t >= _REST_S:
+                    self.down, self.blur_s = _Touch(t, tip, side, True), after.t - before.t
+                return
+            after = before
+
+    def reached_t(self) -> float:
+        """When it was first over the pile that it is over now: it came down no sooner."""
+        touches = list(takewhile(lambda touch: touch.on_pile, reversed(self._path)))
+        return touches[-1].t if touches else math.inf
 
 
 class SlapJudge:
     def __init__(self, ended_t: float) -> None:
-        self._ended_t = ended_t
-        self._touches: dict[Player, list[_Touch]] = {player: [] for player in PLAYERS}
-        self._early: set[Player] = set()
-        self._down: dict[Player, _Touch] = {}
-        self._uppermost: dict[Side, list[Player]] = {side: [] for side in SIDES}
+        self._swings = {player: _Swing(ended_t) for player in PLAYERS}
+        self._uppermost: dict[Side, deque[Player | None]] = {side: deque(maxlen=4) for side in SIDES}
         self._last_hand: dict[Side, tuple[float, Player]] = {}
         self._takers: dict[Side, Player] = {}
-        self._t = ended_t
-        self._frame_s = 0.0
         self.slap: Slap | None = None
 
     def update(self, seen: Observation) -> Slap | None:
-        """Returns the slap at the look that decides it. Looks from just before the deal's end are welcome."""
-        gap_s, self._t = seen.t - self._t, seen.t
+        """Returns the slap at the look that decides it."""
         for side, sight in seen.piles.items():
+            self._uppermost[side].append(sight.under)
             if sight.under and sight.cover > 0.3:
                 self._last_hand[side] = (seen.t, sight.under)
             if sight.shows == "empty" and side in self._last_hand and seen.t - self._last_hand[side][0] < 1.0:
                 self._takers.setdefault(side, self._last_hand[side][1])
         if self.slap:
             return None
-        for player in PLAYERS:
-            self._follow(player, seen)
-        if not any(self._touches.values()):
-            self._frame_s = 0.0
-        self._frame_s = max(self._frame_s, gap_s)
-        for side, sight in seen.piles.items():
-            if sight.under and self._down:
-                self._uppermost[side].append(sight.under)
+        for player, swing in self._swings.items():
+            swing.follow(seen, [hand.tip_mm for hand in seen.hands if hand.player == player])
         self.slap = self._verdict(seen.t)
         return self.slap
 
-    def _follow(self, player: Player, seen: Observation) -> None:
-        tips = (hand.tip_mm for hand in seen.hands if hand.player == player)
-        reaches = [(math.dist(tip, sight.at_mm), side, tip) for tip in tips for side, sight in seen.piles.items()]
-        away, side, tip = min(reaches, default=(math.inf, SIDES[0], (0.0, 0.0)))
-        touches = self._touches[player]
-        if player in self._down:
-            return
-        if away > 1.3 * REACH_MM:
-            touches.clear()
-            self._early.discard(player)
-            return
-        if seen.t <= self._ended_t + 0.1:
-            self._early.add(player)  # a hand on a pile before the deal has ended is no slap
-        if player in self._early:
-            return
-        touches.append(_Touch(seen.t, tip, side))
-        resting = touches[-1]
-        for touch in reversed(touches):
-            if math.dist(touch.tip, tip) > _DOWN_MM:
-                break
-            resting = touch
-        if seen.t - resting.t >= _REST_S and seen.piles[side].cover > 0.25:
-            self._down[player] = _Touch(resting.t, tip, side)
-
     def _verdict(self, t: float) -> Slap | None:
-        if not self._down:
+        downs = [(swing.down.t, player, swing.down.side) for player, swing in self._swings.items() if swing.down]
+        if not downs:
             return None
-        first = min(self._down, key=lambda player: self._down[player].t)
-        down, rival = self._down[first], opponent(first)
-        rival_touches = self._touches[rival]
-        rival_down = self._down.get(rival)
-        if rival_touches and not rival_down and t - down.t < 3 * _REST_S:
+        down_t, first, side = min(downs)
+        swing, rival = self._swings[first], self._swings[opponent(first)]
+        if rival.over(t) is None:
+            return Slap(down_t, first, side)
+        if not rival.down and t - down_t < _WAIT_S:
             return None
-        lead_s = rival_down.t - down.t if rival_down else math.inf
-        if rival_touches and rival_touches[-1].side == down.side:
+        lead_s = (rival.down.t if rival.down else rival.reached_t()) - down_t
+        clear_s = max(_CLEAR_LEAD_S, 1.6 * swing.blur_s, 1.6 * rival.blur_s)
+        if rival.over(t) == side:
             # On one pile the lower hand wins, and the hand that shows is the upper one.
-            upper = self._uppermost[down.side][-4:]
-            if len(upper) < 4 and t - down.t < 3 * _REST_S:
-                return None
-            if upper.count(first) == 4 and lead_s < 4 * _CLEAR_LEAD_S:
-                return Slap(down.t, None, down.side)
-            if upper.count(rival) == 4 and rival_down:
-                return Slap(down.t, first, down.side) if lead_s > 0 else Slap(down.t, None, down.side)
-            if not rival_down:
-                lead_s = rival_touches[0].t - down.t
-        return Slap(down.t, first if lead_s > max(_CLEAR_LEAD_S, 1.5 * self._frame_s) else None, down.side)
+            if set(self._uppermost[side]) == {opponent(first)}:
+                clear_s = 0.0
+            elif set(self._uppermost[side]) == {first}:
+                clear_s *= 3
+        return Slap(down_t, first if lead_s > clear_s else None, side)
 
     def takers(self, both_seen: bool = False) -> dict[Side, Player] | None:
         """Who was seen to take each pile. One pile taken settles the other, unless `both_seen` is asked for."""

@@ -1,13 +1,15 @@
 """Telling what a place really shows from what flickers over it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.rules import Card
 from referee.tracking.observation import Shows, Sight
 
 PLAUSIBLE = 0.5
 """Below this confidence a reading says only that some card is there."""
+READABLE = 0.75
+"""Below this, a reading counts only where it agrees with a card that is missing, or nothing better comes."""
 SURE = 0.9
 """The confidence that a card needs before anything is said aloud about it."""
 TOUCHED = 0.04
@@ -15,6 +17,11 @@ TOUCHED = 0.04
 _STILL_MM = 6.0
 _BLINK_S = 0.35
 """A run outlasts being hidden this long."""
+
+
+def lie_alike(one: Sight, other: Sight) -> bool:
+    """Two sights are of a card in the same position, so probably of the same card."""
+    return math.dist(one.at_mm, other.at_mm) < _STILL_MM and abs((one.turn_deg - other.turn_deg + 90) % 180 - 90) < 4
 
 
 @dataclass(slots=True)
@@ -69,6 +76,17 @@ class PlaceWatch:
         if sight.shows == "hidden":
             self.run = None
             return
+        steady = self.steady
+        if (
+            steady
+            and steady.clear_looks
+            and sight.card
+            and sight.confidence < READABLE <= steady.confidence
+            and t - steady.last < _BLINK_S
+            and lie_alike(sight, steady.sight)
+        ):
+            # A worse reading of a card that has not moved says nothing new.
+            sight = replace(sight, card=steady.card, confidence=0.0)
         if self.steady and self.steady.continues(t, sight):
             run = self.steady
         elif self._last and self._last.continues(t, sight):

@@ -255,7 +255,7 @@ class Tracker:
 
 
 def _place_view(row: Row, index: int) -> PlaceView:
-    place, depths = row.places[index], row.face_down(index)
+    place, depths = row.places[index], row.face_down()[index]
     size = len(place.face_up) + min(depths) if len(depths) == 1 else None
     if place.face_up:
         return PlaceView("face", place.face_up[-1].card, size)

@@ -2,10 +2,11 @@
 
 from referee.rules import Card
 from referee.tracking.observation import Observation
+from referee.tracking.pile import Laid
 from referee.tracking.record import Record
 from referee.tracking.row import Row, RowCard
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import PLAUSIBLE, SURE, Run
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, Run
 
 _CONFLICT_S = 0.8
 """How long a row must show a card that the record has elsewhere before the row is believed."""
@@ -52,6 +53,12 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
     rival = None if twins else record.source_of(card)
     if rival and run.lasted_s < _CONFLICT_S:
         return
+    top = row.places[place].face_up[-1] if row.places[place].face_up else None
+    if top and top.confidence < SURE and run.clear_looks >= 2 and run.confidence > top.confidence:
+        top.card, top.confidence = card, run.confidence
+        return
+    if run.confidence < (SURE if top else READABLE) and run.lasted_s < _CONFLICT_S:
+        return
     # A card still in the fingers, over a place with a face-up top, is passing by.
     if run.clear_looks >= 2 or (not row.places[place].face_up and place in row.unturned() and run.confidence >= SURE):
         row.turn_up(card, place, run.confidence, run.since)
@@ -75,7 +82,7 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
     if covered:
         pile = max(covered, key=lambda pile: any(record.rules.fits(known.card, laid.card) for laid in pile.laid[-3:]))
         row.play(known)
-        pile.unseen += 1
+        pile.bury(Laid(known.card, known.seen_t, "found", known.confidence, row.player, known))
         record.estimated |= len(covered) > 1
         record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
     elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
