@@ -1,4 +1,5 @@
 import os
+from itertools import takewhile
 
 import pytest
 
@@ -27,3 +28,15 @@ def no_speech_engine(tmp_path, monkeypatch):
     broken.write_text("raise OSError('no speech library')")
     monkeypatch.setenv("PYTHONPATH", str(broken.parent), prepend=os.pathsep)
     return broken
+
+
+@pytest.fixture(scope="session")
+def opening_video(tmp_path_factory):
+    """The demo game from its deal to just after its first illegal play. Copy it before changing anything beside it."""
+    from benchmarks.resave import Form, resave
+    from referee.simulator import demo_film, demo_game
+    from referee.source import Film
+
+    end_s = 1.5 + next(event["t"] for event in demo_game().truth if event["type"] == "illegal_play")
+    frames = takewhile(lambda frame: frame.t < end_s, Film("demo", demo_film()))
+    return resave(frames, tmp_path_factory.mktemp("opening"), Form("game.mp4", muxer_options={"movflags": "faststart"}))

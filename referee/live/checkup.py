@@ -11,6 +11,7 @@ from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import Call
 from referee.live.feed import Feed
+from referee.live.status import Setup
 from referee.live.watch import BLACK, LOST
 from referee.source import Frame, open_source
 from referee.voice import SAMPLE_RATE, Speaker, Speech
@@ -31,10 +32,10 @@ class Finding:
     text: str
 
 
-def check_up(source: str, deck: str | None, open_speaker: Callable[[Fill], Speaker] = Speaker) -> Iterator[Finding]:
-    yield from _camera(source)
-    yield from _sound(open_speaker)
-    yield _models(deck)
+def check_up(setup: Setup, open_speaker: Callable[[Fill], Speaker] = Speaker) -> Iterator[Finding]:
+    yield from _camera(setup.source)
+    yield from _sound(setup.voice, open_speaker)
+    yield _models(setup.deck)
 
 
 def _camera(source: str) -> Iterator[Finding]:
@@ -67,10 +68,10 @@ def _camera(source: str) -> Iterator[Finding]:
     yield Finding("frame rate", quick, f"{fps:.0f} frames a second.{'' if quick else mend}")
 
 
-def _sound(open_speaker: Callable[[Fill], Speaker]) -> Iterator[Finding]:
+def _sound(voice_id: str | None, open_speaker: Callable[[Fill], Speaker]) -> Iterator[Finding]:
     playlist, length_s = Playlist(), 0.0
     try:
-        with Speech() as speech:
+        with Speech(voice_id) as speech:
             samples = speech.render(_TEST_CALL)
         if not samples.size:
             raise RefereeError("The speech engine gives only silence. Choose another system voice.")

@@ -91,7 +91,9 @@ class Feed:
                 while self.paused and not self._stop.wait(0.05):
                     pass
                 began_at = time.perf_counter() - frame.t
-            if self._stop.wait(max(0, began_at + frame.t - time.perf_counter())):
+            reached_s = time.perf_counter() - began_at
+            source.hurry(reached_s)
+            if self._stop.wait(max(0, frame.t - reached_s)):
                 return
             self._offer(frame)
 

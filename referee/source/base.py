@@ -42,6 +42,9 @@ class Source(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def hurry(self, reached_s: float) -> None:  # noqa: B027
+        """Real time has reached this point of a recording. A source that is behind may skip frames to catch up."""
+
     def __enter__(self) -> Self:
         return self
 

@@ -7,10 +7,14 @@ from typing import Any
 import av
 
 from referee.errors import RefereeError
+from referee.source.ahead import Ahead
 from referee.source.base import Frame, LiveSource
 from referee.source.convert import MAX_VIDEO_PIXELS, Converter, refuse_oversized
 
 _OPEN_TIMEOUT_S, _READ_TIMEOUT_S = 8.0, 3.0
+_PACKETS = 120
+_LATE_PICTURE_S, _LATE_PACKET_S = 0.15, 1.5
+"""MJPEG can skip any picture. Other codecs must then wait for a key frame, so they are given longer."""
 _OPTIONS = {
     "rtsp_transport": "tcp",  # lost UDP packets smear the picture
     "analyzeduration": "500000",  # microseconds spent probing, which the first frames would be late by
@@ -43,15 +47,22 @@ class Stream(LiveSource):
     def __init__(self, url: str) -> None:
         self.name = redact(url)
         self._url = url.strip()
+        self._arrivals: Ahead[tuple[float, av.Packet[Any]]] | None = None
+        self._first_picture_s: float | None = None
         self._connect()
 
     def __iter__(self) -> Iterator[Frame]:
-        converter, stream = None, self._container.streams.video[0]
+        """Packets are received on a second thread, so that slow decoding skips some and never lets them pile up."""
+        converter, stream, skipping = None, self._container.streams.video[0], False
+        self._arrivals = self._arrivals or Ahead(((self._now(), p) for p in self._container.demux(stream)), _PACKETS)
         try:
-            for packet in self._container.demux(stream):
-                for picture in _pictures_in(packet):
+            for t, packet in self._arrivals:
+                late = self._now() - t > (_LATE_PACKET_S if self.repeats_when_still else _LATE_PICTURE_S)
+                skipping = late or (skipping and not packet.is_keyframe)
+                for picture in () if skipping else _pictures_in(packet):
                     converter = converter or Converter(picture, stream.sample_aspect_ratio)
-                    yield Frame(self._now(), converter.deferred(picture))
+                    self._first_picture_s = t if self._first_picture_s is None else self._first_picture_s
+                    yield Frame(t - self._first_picture_s, converter.deferred(picture))
         except (av.FFmpegError, OSError):
             return
 
@@ -60,6 +71,9 @@ class Stream(LiveSource):
         self._connect()
 
     def close(self) -> None:
+        if self._arrivals:
+            self._arrivals.close()
+        self._arrivals = None
         self._container.close()
 
     def _connect(self) -> None:

@@ -21,6 +21,8 @@ _MISSING_END_S = 0.5
 """A file whose frames end this long before its stated length was cut short."""
 _LONGEST_GAP_S = 60.0
 """A longer jump in the timestamps, or one backwards, is the joint between two recordings."""
+_THIN_WHEN_LATE_S, _JUMP_WHEN_LATE_S = 0.5, 1.5
+"""When decoding cannot keep up, it leaves out the frames that no other needs, and then jumps to a key frame."""
 
 
 def open_video(path: str | Path) -> "Video":
@@ -41,6 +43,10 @@ class Video(Source):
         self.name = path.name
         self.cut_short = False
         self._ahead: Ahead[Frame] | None = None
+        self._origin_s: float | None = None
+        self._hurried_to_s: float | None = None
+        self._decoded_s = 0.0
+        self._jumping = False
         try:
             # FFmpeg decodes a little while it probes, unless the picture is over max_pixels.
             self._container = av.open(
@@ -62,6 +68,9 @@ class Video(Source):
         if self._ahead:
             self._ahead.close()
         self._container.close()
+
+    def hurry(self, reached_s: float) -> None:
+        self._hurried_to_s = reached_s
 
     def _start(self, path: Path) -> Iterator[Frame]:
         stream, kind = self._container.streams.best("video"), self._container.format.name
@@ -105,12 +114,26 @@ class Video(Source):
                     reached_s = max(reached_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
                 if packet.stream_index == self._stream.index and packet.size:
                     self.cut_short = packet.is_corrupt
-                    yield from self._pictures_in(packet)
+                    if self._in_time(packet):
+                        yield from self._pictures_in(packet)
         except av.FFmpegError:
             self.cut_short = True
         yield from self._pictures_in(None)
         if self.duration_s and reached_s and reached_s - start_s < self.duration_s - _MISSING_END_S:
             self.cut_short = True
+
+    def _in_time(self, packet: "av.Packet[Any]") -> bool:
+        if self._hurried_to_s is None or self._origin_s is None or packet.pts is None:
+            return True
+        late_s = self._hurried_to_s - (self._seconds(packet.pts) - self._origin_s)
+        if self._seconds(packet.pts) < self._origin_s + self._decoded_s:  # the timestamps restart: a joint
+            late_s = 0
+        self._stream.codec_context.skip_frame = "NONREF" if late_s > _THIN_WHEN_LATE_S else "DEFAULT"
+        self._jumping = late_s > _JUMP_WHEN_LATE_S or (self._jumping and not packet.is_keyframe)
+        return not self._jumping
+
+    def _seconds(self, pts: int) -> float:
+        return float(pts * (self._stream.time_base or 0))
 
     def _pictures_in(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:
@@ -119,12 +142,13 @@ class Video(Source):
             return []
 
     def _timed(self, pictures: Iterator[av.VideoFrame], converter: Converter) -> Iterator[Frame]:
-        t, origin_s = -1 / self.fps, None
+        t = -1 / self.fps
         for picture in pictures:
-            stamp_s = None if picture.pts is None else float(picture.pts * (self._stream.time_base or 0))
-            if stamp_s is not None and origin_s is not None and 0 < stamp_s - origin_s - t < _LONGEST_GAP_S:
-                t = stamp_s - origin_s
+            stamp_s = None if picture.pts is None else self._seconds(picture.pts)
+            if stamp_s is not None and self._origin_s is not None and 0 < stamp_s - self._origin_s - t < _LONGEST_GAP_S:
+                t = stamp_s - self._origin_s
             else:
                 t += 1 / self.fps
-                origin_s = origin_s if stamp_s is None else stamp_s - t
+                self._origin_s = self._origin_s if stamp_s is None else stamp_s - t
+            self._decoded_s = t
             yield Frame(t, converter.deferred(picture))

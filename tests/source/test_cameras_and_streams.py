@@ -1,3 +1,4 @@
+import time
 import traceback
 
 import cv2
@@ -109,3 +110,11 @@ def test_no_part_of_a_password_survives_redaction(middle, url):
 )
 def test_redaction_keeps_enough_to_know_the_source(source, shown):
     assert redact(source) == shown
+
+
+def test_a_slow_reader_of_a_stream_skips_what_arrived_meanwhile():
+    with StreamServer(Scene()) as server, open_source(server.url()) as source:
+        frames = iter(source)
+        first = next(frames)
+        time.sleep(1)
+        assert next(frames).t - first.t > 0.5

@@ -120,3 +120,12 @@ def test_an_error_while_reading_ahead_reaches_the_reader_after_the_items_before_
     assert [next(items), next(items)] == [2, 5]
     with pytest.raises(ZeroDivisionError):
         next(items)
+
+
+def test_a_recording_that_falls_behind_real_time_jumps_to_a_key_frame(tmp_path):
+    with open_video(chart_video(tmp_path, count=300)) as video:
+        video.hurry(5.0)
+        frames = list(video)
+    assert not [frame for frame in frames if 1 < frame.t < 3]
+    assert frames[-1].t == pytest.approx(299 / 30)
+    assert difference(frames[-1].image, chart(299)) < 4

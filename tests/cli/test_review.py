@@ -1,0 +1,88 @@
+import shutil
+
+import pytest
+
+from referee.events.log import read_log
+from tests.support.films import chart_video
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def first_seconds(opening_video):
+    """The bytes of a recording that broke off soon after the deal."""
+    return opening_video.read_bytes()[: opening_video.stat().st_size // 3]
+
+
+def test_review_prints_the_calls_and_a_summary_and_writes_only_what_is_named(cli, opening_video, tmp_path):
+    name = '[red]<b>Zoë</b> "O\'Neil" :smile:'
+    result = cli("review", opening_video, "--events", "log.jsonl", "--players", "Ann", name)
+    header, events = read_log(tmp_path / "log.jsonl")
+    assert result.code == 0
+    assert header["players"] == {"A": "Ann", "B": name}
+    assert [event.type for event in events] == ["deal", "spit", "spit", "play", "play", "illegal_play"]
+    assert "Ready... Spit!" in result.out
+    assert f"{name}, ten on" in result.out
+    assert "1 illegal play," in result.out
+    assert "100%" in result.err
+    assert list(contents(tmp_path)) == ["log.jsonl"]
+    assert list(opening_video.parent.iterdir()) == [opening_video]
+
+
+def test_a_bad_video_stops_no_other_and_default_outputs_replace_nothing(cli, first_seconds, tmp_path):
+    (tmp_path / "côté 1.mp4").write_bytes(first_seconds)
+    (tmp_path / "côté 1.events.jsonl").write_text("keep me")
+    result = cli("review", "gone\x1b[2J.mp4", "côté 1.mp4")
+    assert result.code == 1
+    assert "gone?[2J.mp4 does not exist." in result.err
+    assert (tmp_path / "côté 1.events.jsonl").read_text() == "keep me"
+    assert (tmp_path / "côté 1-2.report.html").exists()
+    events = read_log(tmp_path / "côté 1-2.events.jsonl")[1]
+    assert (events[0].type, events[-1].type) == ("deal", "notice")
+    assert "cut short" in result.out
+
+
+@pytest.mark.parametrize("command", [["review"], ["live", "--no-page", "--mute", "--source"]], ids=["review", "live"])
+@pytest.mark.parametrize(
+    ("video", "cause"),
+    [("gone.mp4", "does not exist"), ("empty.mp4", "is empty"), ("words.mp4", "not a video"), ("chart.mp4", "No Spit")],
+)
+@pytest.mark.parametrize("log", ["old.jsonl", "new.jsonl"])
+def test_a_bad_video_gets_one_message_and_changes_no_file(cli, command, video, cause, log, tmp_path):
+    chart_video(tmp_path, count=3)
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "words.mp4").write_text("Spit!")
+    (tmp_path / "old.jsonl").write_text("last week's game")
+    before = contents(tmp_path)
+    result = cli(*command, video, "--events", log)
+    assert result.code == 1
+    assert result.err.count(cause) == 1
+    assert video in result.err.splitlines()[-1]
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["review", "game.mp4", "--events", "./game.mp4"], "the video itself"),
+        (["live", "--source", "game.mp4", "--events", "game.mp4"], "the video itself"),
+        (["review", "game.mp4", "--events", "out", "--report", "out"], "two outputs"),
+        (["review", "game.mp4", "game.mp4", "--events", "out"], "one video only"),
+        (["review", "game.mp4", "--events", "game.mp4/log"], "Cannot write"),
+        (["review", "game.mp4", "--events", "."], "Cannot write"),
+        (["review", "game.mp4", "--rule", "jokers"], "no house rule"),
+        (["review", "game.mp4", "--deck", "tarot"], "tarot"),
+        (["review", "game.mp4", "--profile", "attic"], "attic"),
+        (["review", "game.mp4", "--players", "Ann", "ann"], "different names"),
+        (["live", "--source", "63"], "camera"),
+    ],
+)
+def test_a_mistake_is_refused_in_one_line(cli, arguments, cause, opening_video, tmp_path):
+    shutil.copy(opening_video, tmp_path)
+    result = cli(*arguments)
+    assert result.code == 1
+    [message] = result.err.splitlines()
+    assert cause in message
+    assert contents(tmp_path) == {"game.mp4": opening_video.read_bytes()}
