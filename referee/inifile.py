@@ -33,8 +33,8 @@ def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]]) -> dict[st
         raise RefereeError(f"{path}: {error}") from None
 
     texts = {key.replace("-", "_"): text for section in ini.values() for key, text in section.items()}
-    if texts.pop("format", str(FORMAT)) != str(FORMAT):
-        raise RefereeError(f"{path}, key 'format': this version reads only format {FORMAT}. Update spit-referee.")
+    if (stated := texts.pop("format", str(FORMAT))) != str(FORMAT):
+        raise RefereeError(f"{path}, key 'format': this version reads format {FORMAT}, not {stated!r}.")
     values = {}
     for key, text in texts.items():
         if key not in parsers:

@@ -26,11 +26,11 @@ class MadeCall:
     text: str
     clip: Future[Shelved]
     overruled: bool = False
-    is_from_this_game: bool = True
+    is_from_this_deal: bool = True
 
     @property
     def can_overrule(self) -> bool:
-        return self.event.type in _OVERRULABLE and self.is_from_this_game and not self.overruled
+        return self.event.type in _OVERRULABLE and self.is_from_this_deal and not self.overruled
 
 
 @dataclass(frozen=True)
@@ -57,17 +57,18 @@ class CallBook(Listener):
         self.replays.add(frame)
 
     def on_event(self, event: Event, call: Call | None) -> None:
+        if event.type == "deal":
+            self._close_calls()
         if call:
             self._show(event, call)
         if call and has_clip(event):
             self.calls.append(MadeCall(event, call.text, self.replays.keep(event)))
             self.version += 1
-        elif event.type == "notice":
-            self.replays.cut()  # the frames that a clip is waiting for may never come
         elif event.type == "correction" and event.reason == "overrule":
             self._show(event, Call(("Overruled.",)))
         elif event.type == "correction" and event.reason == "new_game":
-            self.turn_the_page()
+            self._close_calls()
+            self._caption = None
 
     def on_close(self) -> None:
         self.replays.cut()
@@ -83,11 +84,10 @@ class CallBook(Listener):
         call.overruled = True
         self.version += 1
 
-    def turn_the_page(self) -> None:
-        """A new game starts. The last one's calls keep their replays, but can no longer change anything."""
+    def _close_calls(self) -> None:
+        """The last deal's calls keep their replays, but can no longer change anything."""
         for call in self.calls:
-            call.is_from_this_game = False
-        self._caption = None
+            call.is_from_this_deal = False
         self.version += 1
 
     def _show(self, event: Event, call: Call) -> None:

@@ -16,11 +16,15 @@ from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.live import LiveGame
 from referee.page.calls import CallBook, MadeCall
+from referee.page.clips import clip_span_s
 from referee.page.recording import Recorder
 from referee.page.server import jpeg_response, posted
 from referee.page.set_up import SetUp
 from referee.page.wording import table_json
 from referee.rules import Card, Player, Side
+
+_CLIP_PATIENCE_S = 2.0
+"""A clip's last frames never come from a lost camera or a paused recording. After this long it is cut without them."""
 
 
 class Nothing(BaseModel):
@@ -102,7 +106,11 @@ class LivePage:
         return jpeg_response(self._book.replays.latest_jpeg)
 
     async def _clip(self, request: Request) -> Response:
-        shelved = await asyncio.wrap_future(self._call(request.path_params["id"]).clip)
+        call = self._call(request.path_params["id"])
+        clip = asyncio.wrap_future(call.clip)
+        await asyncio.wait([clip], timeout=_CLIP_PATIENCE_S)
+        self._book.replays.cut(clip_span_s(call.event)[1])
+        shelved = await clip
         if shelved is None:
             raise RefereeError("There is no replay of this call: its pictures could not be kept.")
         return Response(await asyncio.wrap_future(self._book.replays.read(*shelved)), media_type="application/json")
@@ -111,7 +119,6 @@ class LivePage:
 
     def _pause(self, switch: Switch) -> None:
         self._game.pause(switch.on).result()
-        self._book.replays.cut()  # a paused recording sends no more frames
 
     def _mute(self, switch: Switch) -> None:
         self._game.mute(switch.on)

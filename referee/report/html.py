@@ -120,7 +120,7 @@ def _curves(game: GameRecord) -> dict[str, Any] | None:
         + f"H{game.duration_s:.1f}"
         for player in PLAYERS
     }
-    deals = [round(event.t, 1) for event in game.events if event.type == "deal"]
+    deals = [round(event.t, 1) for event in game.events if event.type == "deal"][1:]
     return {"most": most, "duration_s": max(1, round(game.duration_s, 1)), "paths": paths, "deals": deals}
 
 

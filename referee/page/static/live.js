@@ -10,6 +10,7 @@ const PHASES = {
   over: "Game over",
 };
 const FRESH_S = 4; // how long a call fills the banner with its colour
+const CLIPS_KEPT = 50;
 
 let state = null;
 let calls = [];
@@ -72,9 +73,10 @@ function draw() {
   if (replaying && calls.at(-1).id > replaying.newest) setText("#meanwhile", `Since then: ${$("#call").textContent}`);
 }
 
-/** The tab keeps each clip that it has fetched, so replays start at once and outlast the game. */
+/** The tab keeps the latest clips, so replays start at once and outlast the game. */
 function clipOf(call) {
   if (!clips.has(call.id)) clips.set(call.id, ask(`/clip/${call.id}`));
+  if (clips.size > CLIPS_KEPT) clips.delete([...clips.keys()].find((id) => id !== call.id));
   return clips.get(call.id);
 }
 
@@ -115,8 +117,7 @@ async function follow() {
     if (state.calls) {
       ({ calls, calls_version: version } = state);
       drawCalls();
-      if (calls.length) clipOf(calls.at(-1));
-      if (calls.length > 1) clipOf(calls.at(-2));
+      calls.slice(-3).forEach(clipOf);
     }
     draw();
     if (state.ended) return showStopped();

@@ -1,0 +1,220 @@
+"""The page at the table, in Chromium, against the real engine."""
+
+import http.client
+import json
+import queue
+import re
+import socket
+import threading
+import time
+from contextlib import closing, contextmanager
+from itertools import count
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.errors import RefereeError
+from referee.events.log import EventLog, read_log
+from referee.live import LiveGame, Setup
+from referee.page.attach import live_page
+from referee.page.host import hosting
+from referee.page.recording import Recorder
+from referee.settings import load_settings, settings_path
+from referee.source import Film, open_video
+from referee.voice import Voice
+
+
+@contextmanager
+def game_at_the_table(video_path, names, log_path, until_s):
+    """Plays the video as far as `until_s`, never outrunning the engine, and then holds its last picture."""
+
+    def pictures():
+        with open_video(video_path) as video:
+            for frame in video:
+                while frame.t - game.status().t > 0.5 and not game.status().ended:
+                    time.sleep(0.02)
+                yield frame.t, frame.image
+                if frame.t >= until_s:
+                    break
+        yield from ((frame.t + step / 15, frame.image) for step in count(1))
+
+    with Voice(print, muted=True) as voice, EventLog(log_path) as log:
+        game = LiveGame(Setup("film", names), Film("film", pictures()), voice, log)
+        recorder = Recorder(False, lambda: game.status().paused, print)
+        game.attach(recorder)
+        with live_page(game, recorder) as address:
+            engine = threading.Thread(target=game.run)
+            engine.start()
+            try:
+                yield SimpleNamespace(address=address, game=game, logged=lambda: read_log(log_path)[1])
+            finally:
+                game.stop()
+                engine.join()
+
+
+@pytest.fixture(scope="module")
+def dealt(short_video, names, tmp_path_factory):
+    """Both rows are dealt, and nobody has spat."""
+    with game_at_the_table(short_video, names, tmp_path_factory.mktemp("log") / "log.jsonl", 1) as table:
+        yield table
+
+
+def test_a_call_appears_is_replayed_and_is_overruled(tab, short_game, short_video, names, tmp_path):
+    illegal = next(record for record in short_game.truth if record["type"] == "illegal_play")
+    with game_at_the_table(short_video, names, tmp_path / "log.jsonl", short_game.duration_s) as table:
+        # A tab that has stopped reading is open all along.
+        stuck = socket.create_connection(("127.0.0.1", urlsplit(table.address).port))
+        stuck.sendall(f"GET /picture.jpg HTTP/1.1\r\nHost: {urlsplit(table.address).netloc}\r\n\r\n".encode() * 300)
+        tab.goto(table.address)
+        call = tab.locator("#calls li", has_text="Illegal play")
+        expect(call).to_contain_text(names[illegal["player"]])
+        expect(tab.locator("#call")).to_contain_text(f"{names[illegal['player']]}, ")
+        expect(tab.locator(".seat.A .name")).to_have_text(names["A"])
+        assert tab.locator("#diagram b, #call b, #call i, #calls i").count() == 0
+
+        call.click()
+        video = tab.locator("#replay video")
+        expect(video).to_have_js_property("videoWidth", 854)
+        expect(video).to_have_js_property("playbackRate", 0.25)
+        expect(tab.locator("#replay output")).not_to_contain_text("Frame 1 of")
+        tab.get_by_label("Go to the moment").click()
+        frame = int(tab.get_by_label("Frame", exact=True).input_value())
+        tab.keyboard.press("ArrowRight")
+        expect(tab.get_by_label("Frame", exact=True)).to_have_value(str(frame + 1))
+        expect(video).to_have_js_property("paused", True)
+
+        tab.get_by_role("button", name="Overrule").click()
+        expect(tab.locator("#calls li.overruled")).to_contain_text("Overruled")
+        expect(tab.locator("dialog[open]")).to_have_count(0)
+
+        pile = tab.locator(".piles .card").first
+        pile.click()
+        tab.locator("#deck").get_by_label("queen of hearts").click()
+        expect(pile).to_have_accessible_name(re.compile("The left spit pile: queen of hearts"))
+        expect(tab.locator("dialog[open]")).to_have_count(0)
+
+        overruled, corrected = [event for event in table.logged() if event.type == "correction"]
+        assert overruled.overruled == pytest.approx(illegal["t"], abs=0.5)
+        assert (corrected.reason, str(corrected.card), corrected.pile) == ("card", "QH", "left")
+        stuck.close()
+        tab.goto("about:blank")
+
+
+def test_a_count_is_corrected_and_a_new_game_started_from_the_keyboard(tab, dealt):
+    tab.goto(dealt.address)
+    expect(tab.locator("#phase")).to_have_text("Ready")
+    tab.locator(".seat.A .count").press("Enter")
+    tab.keyboard.type("52\n")
+    expect(tab.locator("#count-dialog .error")).to_contain_text("holds from")
+    tab.locator("#count-dialog input").fill("20")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".seat.B .count")).to_have_text("32 cards")
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+
+    for key, button in (("p", "#pause"), ("h", "#hold")):
+        for pressed in ("true", "false"):
+            tab.keyboard.press(key)
+            expect(tab.locator(button)).to_have_attribute("aria-pressed", pressed)
+
+    tab.keyboard.press("n")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".seat.B .count")).to_have_text("26 cards")
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    assert [event.reason for event in dealt.logged() if event.type == "correction"] == ["count", "new_game"]
+
+
+def test_the_set_up_is_applied_and_remembered(tab, dealt, names):
+    tab.goto(dealt.address)
+    tab.get_by_role("button", name="Set-up").click()
+    tab.get_by_label("Top or right").fill("Al")
+    tab.get_by_label("Stock piles of 1, 2, 3 and 4").check()
+    tab.get_by_label("one of 11").check()
+    tab.get_by_role("button", name="Save").click()
+    expect(tab.locator("#set-up-dialog .error")).to_contain_text("Choose one of them")
+    assert not settings_path().exists()
+
+    tab.get_by_label("Stock piles of 1, 2, 3 and 4").uncheck()
+    tab.get_by_label("Voice").select_option(index=1)
+    tab.get_by_role("button", name="Save").click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    expect(tab.locator(".seat.B .name")).to_have_text("Al")
+    saved, setup = load_settings(), dealt.game.status().setup
+    assert saved.names == setup.names == {"A": names["A"], "B": "Al"}
+    assert saved.rules.names == setup.rules.names == ("eleven-pile",)
+    assert saved.voice == setup.voice is not None
+
+
+@pytest.mark.parametrize("width", [360, 800, 1366])
+def test_the_page_fits_the_screen(tab, dealt, width):
+    tab.set_viewport_size({"width": width, "height": 700})
+    tab.goto(dealt.address)
+    expect(tab.locator(".seat.A .count")).to_be_visible()
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def request(table, path, headers=None, body=None):
+    with closing(http.client.HTTPConnection(urlsplit(table.address).netloc)) as connection:
+        sent = {"Content-Type": "application/json"} | (headers or {})
+        connection.request("GET" if body is None else "POST", path, body and json.dumps(body), sent)
+        response = connection.getresponse()
+        return SimpleNamespace(status=response.status, headers=response.headers, body=response.read())
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "elsewhere.example"},
+        {"Host": "127.0.0.1.elsewhere.example"},
+        {"Origin": "https://elsewhere.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+    ids=str,
+)
+def test_other_sites_are_refused(dealt, headers):
+    for path in ("/", "/state", "/picture.jpg", "/clip/0", "/set-up", "/static/live.js"):
+        assert request(dealt, path, headers).status == 403
+    assert request(dealt, "/pause", headers, {"on": True}).status == 403
+    assert not dealt.game.status().paused
+
+
+def test_only_loopback_is_listened_on():
+    listening_on = queue.SimpleQueue()
+    server = SimpleNamespace(run=lambda sockets: listening_on.put([each.getsockname() for each in sockets]))
+    with hosting(lambda port: server) as address:
+        port = urlsplit(address).port
+        assert listening_on.get(timeout=60) == [("127.0.0.1", port)]
+        with pytest.raises(RefereeError, match=f"Port {port} is taken"), hosting(lambda port: server, port):
+            pass
+
+
+def test_the_page_cannot_be_framed_embedded_or_cached(dealt):
+    for path in ("/", "/picture.jpg"):
+        headers = request(dealt, path).headers
+        assert "frame-ancestors 'none'" in headers["Content-Security-Policy"]
+        assert (headers["Cross-Origin-Resource-Policy"], headers["Cache-Control"]) == ("same-origin", "no-store")
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "headers", "status"),
+    [
+        ("/pause", {"on": True}, {"Content-Type": "text/plain"}, 415),
+        ("/pause", {"on": "x" * 30_000}, None, 413),
+        ("/pause", [1], None, 400),
+        ("/card", {"card": "1X", "pile": "left"}, None, 400),
+        ("/card", {"card": "QH", "player": "A"}, None, 400),
+        ("/count", {"player": "C", "cards": 3}, None, 400),
+    ],
+)
+def test_malformed_requests_are_refused(dealt, path, body, headers, status):
+    assert request(dealt, path, headers, body).status == status
+
+
+def test_the_page_cannot_make_the_referee_open_a_file(dealt, short_video):
+    choices = json.loads(request(dealt, "/set-up").body)["chosen"] | {"camera": str(short_video)}
+    assert "camera" in json.loads(request(dealt, "/set-up", body=choices).body)["error"]
+    assert dealt.game.status().source_name == "film"

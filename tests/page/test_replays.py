@@ -1,0 +1,84 @@
+"""Clips and recordings, from pictures whose brightness tells their time."""
+
+import base64
+import io
+import json
+import tracemalloc
+from contextlib import closing
+
+import av
+import numpy as np
+import pytest
+
+from referee.events.event import Event
+from referee.page.recording import Recorder
+from referee.page.replays import Replays
+from referee.report.evidence import cut_clips
+from referee.source import Frame, open_video
+
+LEVELS_PER_S = 25
+
+
+def frames(until_s, shape=(45, 81, 3)):
+    """Unevenly spaced, and of a size that H.264 does not take."""
+    times = np.cumsum(np.resize([0.02, 0.05, 0.03], round(until_s * 30)))
+    return (Frame(float(t), np.full(shape, round(t * LEVELS_PER_S) % 250, np.uint8)) for t in times)
+
+
+def assert_shows(clip, t):
+    with av.open(io.BytesIO(base64.b64decode(clip["mp4"]))) as video:
+        shown = {frame.time: frame.to_ndarray(format="bgr24").mean() / LEVELS_PER_S for frame in video.decode(video=0)}
+    assert list(shown) == pytest.approx(clip["times"], abs=0.002)
+    assert list(shown.values()) == pytest.approx([t - clip["moment"] + at for at in shown], abs=0.15)
+    assert clip["moment"] > 1 and clip["times"][-1] - clip["moment"] > 0.9
+
+
+def test_a_call_is_replayed_long_after_its_frames_are_gone_and_memory_stays_flat():
+    with closing(Replays()) as replays:
+        kept = replays.keep(Event("slap", 3, 3.5))
+        tracemalloc.start()
+        used = {}
+        for frame in frames(90):
+            replays.add(frame)
+            used[int(frame.t)] = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        assert_shows(json.loads(replays.read(*kept.result()).result()), 3)
+    assert used[89] < 1.2 * used[30]
+
+
+def test_a_call_just_before_the_frames_stop_still_gets_its_clip():
+    with closing(Replays()) as replays:
+        for frame in frames(3):
+            replays.add(frame)
+        kept = replays.keep(Event("slap", 2.9, 3))
+        replays.cut()
+        assert kept.result(timeout=60)
+
+
+def test_evidence_is_cut_for_calls_that_overlap_and_not_for_plays():
+    events = [Event("deal_end", 4, 5, "A"), Event("play", 5, 5, "A"), Event("slap", 3.5, 6, "A", pile="left")]
+    clips = dict(cut_clips(frames(9), events))
+    assert sorted(clips) == [0, 2]
+    assert_shows(clips[0], 4)
+    assert_shows(clips[2], 3.5)
+
+
+def test_a_recording_keeps_true_times_and_leaves_out_a_pause(home):
+    recorder = Recorder(True, lambda: 1 < frame.t < 2, print)
+    for frame in frames(3):
+        recorder.on_frame(frame)
+    recorder.on_close()
+    with open_video(next(home.glob("games/*.mp4"))) as video:
+        assert [frame.t + 0.02 for frame in video] == pytest.approx(
+            [frame.t for frame in frames(3) if not 1 < frame.t < 2], abs=0.002
+        )
+
+
+def test_a_recording_that_cannot_be_written_says_so_once(home):
+    (home / "games").write_text("in the way")
+    told = []
+    recorder = Recorder(True, lambda: False, told.append)
+    for frame in frames(1):
+        recorder.on_frame(frame)
+    assert not recorder.on
+    assert told == [recorder.trouble] and "The recording has stopped" in told[0]
