@@ -60,10 +60,13 @@ def suspects(record: Record, pile: Pile, landing: Landing, player: Player | None
                 continue
         t = glimpse.since if glimpse else min(visits[0].start + 0.1, landing.t) if visits else (start + landing.t) / 2
         missing = _is_missing(record, known, landing)
-        only_here = glimpse is not None or (other.top_seen_t > landing.t and not other.landings)
+        other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
+        only_here = glimpse is not None or other_seen_t > (min(visits[0].end, landing.t) if visits else landing.t)
         found.append(Suspect(known.card, known, glimpse, t, missing, missing and only_here))
     for card, glimpse in landing.glimpses.items():
-        unknown = record.source_of(card) is None and not any(p.find(card) for p in record.piles.values())
+        unknown = all(known.card != card for known in record.row_cards()) and not any(
+            p.find(card) for p in record.piles.values()
+        )
         if (
             unknown
             and glimpse.looks >= 2

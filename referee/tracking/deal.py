@@ -14,6 +14,8 @@ _STALL_S = 0.4
 """How long the table must be stuck, in plain view, before "Spit!". Shorter risks a card that is about to be moved."""
 _STALL_HOVERING_S = 1.3
 """The same for players whose hands hang over their rows."""
+_IN_FLIGHT_S = 0.9
+"""How long the end of a deal waits to see whether the opponent's card got there first."""
 _SPIT_AGAIN_S = 5.0
 _OVERLOOKED_S = 8.0
 _HIDDEN_S = 4.0
@@ -84,7 +86,9 @@ class DealTracker:
                 player, counted_out=left == 0 and not record.estimated, last_t=last.t
             ):
                 continue
-            if last.kind == "illegal" and any(pile.awaits_take_back(record.now) for pile in record.piles.values()):
+            if not record.settled and record.now - last.t < _IN_FLIGHT_S:
+                continue
+            if last.kind != "play" and any(pile.awaits_take_back(record.now) for pile in record.piles.values()):
                 continue
             record.estimated |= left > 0
             row.stock_left = 0

@@ -14,8 +14,6 @@ _VISIT_MM = 105.0
 """A card can be tossed onto a pile from this far."""
 _OUT = 0.35
 """Fingertips this share of the way to the piles have left the row."""
-_AT_ROW = -0.15
-_MOVING_MM_S = 200.0
 _MEMORY_S = 15.0
 _GAP_S = 0.16
 """Looks further apart than this could hide a whole trip to the piles."""
@@ -36,9 +34,7 @@ class _Look:
     t: float
     reach: float
     """Of the player's foremost hand."""
-    both: bool
-    """Their second hand is over the row too, or beyond it."""
-    both_moving: bool
+    second_reach: float
 
 
 class HandHistory:
@@ -57,21 +53,14 @@ class HandHistory:
 
     def update(self, seen: Observation) -> None:
         t = seen.t
-        gap_s = 0.0 if self._t is None else t - self._t
-        if gap_s > _GAP_S:
+        if self._t is not None and t - self._t > _GAP_S:
             self.blind_t = t
         self._t = t
         for player in PLAYERS:
-            before, self.tips[player] = self.tips[player], [hand.tip_mm for hand in seen.hands if hand.player == player]
+            self.tips[player] = [hand.tip_mm for hand in seen.hands if hand.player == player]
             reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in self.tips[player]]
-            furthest = sorted((reach for reach, _, _ in reaches), reverse=True)
-            both = len(furthest) > 1 and furthest[1] > _AT_ROW
-            moving = (
-                both
-                and len(before) > 1
-                and all(min(math.dist(tip, old) for old in before) > _MOVING_MM_S * gap_s for tip in self.tips[player])
-            )
-            self._looks[player].append(_Look(t, furthest[0] if furthest else 0.0, both, moving))
+            first, second, *_ = [*sorted((reach for reach, _, _ in reaches), reverse=True), -1.0, -1.0]
+            self._looks[player].append(_Look(t, first, second))
             visited = {side for reach, away_mm, side in reaches if reach > _OUT and away_mm < _VISIT_MM}
             for side in SIDES:
                 self._note(t, player, side, side in visited)
@@ -114,13 +103,15 @@ class HandHistory:
         None if a hand did go back, or if that was not all seen. `left_t` is when both cards last lay in the row.
         """
         looks = [look for look in self._looks[player] if left_t <= look.t <= second_t + 0.25]
-        between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04]
+        between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04 and look.reach > -1]
         if self.blind_t > left_t or not between or min(between) <= _OUT:
             return None
-        if sum(look.both_moving for look in looks) >= 2:
+        if looks[0].reach > _OUT:  # a hand was lying in the middle already
+            return None
+        if sum(look.second_reach > 0.1 for look in looks) >= 2:
             return 2
         trips = sum(before.reach <= _OUT < after.reach for before, after in pairwise(looks) if after.t < second_t + 0.1)
-        return 1 if trips == 1 and min(between) > 0.5 and not any(look.both for look in looks) else None
+        return 1 if trips == 1 and min(between) > 0.5 and max(look.second_reach for look in looks) < -0.1 else None
 
 
 def _nearest_pile(seen: Observation, tip: Point) -> tuple[float, Side]:

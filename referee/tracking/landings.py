@@ -75,7 +75,7 @@ class Landings:
             return
         for name, glimpse in pile.glimpses.items():
             known = self._record.source_of(name)
-            missing = known is not None and known.lifted_t is not None and known.seen_t < glimpse.since
+            missing = known.lifted_t is not None and known.seen_t < glimpse.since if known else self._record.to_spit
             if (
                 missing
                 and lie_alike(glimpse.sight, run.sight)
@@ -130,7 +130,13 @@ class Landings:
         if pile.landings or top is None or run.confidence < READABLE:
             return
 
-        if again is pile.under_top and top.kind == "illegal" and self._was_visited(pile, run) and run.looks >= 3:
+        if (
+            again is pile.under_top
+            and top.source
+            and top.kind != "play"
+            and self._was_visited(pile, run)
+            and run.looks >= 3
+        ):
             self._rulings.take_back(pile)
         elif run.lasted_s > _BELIEVE_S:
             pile.laid.remove(again)
@@ -176,8 +182,12 @@ class Landings:
                 laid.confidence = suspect.source.confidence
             self._lay(pile, laid, suspect.glimpse, suspect.gone and suspect.glimpse is not None, taken)
         guessed = any(not suspect.glimpse and suspect.source and suspect.source.player == player for suspect in under)
+        carried = not record.hands.visits(pile.side, landing.blind_since, landing.t) or record.hands.visits(
+            pile.side, landing.blind_since - 0.1, landing.t + 0.1, player
+        )
         certain = (
-            not open_questions
+            bool(carried)
+            and not open_questions
             and not weak
             and not guessed
             and not self._unexplained_visit(pile, landing, player, under)

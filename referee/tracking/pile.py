@@ -131,4 +131,4 @@ class Pile:
         return bool(run and not self.landings and (run.card == self.top.card if self.top else run.shows == "empty"))
 
     def awaits_take_back(self, t: float) -> bool:
-        return bool(self.top and self.top.kind == "illegal" and t - self.top.t < ILLEGAL_STANDS_S)
+        return bool(self.top and self.top.source and self.top.kind != "play" and t - self.top.t < ILLEGAL_STANDS_S)

@@ -8,7 +8,7 @@ from referee.tracking.observation import Sight
 from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
 
 
-_TURN_AND_PLAY_S = 0.8
+_TURN_AND_PLAY_S = 0.55
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +89,9 @@ class Row:
                 known.seen_t = t
             if at_home and (known.lifted_t is None or run.looks >= 2):
                 known.in_row_t, known.confidence = t, max(known.confidence, run.confidence)
+            if at_home and known in place.face_up:
+                for under in place.face_up[: place.face_up.index(known)]:
+                    under.in_row_t = under.seen_t = t
             on_top = bool(place.face_up) and place.face_up[-1] is known
             if not on_top and (run.clear_looks >= 2 or (at_home and not place.face_up and run.looks >= 2)):
                 self.put(known, index, run)
@@ -97,7 +100,7 @@ class Row:
     def _vacate(self, index: int, run: Run) -> None:
         place = self.places[index]
         self._lift(place, 0, run.since)
-        if run.shows == "back" and not (place.backs and place.backs[-1] is run):
+        if (run.shows == "back" or self.rules.own_decks) and not (place.backs and place.backs[-1] is run):
             place.backs = [*place.backs[-1:], run]
         if run.shows == "back" and run.clear_looks:
             place.more = True

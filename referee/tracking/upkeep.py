@@ -57,6 +57,10 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
     if top and top.confidence < SURE and run.clear_looks >= 2 and run.confidence > top.confidence:
         top.card, top.confidence = card, run.confidence
         return
+    if top and record.rules.stack_ranks and top.card.rank == card.rank and (others := row.maybe_turned(run.since)):
+        if run.clear_looks >= 2 and run.confidence >= SURE:  # turned up and stacked before it could be read
+            row.put(row.turn_up(card, others[0], run.confidence, run.since), place, run)
+        return
     if run.confidence < (SURE if top else READABLE) and run.lasted_s < _CONFLICT_S:
         return
     # A card still in the fingers, over a place with a face-up top, is passing by.
