@@ -48,6 +48,6 @@ def _looped(video: Path, path: Path, length_s: float) -> Path:
                     packet.dts += lap * stream.duration
                     if packet.dts * packet.time_base > length_s:
                         return path
-                    packet.stream = copy
+                    packet.stream = copy  # type: ignore[assignment]  # the stubs tie it to the stream it came from
                     looped.mux(packet)
     return path
