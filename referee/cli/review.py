@@ -59,6 +59,11 @@ def review(
     if named.paths and len(videos) > 1:
         raise RefereeError("An output can be named for one video only. Name none, and each goes beside its video.")
     refuse_clashes(videos, named.paths)
+    # In `review --mp4 a.mp4 b.mp4`, a.mp4 is more likely a game than a place for the result.
+    if mp4 and mp4.exists():
+        raise RefereeError(f"{mp4} already exists, and a video is never replaced. Give --mp4 a new name.")
+    if report and report.exists() and report.suffix.lower() not in (".html", ".htm"):
+        raise RefereeError(f"{report} exists and is not a report. Give --report a name that ends in .html.")
 
     from referee.decks.store import load_reader
     from referee.engine import Referee
