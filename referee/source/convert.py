@@ -16,7 +16,7 @@ from referee.source.hdr import HDR_TRANSFERS, ToneMap
 
 MAX_VIDEO_PIXELS = 8192 * 4320
 """8K. The decoder's own memory grows with the picture, so anything larger is refused."""
-_WORKING_PIXELS = 1920 * 1088
+WORKING_PIXELS = 1920 * 1088
 
 
 def refuse_oversized(name: str, width: int, height: int) -> None:
@@ -29,20 +29,26 @@ class Converter:
 
     def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None) -> None:
         width, height = first.width * float(pixel_aspect or 1), first.height
-        scale = min(1.0, (_WORKING_PIXELS / (width * height)) ** 0.5)
+        scale = min(1.0, (WORKING_PIXELS / (width * height)) ** 0.5)
         if scale < 1:
             scale = min(scale, 1920 / max(width, height))
         self._size = (max(1, round(width * scale)), max(1, round(height * scale)))
         self._transposed, self._flip = _orientation(first)
         self._scaler, self._colorer = VideoReformatter(), VideoReformatter()
         self._lock = threading.Lock()
-        self._tone_map = ToneMap(self._as_bgr(first), first.color_trc) if first.color_trc in HDR_TRANSFERS else None
+        self._tone_map = None
+        if first.color_trc in HDR_TRANSFERS:
+            self._tone_map = ToneMap(self._as_bgr(self._scaled(first)), first.color_trc)
 
     def deferred(self, frame: VideoFrame) -> Callable[[], Image]:
         """Scaling is not put off, so that a queue of 4K frames holds no more memory than one of 1080p."""
-        if (frame.width, frame.height) != self._size:
-            frame = self._scaler.reformat(frame, *self._size, interpolation="AREA", threads=1)
-        return partial(self._convert, frame)
+        return partial(self._convert, self._scaled(frame))
+
+    def _scaled(self, frame: VideoFrame) -> VideoFrame:
+        if (frame.width, frame.height) == self._size:
+            return frame
+        eight_bit = "yuv420p" if frame.format.name == "yuv420p10le" else None
+        return self._scaler.reformat(frame, *self._size, eight_bit, interpolation="AREA", threads=1)
 
     def _as_bgr(self, frame: VideoFrame) -> Image:
         with self._lock:

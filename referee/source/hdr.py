@@ -11,7 +11,7 @@ HDR_TRANSFERS = (_PQ, _HLG)
 _PAPER_WHITE_NITS = 203.0
 _KNEE = 0.75
 """Light above this share of paper white is squeezed instead of clipped, so that a brightly lit card keeps its print."""
-_STEPS = 4095
+_STEPS = 65535
 _BT2020_TO_BT709_BGR = np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-0.0728, -0.5876, 1.6605]])
 
 
@@ -29,8 +29,8 @@ class ToneMap:
         self._to_gamma = np.round(np.linspace(0, 1, _STEPS + 1) ** (1 / 2.4) * 255).astype(np.uint8)
 
     def __call__(self, image: Image) -> Image:
-        linear: Image = cv2.transform(cv2.LUT(image, self._to_linear), _BT2020_TO_BT709_BGR)
-        return self._to_gamma.take(linear, mode="clip")
+        linear = cv2.transform(cv2.LUT(image, self._to_linear), _BT2020_TO_BT709_BGR)
+        return cv2.LUT(linear, self._to_gamma)
 
 
 def _pq_nits(signal: Floats) -> Floats:

@@ -11,7 +11,7 @@ import av
 from referee.errors import RefereeError
 from referee.source.ahead import Ahead
 from referee.source.base import Frame, Source
-from referee.source.convert import MAX_VIDEO_PIXELS, Converter, refuse_oversized
+from referee.source.convert import MAX_VIDEO_PIXELS, WORKING_PIXELS, Converter, refuse_oversized
 from referee.source.files import require_readable
 
 CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
@@ -82,8 +82,9 @@ class Video(Source):
             raise RefereeError(f"{path} uses a video codec that cannot be read. Save it as H.264.")
         refuse_oversized(str(path), stream.width, stream.height)
         stream.codec_context.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}
-        stream.thread_type = "AUTO"
-        stream.thread_count = min(os.cpu_count() or 1, 4)  # each thread holds pictures of its own
+        # Threads that decode a frame each are the quickest, but each holds pictures of its own: 25 MB apiece in 4K HDR.
+        stream.thread_type = "AUTO" if stream.width * stream.height <= WORKING_PIXELS else "SLICE"
+        stream.thread_count = min(os.cpu_count() or 1, 4)
         self._stream = stream
         self.fps = float(stream.average_rate or stream.guessed_rate or 30)
         self.duration_s = self._stated_duration_s()
@@ -91,7 +92,8 @@ class Video(Source):
         first = next(pictures, None)
         if first is None:
             raise RefereeError(f"{path} has no picture that can be read: it is damaged, or larger than 8K.")
-        return self._timed(chain([first], pictures), Converter(first, stream.sample_aspect_ratio))
+        # Given the list itself, chain would keep the first picture in memory to the end.
+        return self._timed(chain(iter([first]), pictures), Converter(first, stream.sample_aspect_ratio))
 
     def _stated_duration_s(self) -> float | None:
         stream = self._stream
