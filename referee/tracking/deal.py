@@ -117,6 +117,9 @@ class DealTracker:
             return None
         self.called_t = None
         still = in_sight and record.settled and record.hands.busy_t < now
+        if still and record.now - record.hands.hover_t > _STALL_S:
+            for row in record.rows.values():
+                row.presume_bare(now)
         readable = all(pile.top.confidence >= SURE for pile in piles if pile.top)
         if (
             not (still and readable)
@@ -131,7 +134,7 @@ class DealTracker:
         clear_s = now - max(self._stuck_since, record.hands.hover_t)
         if clear_s < _STALL_S and now - self._stuck_since < _STALL_HOVERING_S:
             return None
-        record.to_spit.update(player for player in PLAYERS if record.rows[player].spit_cards or record.joined)
+        record.to_spit.update(player for player in PLAYERS if record.rows[player].spit_cards)
         if not record.to_spit:
             return None if record.estimated else Ending(self._stuck_since, None)
         self.called_t = now

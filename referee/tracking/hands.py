@@ -35,11 +35,11 @@ class _Look:
     reach: float
     """Of the player's foremost hand."""
     second_reach: float
+    tips: list[Point]
 
 
 class HandHistory:
     def __init__(self) -> None:
-        self.tips: dict[Player, list[Point]] = {player: [] for player in PLAYERS}
         self.busy_t = -math.inf
         """When a hand was last between the rows or over much of a card."""
         self.hover_t = -math.inf
@@ -56,11 +56,13 @@ class HandHistory:
         if self._t is not None and t - self._t > _GAP_S:
             self.blind_t = t
         self._t = t
+        if all(sight.shows == "hidden" for row in seen.rows.values() for sight in row):
+            self.blind_t = t
         for player in PLAYERS:
-            self.tips[player] = [hand.tip_mm for hand in seen.hands if hand.player == player]
-            reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in self.tips[player]]
+            tips = [hand.tip_mm for hand in seen.hands if hand.player == player]
+            reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in tips]
             first, second, *_ = [*sorted((reach for reach, _, _ in reaches), reverse=True), -1.0, -1.0]
-            self._looks[player].append(_Look(t, first, second))
+            self._looks[player].append(_Look(t, first, second, tips))
             visited = {side for reach, away_mm, side in reaches if reach > _OUT and away_mm < _VISIT_MM}
             for side in SIDES:
                 self._note(t, player, side, side in visited)
@@ -95,7 +97,8 @@ class HandHistory:
         return bool(self._looks[player]) and self._looks[player][-1].reach > _OUT
 
     def near(self, player: Player, at_mm: Point) -> bool:
-        return any(math.dist(tip, at_mm) < REACH_MM for tip in self.tips[player])
+        """A hand can go unseen for a look, so the last three count."""
+        return any(math.dist(tip, at_mm) < REACH_MM for look in list(self._looks[player])[-3:] for tip in look.tips)
 
     def carriers(self, player: Player, left_t: float, first_t: float, second_t: float) -> int | None:
         """How many hands brought two cards that landed with no return to the row between them.
@@ -108,7 +111,7 @@ class HandHistory:
             return None
         if looks[0].reach > _OUT:  # a hand was lying in the middle already
             return None
-        if sum(look.second_reach > 0.1 for look in looks) >= 2:
+        if sum(look.second_reach > -0.05 for look in looks) >= 2 and max(look.second_reach for look in looks) > 0.15:
             return 2
         trips = sum(before.reach <= _OUT < after.reach for before, after in pairwise(looks) if after.t < second_t + 0.1)
         return 1 if trips == 1 and min(between) > 0.5 and max(look.second_reach for look in looks) < -0.1 else None

@@ -14,6 +14,8 @@ _DOUBTFUL_S = 0.5
 """How long a card must lie clear before a poor reading, or one that the record cannot explain, is taken."""
 _UNSEEN_PLAY_S = 0.45
 """A pile must be hidden this long for a card to land and be covered without a glimpse."""
+_CARRY_S = 1.5
+"""A card that went missing longer ago than this may have been on the pile all along."""
 _BELIEVE_S = 1.5
 """How long the table must contradict the record before the record gives way."""
 
@@ -187,6 +189,12 @@ class Landings:
         )
         certain = (
             bool(carried)
+            and (
+                source is None
+                or landing.t - source.seen_t < _CARRY_S
+                or source.lifted_t is None
+                or landing.t - source.lifted_t < _CARRY_S
+            )
             and not open_questions
             and not weak
             and not guessed
@@ -247,7 +255,7 @@ class Landings:
     def _landed_t(self, pile: Pile, landing: Landing, player: Player | None) -> float:
         """A card first seen long after its owner's hand left landed during that visit."""
         visits = self._record.hands.visits(pile.side, landing.blind_since, landing.t, player)
-        t = min(landing.t, visits[-1].end) if visits else landing.t
+        t = min(landing.t, visits[-1].end, visits[-1].start + _DOUBTFUL_S + 0.3) if visits else landing.t
         return max(t, pile.top.t) if pile.top else t
 
     def _hand_at(self, pile: Pile, run: Run) -> Player | None:

@@ -9,6 +9,7 @@ from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
 
 
 _TURN_AND_PLAY_S = 0.55
+_LEFT_ALONE_S = 1.8
 
 
 @dataclass(eq=False, slots=True)
@@ -194,6 +195,15 @@ class Row:
             StockPile(tuple(known.card for known in place.face_up), (max if most else min)(depths))
             for place, depths in zip(self.places, self.face_down(), strict=True)
         ]
+
+    def presume_bare(self, t: float) -> None:
+        """In a deal joined late, a card that its player leaves beside a gap is taken to have nothing under it."""
+        runs = [place.watch.showing(t) for place in self.places]
+        if self._layouts or not any(run and run.shows == "empty" and run.lasted_s > _LEFT_ALONE_S for run in runs):
+            return
+        for place, run in zip(self.places, runs, strict=True):
+            if place.more is None and run and run.shows == "face" and run.lasted_s > _LEFT_ALONE_S:
+                place.more = False
 
     def unturned(self) -> list[int]:
         """The places from which a card that nobody has seen could have been played."""

@@ -17,8 +17,7 @@ _LATE_CALL_S = 3.0
 
 @dataclass(frozen=True)
 class _LoneSpit:
-    player: Player
-    t: float
+    laid: Laid
     foul: bool
 
 
@@ -39,10 +38,14 @@ class Rulings:
         in_view = all(pile.shows_top(record.now) for pile in record.piles.values())
         if not in_view and record.now - self.spat_t < 2 * _JOINS_SPIT_S:
             return
-        if lone and lone.foul and in_view:
-            record.emit("foul", lone.t, player=lone.player, reason="early_spit")
-        if lone or not all(pile.top for pile in record.piles.values()) or record.now - self.spat_t > 2 * _JOINS_SPIT_S:
-            self._end_spit()
+        if lone and lone.foul and in_view and lone.laid.confidence >= SURE:
+            record.emit("foul", lone.laid.t, player=lone.laid.player, reason="early_spit")
+        if lone is None and record.estimated:  # whoever did not answer the call has none left
+            for player in record.to_spit:
+                record.rows[player].spit_cards = 0
+        elif lone is None and record.now - self.spat_t < 2 * _JOINS_SPIT_S:
+            return
+        self._end_spit()
 
     def _end_spit(self) -> None:
         self._record.to_spit.clear()
@@ -61,19 +64,13 @@ class Rulings:
             record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
             return
         if not due:
-            alone = (
-                certain
-                and hand is not None
-                and laid.confidence >= SURE
-                and not row.lifted
-                and not row.maybe_turned(laid.t)
-            )
+            alone = certain and hand is not None and not row.lifted and not row.maybe_turned(laid.t)
             foul = alone and other.spit_cards > 0 and not record.estimated and bool(record.movers(certain=True))
-            self._lone_spit = _LoneSpit(player, laid.t, foul)
+            self._lone_spit = _LoneSpit(laid, foul)
             due.update(p for p in PLAYERS if record.rows[p].spit_cards)
         due.discard(player)
         self.spat_t = laid.t if self.spat_t is None else self.spat_t
-        if not due:
+        if not due or (len(record.tops) == 1 and pile.top):  # a one-pile deal has one spitter
             self._end_spit()
         row.spit_cards = max(0, row.spit_cards - 1)
         laid.kind, laid.player = "spit", player
@@ -120,7 +117,11 @@ class Rulings:
             return
         left_t = min(first.source.in_row_t, second.source.in_row_t)
         carriers = hands.carriers(player, left_t, first.t, second.t)
-        if carriers == 2 and second.t - self._two_hands_t[player] > _TWO_HANDS_S:
+        if (
+            carriers == 2
+            and second.source.in_row_t < first.t + 0.25
+            and second.t - self._two_hands_t[player] > _TWO_HANDS_S
+        ):
             self._two_hands_t[player] = second.t
             record.emit("foul", second.t, player=player, reason="two_hands")
         elif carriers == 1 and second.source.in_row_t < first.t and min(first.confidence, second.confidence) >= SURE:

@@ -61,7 +61,9 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
         if run.clear_looks >= 2 and run.confidence >= SURE:  # turned up and stacked before it could be read
             row.put(row.turn_up(card, others[0], run.confidence, run.since), place, run)
         return
-    if run.confidence < (SURE if top else READABLE) and run.lasted_s < _CONFLICT_S:
+    if run.confidence < (SURE if top else READABLE) and (
+        run.lasted_s < _CONFLICT_S or (top and run.confidence < READABLE)
+    ):
         return
     # A card still in the fingers, over a place with a face-up top, is passing by.
     if run.clear_looks >= 2 or (not row.places[place].face_up and place in row.unturned() and run.confidence >= SURE):
