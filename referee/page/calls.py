@@ -102,13 +102,10 @@ class CallBook(Listener):
         if (caption := self._caption) is None:
             return None
         age_s = time.monotonic() - caption.shown_at
-        # With the sound off, this is the count-in that starts the race.
-        counting_in = caption.call.count_in and age_s < COUNT_IN_BEAT_S
-        return {
-            "text": caption.call.phrases[0] if counting_in else caption.call.text,
-            "tone": caption.tone,
-            "age_s": age_s,
-        }
+        if caption.call.count_in and age_s < COUNT_IN_BEAT_S:
+            # With the sound off this starts the race, so the banner turns green only on the last word.
+            return {"text": caption.call.phrases[0], "tone": "plain", "age_s": age_s}
+        return {"text": caption.call.text, "tone": caption.tone, "age_s": age_s}
 
     def calls_json(self) -> list[dict[str, Any]]:
         return [

@@ -34,8 +34,11 @@ class Diagram {
     if (places !== this.places) this.#layOut(places);
     for (const player of "AB") {
       this.#drawSeat(player, table, names[player]);
+      // A size on one pile alone would look like a call about that pile.
+      const known = table.rows[player] ?? [];
+      const row = known.every(({ size }) => size !== null) ? known : known.map((place) => ({ ...place, size: null }));
       this.rows[player].forEach((element, place) => {
-        this.#drawCard(element, table.rows[player]?.[place], { player, place }, `${names[player]}'s pile ${place + 1}`);
+        this.#drawCard(element, row[place], { player, place }, `${names[player]}'s pile ${place + 1}`);
       });
     }
     for (const [pile, element] of Object.entries(this.piles)) {
