@@ -1,18 +1,22 @@
 """Cutting cards out of photographs, whether or not the built-in reader can name them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from referee.art.paint import CARD_H, CARD_W, cut_card
+from referee.art.paint import CARD_H, CARD_W, cut_card, rounded
+from referee.decks.shapes import card_shapes, overlap
 from referee.pixels import Floats, Image
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
 from referee.vision.reader import Reader, Reading
 
-_LONGEST_PHOTO_PX = 6000
+_LONGEST_SPREAD_PX = 6000
+_LONGEST_SINGLE_PX = 1200
+_SHAPE_SCORE = 0.45
+"""What a card-shaped patch adds to the locator's score."""
 _TRIM_PX = 3
 """Of the cut-out's edge, where an inexact outline would leave a sliver of table."""
 
@@ -24,11 +28,19 @@ class Cutout:
     corners: Floats
     """In the photo."""
     score: float
-    """How sure the locator is that this is a card."""
+    """How sure it is that this is a card, up to 1."""
     reading: Reading
     """The built-in reader's opinion, which for an unusual deck is worth little."""
     whole: bool
     """Whether all of it is in the photo."""
+
+
+@dataclass(frozen=True)
+class _Outline:
+    corners: Floats
+    score: float
+    exact: bool
+    """Traced from the card's edge, so there is nothing for the reader to correct."""
 
 
 class Cutter:
@@ -37,47 +49,70 @@ class Cutter:
         self._finder = CardFinder(Locator(), self._reader)
 
     def spread(self, photo: Image) -> list[Cutout]:
-        """Every card in a photo of many, which are taken to be of one size."""
-        photo = _shrunk(photo, _LONGEST_PHOTO_PX)
-        longest = max(photo.shape)
-        found = self._outlines(photo, longest / 32, longest / 5)
-        if not found:
+        """Every card in a photo of many, which are taken to be of about one size."""
+        photo = _shrunk(photo, _LONGEST_SPREAD_PX)
+        outlines = self._outlines(photo, max(photo.shape) / 32, max(photo.shape) / 5)
+        if not outlines:
             return []
-        lengths = np.array([length_px(quad) for quad, _ in found])
-        alike = np.abs(np.log(lengths[:, None] / lengths)) < 0.4
-        usual = alike[np.argmax(alike @ [score for _, score in found])]
-        cutouts = self._cut(photo, [each for each, keep in zip(found, usual, strict=True) if keep])
-        mirrored = np.mean([each.reading.mirrored for each in cutouts]) > 0.9
-        if mirrored:  # Front cameras do this.
-            flipped = [(each.corners * (-1, 1) + (photo.shape[1] - 1, 0))[[1, 0, 3, 2]] for each in cutouts]
-            return self._cut(photo[:, ::-1].copy(), list(zip(flipped, (each.score for each in cutouts), strict=True)))
-        return cutouts
+        lengths = np.array([length_px(each.corners) for each in outlines])
+        alike = np.abs(np.log(lengths[:, None] / lengths)) < 0.35
+        usual = alike[np.argmax(alike @ [each.score**2 for each in outlines])]
+        outlines = _apart([each for each, keep in zip(outlines, usual, strict=True) if keep])
+        cutouts = [self._cut(photo, each) for each in outlines]
+        if np.mean([each.reading.mirrored for each in cutouts]) < 0.9:
+            return cutouts
+        photo = cv2.flip(photo, 1)  # Front cameras mirror their pictures.
+        flipped = [(each.corners * (-1, 1) + (photo.shape[1] - 1, 0))[[1, 0, 3, 2]] for each in outlines]
+        return [self._cut(photo, replace(each, corners=quad)) for each, quad in zip(outlines, flipped, strict=True)]
 
-    def single(self, photo: Image) -> Cutout | None:
-        """The card in a photo of one card, which may fill the photo to its edges."""
-        photo = _shrunk(photo, 1600)
-        margin = max(photo.shape) // 8
+    def single(self, photo: Image, face_up: bool) -> Cutout | None:
+        """The card in a photo of one card, which may fill the photo to its edges, as a scan does."""
+        photo = _shrunk(photo, _LONGEST_SINGLE_PX)
+        longest, margin = max(photo.shape), max(photo.shape) // 8
         framed = cv2.copyMakeBorder(photo, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=(70, 70, 70))
-        cutouts = self._cut(framed, self._outlines(framed, max(photo.shape) / 8, max(photo.shape)), margin)
-        return max(cutouts, key=lambda each: each.score * area(each.corners) ** 0.25, default=None)
+        best, best_merit = None, 0.0
+        for outline in self._outlines(framed, longest / 8, longest * 1.1)[:4]:
+            cutout = self._cut(framed, outline, margin)
+            likeness = cutout.reading.face if face_up else cutout.reading.back
+            share = area(cutout.corners) / photo[..., 0].size
+            # The frame makes any photo card-shaped, so the whole of one must also look like a card.
+            merit = (outline.score + likeness) * share**0.1 - 2 * _SHAPE_SCORE * (share > 0.95)
+            if merit > best_merit:
+                best, best_merit = cutout, merit
+        return best
 
-    def _outlines(self, photo: Image, shortest_px: float, longest_px: float) -> list[tuple[Floats, float]]:
-        kept: list[tuple[Floats, float]] = []
+    def _outlines(self, photo: Image, shortest_px: float, longest_px: float) -> list[_Outline]:
+        """What the locator finds and what has a card's shape, surest first. They may overlap."""
+        located: list[_Outline] = []
         for found in sorted(self._finder.propose(photo, shortest_px, longest_px), key=lambda found: -found.score):
-            if all(shared_area(found.corners, quad) < 0.3 * min(area(quad), area(found.corners)) for quad, _ in kept):
-                kept.append((found.corners, found.score))
-        return kept
+            if all(overlap(found.corners, other.corners) < 0.7 for other in located):
+                located.append(_Outline(found.corners, found.score, exact=False))
+        shapes, outlines = card_shapes(photo, shortest_px, longest_px), []
+        for each in located:
+            overlaps = [overlap(each.corners, shape) for shape in shapes]
+            if overlaps and max(overlaps) > 0.85:
+                each = _Outline(shapes.pop(int(np.argmax(overlaps))), each.score + _SHAPE_SCORE, exact=True)
+            outlines.append(each)
+        outlines += [_Outline(shape, _SHAPE_SCORE, exact=True) for shape in sorted(shapes, key=area, reverse=True)]
+        return sorted(outlines, key=lambda each: -each.score)
 
-    def _cut(self, photo: Image, outlines: list[tuple[Floats, float]], margin: int = 0) -> list[Cutout]:
-        cutouts = []
-        for quad, score in outlines:
-            for _ in range(3):
-                (reading,) = self._reader.read(photo, [quad])
-                quad = reading.corners if is_convex(reading.corners) else quad
-            slack = 0.03 * length_px(quad) - margin
-            whole = bool((quad >= -slack).all() and (quad <= np.add(photo.shape[1::-1], slack)).all())
-            cutouts.append(Cutout(_upright(photo, quad), quad, score, reading, whole))
-        return cutouts
+    def _cut(self, photo: Image, outline: _Outline, margin_px: int = 0) -> Cutout:
+        quad = outline.corners
+        (reading,) = self._reader.read(photo, [quad])
+        for _ in range(0 if outline.exact else 2):
+            quad = reading.corners if is_convex(reading.corners) else quad
+            (reading,) = self._reader.read(photo, [quad])
+        slack_px = 0.03 * length_px(quad) - margin_px
+        whole = bool((quad >= -slack_px).all() and (quad <= np.add(photo.shape[1::-1], slack_px)).all())
+        return Cutout(_upright(photo, quad), quad, min(outline.score, 1.0), reading, whole)
+
+
+def _apart(outlines: list[_Outline]) -> list[_Outline]:
+    kept: list[_Outline] = []
+    for each in outlines:
+        if all(shared_area(each.corners, other.corners) < 0.3 * area(each.corners) for other in kept):
+            kept.append(each)
+    return kept
 
 
 def _shrunk(photo: Image, longest_px: int) -> Image:
@@ -93,7 +128,7 @@ def _upright(photo: Image, quad: Floats) -> Image:
     mapping = cv2.getPerspectiveTransform(quad.astype(np.float32), corners)
     size = CARD_W * zoom, CARD_H * zoom
     large = cv2.warpPerspective(photo, mapping, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    inner = cv2.resize(large, (CARD_W, CARD_H), interpolation=cv2.INTER_AREA)[_TRIM_PX:-_TRIM_PX, _TRIM_PX:-_TRIM_PX]
-    card = cv2.copyMakeBorder(inner, _TRIM_PX, _TRIM_PX, _TRIM_PX, _TRIM_PX, cv2.BORDER_REPLICATE)
+    edge = ~np.pad(rounded(CARD_W - 2 * _TRIM_PX, CARD_H - 2 * _TRIM_PX, 20), _TRIM_PX)
+    card = cv2.inpaint(cv2.resize(large, (CARD_W, CARD_H), interpolation=cv2.INTER_AREA), edge, 1, cv2.INPAINT_NS)
     paper = np.percentile(card[::4, ::4], 95, axis=(0, 1))
-    return cut_card(cv2.transform(card, np.diag(240 / np.maximum(paper, max(0.6 * paper.max(), 50)))), radius_px=16)
+    return cut_card(cv2.transform(card, np.diag(240 / np.maximum(paper, max(0.6 * paper.max(), 50)))))

@@ -102,7 +102,7 @@ def _add_spreads(deck: Gathered, paths: Sequence[Path], cutter: Cutter) -> None:
             card = Card(rank, suit)
             if deck.faces.setdefault(card, cutout) is not cutout:
                 deck.faults[card] = "doubled: there are two rows of this suit"
-    _add_loose(deck, [each for each in loose if each.score > 0.5 and not flaw(each)])
+    _add_loose(deck, [each for each in loose if each.score > 0.4 and not flaw(each)])
 
 
 def _add_loose(deck: Gathered, loose: list[Cutout]) -> None:
@@ -117,7 +117,7 @@ def _add_loose(deck: Gathered, loose: list[Cutout]) -> None:
     for each in others:
         if each.reading.confidence > _SURE and each.reading.card not in deck.faces:
             deck.faults[each.reading.card] = "out of place: lay each suit in one row, ace to king"
-    unread = [each for each in others if each.reading.confidence < _SURE]
+    unread = sorted((each for each in others if each.reading.confidence < _SURE), key=lambda each: -each.score)
     deck.backs += [each for each in others if each.reading.back > 0.5] or unread[:1]
 
 
@@ -126,7 +126,7 @@ def _add_named(deck: Gathered, paths: Sequence[Path], cutter: Cutter) -> None:
     for path in paths:
         card = card_named(path.stem)
         try:
-            cutout = cutter.single(read_photo(path))
+            cutout = cutter.single(read_photo(path), face_up=card != "back")
             if cutout is None:
                 raise RefereeError(f"Found no card in {path}.")
         except RefereeError as error:

@@ -11,7 +11,7 @@ from referee.vision.quads import length_px
 
 SHORTEST_CARD_PX = 80
 _LEAST_CONTRAST = 30
-_LEAST_SHARPNESS = 0.085
+_LEAST_SHARPNESS = 0.075
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
 
 
@@ -67,5 +67,6 @@ def _difference(first: Image, second: Image) -> float:
         _, warp = cv2.findTransformECC(first, second, np.eye(3, dtype=np.float32), cv2.MOTION_HOMOGRAPHY, _ALIGNING)
     except cv2.error:  # It raises when the pictures are too unlike to align.
         return 1.0
-    aligned = cv2.warpPerspective(second, warp, first.shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    aligned = cv2.warpPerspective(second, warp, first.shape[::-1], first.copy(), flags, cv2.BORDER_TRANSPARENT)
     return float(np.abs(first - aligned)[3:-3, 3:-3].max())

@@ -1,0 +1,55 @@
+"""Card-shaped patches found by contrast alone. They owe nothing to the print, so they suit any deck."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.vision.quads import area, is_convex, length_px, shared_area
+
+_WORKING_PX = 1800
+_LEVELS = range(24, 240, 14)
+_WIDTH_TO_LENGTH = (0.5, 0.9)
+_LEAST_FILL = 0.96
+
+
+def card_shapes(photo: Image, shortest_px: float, longest_px: float) -> list[Floats]:
+    """Outlines of patches that are paler or darker than what surrounds them, and keep their shape at several levels."""
+    scale = min(1.0, _WORKING_PX / max(photo.shape))
+    size = [max(1, round(side * scale)) for side in photo.shape[1::-1]]
+    blue, green, red = cv2.split(cv2.resize(photo, size, interpolation=cv2.INTER_AREA))
+    paleness = cv2.GaussianBlur(cv2.min(cv2.min(blue, green), red), (3, 3), 0)
+    groups: list[list[Floats]] = []
+    centres = np.empty((0, 2))
+    for level in _LEVELS:
+        for quad in _quads(cv2.compare(paleness, np.full_like(paleness, level), cv2.CMP_GT), shortest_px * scale):
+            if length_px(quad) > longest_px * scale:
+                continue
+            near = np.flatnonzero(np.hypot(*(centres - quad.mean(axis=0)).T) < 0.05 * length_px(quad))
+            same = [groups[i] for i in near if overlap(groups[i][0], quad) > 0.92]
+            if same:
+                same[0].append(quad)
+            else:
+                groups.append([quad])
+                centres = np.vstack([centres, quad.mean(axis=0)])
+    steady = [sorted(group, key=area)[len(group) // 2] for group in groups if len(group) > 1]
+    return [((quad + 0.5) / scale - 0.5).astype(np.float32) for quad in steady]
+
+
+def overlap(first: Floats, second: Floats) -> float:
+    return shared_area(first, second) / max(area(first), area(second))
+
+
+def _quads(mask: Image, shortest_px: float) -> Iterator[Floats]:
+    for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        filled = cv2.contourArea(contour)
+        if filled < 0.5 * shortest_px**2 or filled < _LEAST_FILL * cv2.contourArea(cv2.convexHull(contour)):
+            continue
+        quad = cv2.approxPolyN(contour.astype(np.float32), 4).reshape(-1, 2)
+        if len(quad) < 4 or filled < _LEAST_FILL * area(quad):
+            continue
+        quad = quad if is_convex(quad) else quad[::-1]
+        quad, sideways = sorted((quad, np.roll(quad, 1, axis=0)), key=length_px, reverse=True)
+        if _WIDTH_TO_LENGTH[0] < length_px(sideways) / length_px(quad) < _WIDTH_TO_LENGTH[1]:
+            yield quad
