@@ -7,7 +7,7 @@ card shows up nowhere else, it lies under the next card that did.
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-from referee.rules import Card, Player, other_side
+from referee.rules import Card, other_side
 from referee.tracking.pile import Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
@@ -33,49 +33,60 @@ class Suspect:
     """It is known to be nowhere else."""
 
 
-def suspects(record: Record, pile: Pile, landing: Landing, player: Player | None) -> list[Suspect]:
-    found = []
-    top = pile.top.card if pile.top else None
-    other = record.piles[other_side(pile.side)]
-    for known in record.row_cards():
-        glimpse = landing.glimpses.get(known.card)
-        after = glimpse.last if glimpse else landing.t - 0.1
-        if (
-            known.card == landing.card
-            or known.seen_t > after
-            or other.last_glimpse_t(known.card) > max(known.seen_t, glimpse.last if glimpse else 0)
-        ):
-            continue
-        if pile.last_glimpse_t(known.card) > landing.t + 0.05:
-            continue
-        start = max(landing.blind_since - 0.1, known.in_row_t)
-        visits = [
-            v for v in record.hands.visits(pile.side, start, landing.t, known.player) if v.start > known.in_row_t - 0.1
-        ]
-        if not glimpse:
-            follows = top is not None and record.rules.fits(known.card, top)
-            leads = record.rules.fits(landing.card, known.card)
-            fits = known.lifted_t is not None or (follows and leads) or known.player != player
-            if not fits or not (visits or record.hands.blind_t > start):
-                continue
-        t = glimpse.since if glimpse else min(visits[0].start + 0.1, landing.t) if visits else (start + landing.t) / 2
-        missing = _is_missing(record, known, landing)
-        other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
-        only_here = glimpse is not None or other_seen_t > (min(visits[0].end, landing.t) if visits else landing.t)
-        found.append(Suspect(known.card, known, glimpse, t, missing, missing and only_here))
+def suspects(record: Record, pile: Pile, landing: Landing, source: RowCard | None) -> list[Suspect]:
+    """The cards that may lie under a landing, which itself came from `source`."""
+    candidates = (_suspect(record, pile, landing, known, source) for known in record.row_cards() if known is not source)
+    found = [suspect for suspect in candidates if suspect]
+    gone = record.now - landing.t > _RETURN_S
     for card, glimpse in landing.glimpses.items():
-        unknown = all(known.card != card for known in record.row_cards()) and not any(
+        placed = any(known.card == card for known in record.row_cards()) or any(
             p.find(card) for p in record.piles.values()
         )
         if (
-            unknown
+            not placed
             and glimpse.looks >= 2
             and glimpse.confidence >= SURE
             and not lie_alike(glimpse.sight, landing.run.sight)
         ):
-            gone = record.now - landing.t > _RETURN_S
             found.append(Suspect(card, None, glimpse, glimpse.since, gone, gone))
     return found
+
+
+def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, source: RowCard | None) -> Suspect | None:
+    other = record.piles[other_side(pile.side)]
+    glimpse = landing.glimpses.get(known.card)
+    last_t = max(known.seen_t, glimpse.last) if glimpse else known.seen_t
+    seen_since = known.seen_t > (glimpse.last if glimpse else landing.t - 0.02)
+    if known.card != landing.card:
+        seen_since |= other.last_glimpse_t(known.card) > last_t or pile.last_glimpse_t(known.card) > landing.t + 0.05
+    if seen_since:
+        return None
+    start = max(landing.blind_since - 0.1, known.in_row_t)
+    visits = [
+        v for v in record.hands.visits(pile.side, start, landing.t, known.player) if v.start > known.in_row_t - 0.1
+    ]
+    missing = _is_missing(record, known, landing)
+    if glimpse:
+        return Suspect(known.card, known, glimpse, glimpse.since, missing, missing)
+
+    # A card that is only out of sight under an arm is a suspect if its owner's hand was here, and had cause to be.
+    reached = bool(visits) or record.hands.blind_t > start
+    bridges = (
+        pile.top is not None
+        and record.rules.fits(known.card, pile.top.card)
+        and record.rules.fits(landing.card, known.card)
+    )
+    in_the_air = known.seen_t > known.in_row_t and known.seen_t > landing.blind_since - 0.3
+    rival = source is None or known.player != source.player
+    if not (in_the_air or (reached and (known.lifted_t is not None or bridges or rival))):
+        return None
+    t = (
+        min(max(visits[0].start + 0.1, known.seen_t), landing.t)
+        if visits
+        else (max(start, known.seen_t) + landing.t) / 2
+    )
+    other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
+    return Suspect(known.card, known, None, t, missing, missing and other_seen_t > t)
 
 
 def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:

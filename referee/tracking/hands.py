@@ -100,6 +100,11 @@ class HandHistory:
         """A hand can go unseen for a look, so the last three count."""
         return any(math.dist(tip, at_mm) < REACH_MM for look in list(self._looks[player])[-3:] for tip in look.tips)
 
+    def _was_out(self, player: Player, t: float) -> bool:
+        """A hand was already lying in the middle."""
+        looks = [look.reach > _OUT for look in self._looks[player] if t - 0.25 <= look.t <= t + 0.01]
+        return sum(looks) > len(looks) / 2
+
     def carriers(self, player: Player, left_t: float, first_t: float, second_t: float) -> int | None:
         """How many hands brought two cards that landed with no return to the row between them.
 
@@ -109,7 +114,7 @@ class HandHistory:
         between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04 and look.reach > -1]
         if self.blind_t > left_t or not between or min(between) <= _OUT:
             return None
-        if looks[0].reach > _OUT:  # a hand was lying in the middle already
+        if self._was_out(player, left_t):
             return None
         if sum(look.second_reach > -0.05 for look in looks) >= 2 and max(look.second_reach for look in looks) > 0.15:
             return 2

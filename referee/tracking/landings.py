@@ -100,7 +100,7 @@ class Landings:
         """A card that the record has in the pile can land again if there are two decks, or the first was misread."""
         if not self._record.rules.own_decks:
             return bool(self._record.to_spit) and again not in pile.laid[-2:] and self._was_visited(pile, run)
-        if again is pile.under_top and pile.top and pile.top.kind == "illegal":
+        if again is pile.under_top and not self._record.to_spit:
             return False
         return bool(self._record.to_spit) or not (again.sight and lie_alike(again.sight, run.sight))
 
@@ -166,7 +166,7 @@ class Landings:
         hand = self._hand_at(pile, landing.run)
         source = record.source_of(landing.card, hand, landing.t)
         player = source.player if source else hand
-        suspects = buried.suspects(record, pile, landing, player)
+        suspects = buried.suspects(record, pile, landing, source)
         open_questions = any(not suspect.gone for suspect in suspects) or self._top_may_be_gone(pile, landing)
         misfit = pile.top is not None and not record.rules.fits(landing.card, pile.top.card)
         unproven = source is not None and source.lifted_t is None and landing.run.looks < 3
@@ -177,18 +177,20 @@ class Landings:
 
         likely = [suspect for suspect in suspects if suspect.missing or (suspect.glimpse and suspect.glimpse.looks > 1)]
         under = buried.likeliest_order(record, pile, landing, likely)
+        in_order = len(under) < 2 or all(suspect.glimpse for suspect in under)
         taken = [source, *(suspect.source for suspect in under)]
         for suspect in under:
             laid = Laid(suspect.card, suspect.t, "found", 0.0, source=suspect.source)
             if suspect.source and suspect.gone:
                 laid.confidence = suspect.source.confidence
-            self._lay(pile, laid, suspect.glimpse, suspect.gone and suspect.glimpse is not None, taken)
+            self._lay(pile, laid, suspect.glimpse, suspect.gone and suspect.glimpse is not None and in_order, taken)
         guessed = any(not suspect.glimpse and suspect.source and suspect.source.player == player for suspect in under)
         carried = not record.hands.visits(pile.side, landing.blind_since, landing.t) or record.hands.visits(
             pile.side, landing.blind_since - 0.1, landing.t + 0.1, player
         )
         certain = (
             bool(carried)
+            and in_order
             and (
                 source is None
                 or landing.t - source.seen_t < _CARRY_S

@@ -27,6 +27,8 @@ class Laid:
     sight: Sight | None = None
     """How it lay when last seen on top; None if it never was."""
     clear_looks: int = 0
+    certain: bool = False
+    """There is no doubt about what it landed on."""
 
 
 @dataclass(slots=True)

@@ -49,6 +49,7 @@ class Row:
         self.glimpses: dict[Card, tuple[float, int]] = {}
         """When and where cards that are not in the record were seen."""
         self._layouts = rules.possible_rows(owned) if owned is not None else set()
+        self._drawn: set[Card] = set()
         self._depths_key: list[tuple[int, bool | None]] = []
         self._depths: list[set[int]] = []
         self.stock_left = min(owned, rules.row_cards) if owned is not None else rules.row_cards * 2 // 3
@@ -138,12 +139,19 @@ class Row:
         """A card that was face down shows at `index`. Whatever lay face up there has gone."""
         place = self.places[index]
         self._lift(place, 0, t)
-        if self.rules.own_decks and place.turned and self.spit_cards:
-            self.spit_cards, self.stock_left = self.spit_cards - 1, self.stock_left + 1
+        if self.rules.own_decks:
+            self.stock_left = sum(1 for _ in self.cards()) + 1
+            self.draw(card, spent=place.turned > 0)
         place.turned += 1
         place.more, place.backs = None, []
         place.face_up.append(RowCard(card, self.player, index, confidence, t, t))
         return place.face_up[-1]
+
+    def draw(self, card: Card, spent: bool = True) -> None:
+        """A card comes off the spit cards. Counting by name means that one seen twice is not counted twice."""
+        if spent and card not in self._drawn:
+            self.spit_cards = max(0, self.spit_cards - 1)
+        self._drawn.add(card)
 
     def remove(self, known: RowCard) -> None:
         (self.places[known.place].face_up if known.lifted_t is None else self.lifted).remove(known)
@@ -152,8 +160,10 @@ class Row:
         """The card was a misreading, or lies under another in its place: either way it counts as not yet turned."""
         self.remove(known)
         place = self.places[known.place]
-        if self.rules.own_decks and place.turned > 1:
-            self.spit_cards, self.stock_left = self.spit_cards + 1, self.stock_left - 1
+        if self.rules.own_decks:
+            self.stock_left = sum(1 for _ in self.cards())
+            self.spit_cards += known.card in self._drawn
+            self._drawn.discard(known.card)
         place.turned -= 1
 
     def play(self, known: RowCard) -> None:

@@ -26,11 +26,16 @@ class Rulings:
         self._record = record
         self._last_play: dict[Player, Laid] = {}
         self._lone_spit: _LoneSpit | None = None
+        self._taken_back: tuple[Pile, Laid, float] | None = None
         self._two_hands_t = dict.fromkeys(PLAYERS, -1e9)
         self.spat_t: float | None = None
         """When the first card of the spit in progress landed."""
 
     def update(self) -> None:
+        self._confirm_taken_back()
+        self._close_spit()
+
+    def _close_spit(self) -> None:
         record, lone = self._record, self._lone_spit
         if self.spat_t is None or record.now - self.spat_t < _JOINS_SPIT_S:
             return
@@ -72,7 +77,7 @@ class Rulings:
         self.spat_t = laid.t if self.spat_t is None else self.spat_t
         if not due or (len(record.tops) == 1 and pile.top):  # a one-pile deal has one spitter
             self._end_spit()
-        row.spit_cards = max(0, row.spit_cards - 1)
+        row.draw(laid.card)
         laid.kind, laid.player = "spit", player
         pile.laid.append(laid)
         record.changed_t = laid.t
@@ -86,7 +91,7 @@ class Rulings:
         record.rows[player].play(source)
         if self.spat_t is None and top is not None:
             record.to_spit.clear()
-        certain = certain and not record.being_swept and record.now - laid.t < _LATE_CALL_S
+        certain = laid.certain = certain and not record.being_swept and record.now - laid.t < _LATE_CALL_S
         fault = record.rules.fault(laid.card, top.card) if top else None
         details = {"player": player, "card": laid.card, "on": top.card if top else None, "pile": pile.side}
         if top and not fault:
@@ -138,12 +143,21 @@ class Rulings:
         if self._last_play.get(laid.source.player) is laid:
             del self._last_play[laid.source.player]
         record.emit("take_back", t, player=laid.player, card=laid.card, pile=pile.side)
+        if laid.kind == "play" and laid.certain and laid.clear_looks >= 2 and visits and not record.being_swept:
+            self._taken_back = (pile, laid, t)
+
+    def _confirm_taken_back(self) -> None:
+        """Taking a card back is a foul only if it was legal, which the card that it uncovers must bear out."""
+        if self._taken_back is None:
+            return
+        record, (pile, laid, t) = self._record, self._taken_back
         if (
-            laid.kind == "play"
-            and laid.clear_looks >= 2
-            and visits
-            and pile.top
-            and pile.top.confidence >= SURE
-            and not record.being_swept
+            pile.top
+            and pile.shows_top(record.now)
+            and pile.top.t <= laid.t
+            and record.rules.fits(laid.card, pile.top.card)
         ):
             record.emit("foul", t, player=laid.player, reason="took_back_legal")
+        elif record.now - t < _LATE_CALL_S:
+            return
+        self._taken_back = None

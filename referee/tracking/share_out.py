@@ -6,7 +6,7 @@ from referee.rules import PLAYERS, SIDES, Player, Side, fewer, lone_pile_taker, 
 from referee.tracking.deal import Ending
 from referee.tracking.observation import Observation
 from referee.tracking.record import Record
-from referee.tracking.slap import Slap, SlapJudge
+from referee.tracking.slap import SlapJudge
 
 
 class ShareOut:
@@ -15,9 +15,9 @@ class ShareOut:
         self._record, self.ending = record, ending
         self.counts: dict[Player, int] | None = None
         """What each player owns now, once it is known who takes what."""
-        self.over = False
+        self.over = self._overruled = False
         self.winner: Player | None = None
-        self._judge = SlapJudge(ending.t)
+        self._judge = SlapJudge(ending.t, record.tops)
         self._takers: Mapping[Side, Player] = {}
         self._sides = [side for side, pile in record.piles.items() if len(pile)]
         if ending.called:
@@ -36,7 +36,7 @@ class ShareOut:
         return len(self._sides) == 2 and self._judge.slap is None and self.counts is None and not self.over
 
     def update(self, seen: Observation) -> None:
-        if self.over:
+        if self.over or self._overruled:
             return
         awaited = self.awaits_slap and self.ending.called
         slap = self._judge.update(seen)
@@ -57,8 +57,7 @@ class ShareOut:
         """The piles go the other way round."""
         if self._takers and not self.over:
             self._share({side: opponent(player) for side, player in self._takers.items()})
-            self._judge = SlapJudge(self._record.now)
-            self._judge.slap = Slap(self._record.now, None, SIDES[0])
+            self._overruled = True
 
     def guess(self) -> dict[Player, int]:
         """The counts when nobody was seen to take a pile: whoever cleared usually gets the smaller."""

@@ -2,11 +2,13 @@
 
 import math
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
-from referee.rules import PLAYERS, SIDES, Player, Side, opponent, other_side
+from referee.rules import PLAYERS, SIDES, Card, Player, Side, opponent, other_side
 from referee.tracking.observation import Observation, Point
+from referee.tracking.steady import SURE
 
 _ON_PILE_MM = 110.0
 """The fingertips of a flat hand reach this far past the middle of the pile under it."""
@@ -40,8 +42,8 @@ class _Touch:
 class _Swing:
     """One player's hand on its way to a pile."""
 
-    def __init__(self, ended_t: float) -> None:
-        self._ended_t = ended_t
+    def __init__(self, ended_t: float, tops: Mapping[Side, Card]) -> None:
+        self._ended_t, self._tops = ended_t, tops
         self._path: deque[_Touch] = deque(maxlen=40)
         self._early = False
         self.down: _Touch | None = None
@@ -66,6 +68,9 @@ class _Swing:
             self._early = touch.on_pile  # a hand on a pile before the deal has ended is no slap
         elif not any(each.on_pile for each in list(self._path)[-2:]):
             self._early = False
+        shown = seen.piles[side]
+        if touch.on_pile and shown.confidence >= SURE and shown.card != self._tops.get(side):
+            self._early = True  # it brings a card that came too late
         if self._early or not touch.on_pile or seen.piles[side].cover < 0.3:
             return
         after = touch
@@ -85,8 +90,8 @@ class _Swing:
 
 
 class SlapJudge:
-    def __init__(self, ended_t: float) -> None:
-        self._swings = {player: _Swing(ended_t) for player in PLAYERS}
+    def __init__(self, ended_t: float, tops: Mapping[Side, Card]) -> None:
+        self._swings = {player: _Swing(ended_t, tops) for player in PLAYERS}
         self._uppermost: dict[Side, deque[Player | None]] = {side: deque(maxlen=4) for side in SIDES}
         self._last_hand: dict[Side, tuple[float, Player]] = {}
         self._takers: dict[Side, Player] = {}

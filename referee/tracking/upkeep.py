@@ -66,7 +66,12 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
     ):
         return
     # A card still in the fingers, over a place with a face-up top, is passing by.
-    if run.clear_looks >= 2 or (not row.places[place].face_up and place in row.unturned() and run.confidence >= SURE):
+    if run.clear_looks >= 2 or (
+        not row.places[place].face_up
+        and place in row.unturned()
+        and run.confidence >= SURE
+        and not (twins and run.looks < 4)
+    ):
         row.turn_up(card, place, run.confidence, run.since)
 
 
