@@ -100,7 +100,8 @@ def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:
 
 def likeliest_order(record: Record, pile: Pile, landing: Landing, candidates: list[Suspect]) -> list[Suspect]:
     """Which of the cards lie between the old top and the new, lowest first. People mostly play by the rules."""
-    candidates = sorted(candidates, key=lambda suspect: suspect.glimpse is None)[:_MOST]
+    likely = (s for s in candidates if s.missing or (s.glimpse and s.glimpse.looks > 1))
+    candidates = sorted(likely, key=lambda suspect: suspect.glimpse is None)[:_MOST]
     top = [pile.top.card] if pile.top else []
 
     def likelihood(order: tuple[Suspect, ...]) -> float:
@@ -109,7 +110,10 @@ def likeliest_order(record: Record, pile: Pile, landing: Landing, candidates: li
         for i, (below, above) in enumerate(pairwise(cards)):
             if not record.rules.fits(above, below):
                 score -= 0.8 if i and record.rules.fits(above, cards[i - 1]) else 1.6
-        return score - sum(min(3.0, 4 * max(0.0, first.t - second.t)) for first, second in pairwise(order))
+        for first, second in pairwise(order):
+            if first.t > second.t:
+                score -= 9.0 if first.glimpse and second.glimpse else min(3.0, 4 * (first.t - second.t))
+        return score
 
     orders = (order for n in range(len(candidates) + 1) for order in permutations(candidates, n))
     return list(max(orders, key=likelihood))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from referee.rules import PLAYERS, Player
+from referee.tracking.arrivals import Arrivals
 from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
 from referee.tracking.record import Record
@@ -34,6 +35,7 @@ class DealTracker:
     def __init__(self, record: Record) -> None:
         self.record = record
         self.rulings = Rulings(record)
+        self._arrivals = Arrivals(record, self.rulings)
         self.landings = Landings(record, self.rulings)
         self.called_t: float | None = None
         """When "Spit!" was last called, while nobody has answered it."""
@@ -45,6 +47,7 @@ class DealTracker:
     def update(self, seen: Observation) -> Ending | None:
         record = self.record
         follow_rows(record, self.rulings, seen)
+        self._arrivals.update()
         self.landings.update()
         self.rulings.update()
         turned = sum(place.turned for row in record.rows.values() for place in row.places)
@@ -75,7 +78,7 @@ class DealTracker:
             return None
         endings = []
         for player, row in record.rows.items():
-            left = row.held if record.rules.own_decks else row.stock_left
+            left = row.to_go
             if any(row.cards()) or (record.rules.own_decks and left and not record.estimated):
                 continue
             played = [

@@ -100,10 +100,12 @@ class HandHistory:
         """A hand can go unseen for a look, so the last three count."""
         return any(math.dist(tip, at_mm) < REACH_MM for look in list(self._looks[player])[-3:] for tip in look.tips)
 
-    def _was_out(self, player: Player, t: float) -> bool:
-        """A hand was already lying in the middle."""
-        looks = [look.reach > _OUT for look in self._looks[player] if t - 0.25 <= look.t <= t + 0.01]
-        return sum(looks) > len(looks) / 2
+    def _was_idle_in_middle(self, player: Player, left_t: float) -> bool:
+        """A hand was out before the cards left the row, or lies flat across a pile: it carried neither."""
+        looks = self._looks[player]
+        before = [look.reach > _OUT for look in looks if left_t - 0.25 <= look.t <= left_t + 0.01]
+        recent = [look for look in looks if look.t > looks[-1].t - 0.9 and look.reach > 1.2]
+        return sum(before) > len(before) / 2 or (len(recent) > 1 and recent[-1].t - recent[0].t > 0.6)
 
     def carriers(self, player: Player, left_t: float, first_t: float, second_t: float) -> int | None:
         """How many hands brought two cards that landed with no return to the row between them.
@@ -114,7 +116,7 @@ class HandHistory:
         between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04 and look.reach > -1]
         if self.blind_t > left_t or not between or min(between) <= _OUT:
             return None
-        if self._was_out(player, left_t):
+        if self._was_idle_in_middle(player, left_t):
             return None
         if sum(look.second_reach > -0.05 for look in looks) >= 2 and max(look.second_reach for look in looks) > 0.15:
             return 2

@@ -8,7 +8,7 @@ from typing import Literal
 from referee.rules import Card, Player, Side
 from referee.tracking.observation import Sight
 from referee.tracking.row import RowCard
-from referee.tracking.steady import PLAUSIBLE, TOUCHED, PlaceWatch, Run, lie_alike
+from referee.tracking.steady import PLAUSIBLE, READABLE, TOUCHED, PlaceWatch, Run, lie_alike
 
 ILLEGAL_STANDS_S = 4.0
 
@@ -86,6 +86,8 @@ class Pile:
         if newest is None or run.card != newest.card or moved:
             self._glimpse(run, run.card)
             return run
+        if run.best_confidence < READABLE and self.top and self.top.confidence >= READABLE:
+            return None
         self.top_seen_t = t
         if run.looks > 1 and run.sight.cover < TOUCHED:
             self.glimpses.clear()

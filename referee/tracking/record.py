@@ -11,6 +11,8 @@ from referee.tracking.pile import Pile
 from referee.tracking.row import Row, RowCard
 
 _SWEEPING_CARDS = 4
+_DECK_DOUBT = 3
+"""How far out the count of a whole deck can be by its end."""
 
 
 @dataclass
@@ -65,7 +67,10 @@ class Record:
             for player in PLAYERS
             if any(
                 moves(
-                    self.rules, self.rows[player].stock_piles(most=not certain), self.tops, self.rows[player].spit_cards
+                    self.rules,
+                    self.rows[player].stock_piles(most=not certain),
+                    self.tops,
+                    max(0, self.rows[player].spit_cards - certain * _DECK_DOUBT),
                 )
             )
         ]

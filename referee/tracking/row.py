@@ -59,6 +59,11 @@ class Row:
     def held(self) -> int:
         return self.stock_left + self.spit_cards
 
+    @property
+    def to_go(self) -> int:
+        """The cards to play before this player is out."""
+        return self.held if self.rules.own_decks else self.stock_left
+
     def cards(self) -> Iterator[RowCard]:
         yield from self.lifted
         for place in self.places:
@@ -207,10 +212,14 @@ class Row:
         ]
 
     def presume_bare(self, t: float) -> None:
-        """In a deal joined late, a card that its player leaves beside a gap is taken to have nothing under it."""
+        """Where the count is unsure, a gap that its player leaves alone shows that there is no card to turn."""
         runs = [place.watch.showing(t) for place in self.places]
-        if self._layouts or not any(run and run.shows == "empty" and run.lasted_s > _LEFT_ALONE_S for run in runs):
+        if not any(run and run.shows == "empty" and run.lasted_s > _LEFT_ALONE_S for run in runs):
             return
+        if self._layouts:
+            return
+        if self.rules.own_decks:
+            self.spit_cards = 0
         for place, run in zip(self.places, runs, strict=True):
             if place.more is None and run and run.shows == "face" and run.lasted_s > _LEFT_ALONE_S:
                 place.more = False

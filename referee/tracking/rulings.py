@@ -45,7 +45,9 @@ class Rulings:
             return
         if lone and lone.foul and in_view and lone.laid.confidence >= SURE:
             record.emit("foul", lone.laid.t, player=lone.laid.player, reason="early_spit")
-        if lone is None and record.estimated:  # whoever did not answer the call has none left
+        if (
+            lone is None and record.estimated and not record.rules.own_decks
+        ):  # whoever did not answer the call has none left
             for player in record.to_spit:
                 record.rows[player].spit_cards = 0
         elif lone is None and record.now - self.spat_t < 2 * _JOINS_SPIT_S:
@@ -56,7 +58,7 @@ class Rulings:
         self._record.to_spit.clear()
         self._lone_spit = self.spat_t = None
 
-    def spit(self, pile: Pile, laid: Laid, hand: Player | None, certain: bool) -> None:
+    def spit(self, pile: Pile, laid: Laid, hand: Player | None) -> None:
         record = self._record
         due = record.to_spit
         regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit"), None)
@@ -69,7 +71,7 @@ class Rulings:
             record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
             return
         if not due:
-            alone = certain and hand is not None and not row.lifted and not row.maybe_turned(laid.t)
+            alone = laid.certain and hand is not None and not row.lifted and not row.maybe_turned(laid.t)
             foul = alone and other.spit_cards > 0 and not record.estimated and bool(record.movers(certain=True))
             self._lone_spit = _LoneSpit(laid, foul)
             due.update(p for p in PLAYERS if record.rows[p].spit_cards)
@@ -83,7 +85,7 @@ class Rulings:
         record.changed_t = laid.t
         record.emit("spit", laid.t, player=player, card=laid.card, pile=pile.side)
 
-    def play(self, pile: Pile, laid: Laid, certain: bool) -> None:
+    def play(self, pile: Pile, laid: Laid) -> None:
         record, source, top = self._record, laid.source, pile.top
         assert source is not None
         player = laid.player = source.player
@@ -91,13 +93,13 @@ class Rulings:
         record.rows[player].play(source)
         if self.spat_t is None and top is not None:
             record.to_spit.clear()
-        certain = laid.certain = certain and not record.being_swept and record.now - laid.t < _LATE_CALL_S
+        laid.certain &= not record.being_swept and record.now - laid.t < _LATE_CALL_S
         fault = record.rules.fault(laid.card, top.card) if top else None
         details = {"player": player, "card": laid.card, "on": top.card if top else None, "pile": pile.side}
         if top and not fault:
             laid.kind = "play"
             record.emit("play", laid.t, **details)
-        elif top and certain and min(laid.confidence, top.confidence) >= SURE:
+        elif top and laid.certain and min(laid.confidence, top.confidence) >= SURE:
             laid.kind = "illegal"
             record.emit("illegal_play", laid.t, reason="too_late" if self._lost_race(pile, laid) else fault, **details)
         else:

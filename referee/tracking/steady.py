@@ -36,7 +36,7 @@ class Run:
     """The looks with no hand on the card."""
     confidence: float = 0.0
     """The second best, so that no single frame can make a card sure."""
-    _best: float = 0.0
+    best_confidence: float = 0.0
 
     @property
     def shows(self) -> Shows:
@@ -58,8 +58,8 @@ class Run:
         self.sight, self.last = sight, t
         self.looks += 1
         self.clear_looks += sight.cover < TOUCHED
-        self.confidence = max(self.confidence, min(self._best, sight.confidence))
-        self._best = max(self._best, sight.confidence)
+        self.confidence = max(self.confidence, min(self.best_confidence, sight.confidence))
+        self.best_confidence = max(self.best_confidence, sight.confidence)
 
 
 class PlaceWatch:

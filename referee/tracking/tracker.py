@@ -71,7 +71,7 @@ class Tracker:
     def finish(self) -> list[Event]:
         """No more will be seen: record the cards that were still waiting to be judged."""
         if self.deal and not self.share_out:
-            self.deal.landings.flush()
+            self.deal.landings.update(last_chance=True)
         return self.drain()
 
     def drain(self) -> list[Event]:
