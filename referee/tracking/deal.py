@@ -86,7 +86,7 @@ class DealTracker:
             ]
             last = max(played, key=lambda laid: laid.t, default=None)
             if last is None or not self._row_is_bare(
-                player, counted_out=left == 0 and not record.estimated, last_t=last.t
+                player, counted_out=left == 0 and not (record.estimated or record.rules.own_decks), last_t=last.t
             ):
                 continue
             if not record.settled and record.now - last.t < _IN_FLIGHT_S:
@@ -104,7 +104,7 @@ class DealTracker:
             return all(p.watch.run is None or p.watch.run.shows == "empty" for p in row.places) and not row.unturned()
         runs = [place.watch.steady for place in row.places]
         bare = all(run and run.shows == "empty" for run in runs) and row.looks_empty(record.now)
-        return bare and 0.5 < record.now - last_t < 4.0 and not (record.rules.own_decks and record.now - last_t < 2.5)
+        return bare and 0.5 < record.now - last_t < 4.0 and not (record.rules.own_decks and record.now - last_t < 1.5)
 
     def _watch_for_stall(self) -> Ending | None:
         record, now = self.record, self.record.now

@@ -70,9 +70,9 @@ class Landings:
         return landing.run.confidence < SURE or (source.lifted_t is None and landing.run.looks < 3)
 
     def _top_may_be_gone(self, pile: Pile, landing: Landing, source: RowCard | None) -> bool:
-        """The top was illegal and its owner came back, perhaps for it."""
+        """The top did not belong there and its owner came back, perhaps for it."""
         top, hands = pile.top, self._record.hands
-        if top is None or top.kind != "illegal":
+        if top is None or top.kind == "play" or (top.kind == "spit" and top.certain):
             return False
         visits = hands.visits(pile.side, landing.blind_since - 0.1, landing.t, top.player)
         returns = sum(visit.start > top.t + 0.1 for visit in visits)
@@ -88,6 +88,13 @@ class Landings:
             return False
         if source and source.lifted_t is not None and landing.t - max(source.seen_t, source.lifted_t) > _CARRY_S:
             return False
+        explained = {suspect.card for suspect in under}
+        if any(
+            run.clear_looks > 2 and run.confidence >= SURE
+            for card, run in landing.glimpses.items()
+            if card not in explained
+        ):
+            return False  # something else lay on the pile meanwhile
         owners = [suspect.source.player for suspect in under if suspect.source]
         if any(not suspect.glimpse and suspect.source and suspect.source.player == player for suspect in under):
             return False
@@ -142,11 +149,12 @@ class Landings:
                     laid.card = known.card
                 known.card = laid.card
                 return known
-        in_a_run = record.rules.fits(laid.card, pile.top.card) or laid.t - record.changed_t < 2.0
+        fits = record.rules.fits(laid.card, pile.top.card)
         for row in rows:
             glimpse_t, place = row.glimpses.get(laid.card, (-1e9, 0))
             if laid.t - glimpse_t < 3.0 and place in row.unturned():
                 return row.turn_up(laid.card, place, laid.confidence, laid.t)
-            if in_a_run and (places := row.maybe_turned(laid.t)):
+            places = row.unturned() if record.rules.own_decks and fits else row.maybe_turned(laid.t)
+            if places and (fits or laid.t - record.changed_t < 2.0):
                 return row.turn_up(laid.card, places[0], laid.confidence, laid.t)
         return None

@@ -75,6 +75,7 @@ class Rulings:
             foul = alone and other.spit_cards > 0 and not record.estimated and bool(record.movers(certain=True))
             self._lone_spit = _LoneSpit(laid, foul)
             due.update(p for p in PLAYERS if record.rows[p].spit_cards)
+        laid.certain |= self._lone_spit is None
         due.discard(player)
         self.spat_t = laid.t if self.spat_t is None else self.spat_t
         if not due or (len(record.tops) == 1 and pile.top):  # a one-pile deal has one spitter

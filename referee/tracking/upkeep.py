@@ -66,12 +66,7 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
     ):
         return
     # A card still in the fingers, over a place with a face-up top, is passing by.
-    if run.clear_looks >= 2 or (
-        not row.places[place].face_up
-        and place in row.unturned()
-        and run.confidence >= SURE
-        and not (twins and run.looks < 4)
-    ):
+    if run.clear_looks >= 2 or (not row.places[place].face_up and place in row.unturned() and run.confidence >= SURE):
         row.turn_up(card, place, run.confidence, run.since)
 
 
