@@ -24,7 +24,7 @@ def test_every_form_gives_the_same_pictures_at_the_same_times(name, tmp_path):
     assert not video.cut_short
     for frame in frames:
         shown = chart(int(frame.t * 30 + 0.1))
-        assert difference(frame.image, shown) < 4
+        assert difference(frame.image, shown) < (6 if FORMS[name].hdr else 4)  # HDR has coarser steps at 8 bits
         assert np.abs(frame.image[64, :, 1].astype(int) - shown[64, :, 1]).max() < 60, "the bar is out of time"
 
 
