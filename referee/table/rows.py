@@ -45,10 +45,10 @@ def find_rows(quads_mm: Floats, face_up: Sequence[bool], places: int) -> Rows | 
         skew = (turns - angle_deg + 90) % 180 - 90
         along = project(rigid(math.radians(angle_deg), centres.mean(axis=0)), centres)
         for one, other in combinations(_lines(along, np.abs(skew) < _MAX_SKEW_DEG, faces), 2):
-            members = one + other
-            scatter = sum(float(np.std(along[line, 1])) for line in (one, other))
+            members = list(one + other)
+            scatter = sum(float(np.std(along[list(line), 1])) for line in (one, other))
             score = faces[members].sum() + 0.5 * (~faces[members]).sum() - scatter / 100
-            apart = abs(along[one, 1].mean() - along[other, 1].mean())
+            apart = abs(along[list(one), 1].mean() - along[list(other), 1].mean())
             if MIN_ROWS_APART_MM < apart < MAX_ROWS_APART_MM and (best is None or score > best[0]):
                 rows = _lay_out(centres, faces, (one, other), math.radians(angle_deg), places)
                 best = (score, rows) if rows else best

@@ -20,9 +20,7 @@ class Arrivals:
     def update(self) -> None:
         record = self._record
         for pile in record.piles.values():
-            top = pile.top.card if pile.top and record.rules.own_decks else None
-            twin_in_hand = any(known.card == top for row in record.rows.values() for known in row.lifted)
-            run = pile.update(record.now, twin_in_hand)
+            run = pile.update(record.now)
             if run and run.card and run.looks >= 2:
                 source = record.source_of(run.card, run.sight.under, run.since)
                 if not self._is_released(pile, run, source):
@@ -88,9 +86,7 @@ class Arrivals:
             if expected and glimpse.best_confidence >= READABLE and lie_alike(glimpse.sight, run.sight):
                 pile.land(glimpse, name)
                 return
-        if source and source.lifted_t is not None and source.seen_t < run.since and run.lasted_s > _DOUBTFUL_S:
-            pile.land(run, card)
-        elif run.lasted_s > _BELIEVE_S and self._was_visited(pile, run) and not (source or pile.find(card)):
+        if (source and source.lifted_t is not None and source.seen_t < run.since and run.lasted_s > _DOUBTFUL_S) or (run.lasted_s > _BELIEVE_S and self._was_visited(pile, run) and not (source or pile.find(card))):
             pile.land(run, card)
 
     def _lands_again(self, pile: Pile, again: Laid, run: Run) -> bool:

@@ -120,9 +120,6 @@ class DealTracker:
             return None
         self.called_t = None
         still = in_sight and record.settled and record.hands.busy_t < now
-        if still and record.now - record.hands.hover_t > _STALL_S:
-            for row in record.rows.values():
-                row.presume_bare(now)
         readable = all(pile.top.confidence >= SURE for pile in piles if pile.top)
         if (
             not (still and readable)

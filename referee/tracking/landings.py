@@ -72,7 +72,7 @@ class Landings:
     def _top_may_be_gone(self, pile: Pile, landing: Landing, source: RowCard | None) -> bool:
         """The top did not belong there and its owner came back, perhaps for it."""
         top, hands = pile.top, self._record.hands
-        if top is None or top.kind == "play" or (top.kind == "spit" and top.certain):
+        if top is None or top.player is None or top.kind == "play" or (top.kind == "spit" and top.certain):
             return False
         visits = hands.visits(pile.side, landing.blind_since - 0.1, landing.t, top.player)
         returns = sum(visit.start > top.t + 0.1 for visit in visits)

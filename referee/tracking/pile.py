@@ -71,19 +71,15 @@ class Pile:
     def find(self, card: Card | None) -> Laid | None:
         return next((laid for laid in reversed(self.laid) if laid.card == card), None)
 
-    def update(self, t: float, twin: bool) -> Run | None:
-        """Take in the latest look. Returns its run if that shows a card other than the one known to be on top.
-
-        `twin` says that a second card with the top's name is in somebody's hand, so only position tells them apart.
-        """
+    def update(self, t: float) -> Run | None:
+        """Take in the latest look. Returns its run if that shows a card other than the one known to be on top."""
         run = self.watch.run
         if run is None or run.card is None:
             if run and run.shows == "empty" and not self.laid and not self.landings:
                 self.top_seen_t = t
             return None
         newest = self.landings[-1] if self.landings else self.top
-        moved = twin and isinstance(newest, Laid) and newest.sight is not None and not self.lies_as_top(run.sight)
-        if newest is None or run.card != newest.card or moved:
+        if newest is None or run.card != newest.card:
             self._glimpse(run, run.card)
             return run
         if run.best_confidence < READABLE and self.top and self.top.confidence >= READABLE:

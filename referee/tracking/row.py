@@ -7,9 +7,7 @@ from referee.rules import Card, Player, Rules, StockPile
 from referee.tracking.observation import Sight
 from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
 
-
 _TURN_AND_PLAY_S = 0.55
-_LEFT_ALONE_S = 1.8
 
 
 @dataclass(eq=False, slots=True)
@@ -211,18 +209,11 @@ class Row:
             for place, depths in zip(self.places, self.face_down(), strict=True)
         ]
 
-    def presume_bare(self, t: float) -> None:
-        """Where the count is unsure, a gap that its player leaves alone shows that there is no card to turn."""
-        runs = [place.watch.showing(t) for place in self.places]
-        if not any(run and run.shows == "empty" and run.lasted_s > _LEFT_ALONE_S for run in runs):
-            return
-        if self._layouts:
-            return
-        if self.rules.own_decks:
-            self.spit_cards = 0
-        for place, run in zip(self.places, runs, strict=True):
-            if place.more is None and run and run.shows == "face" and run.lasted_s > _LEFT_ALONE_S:
-                place.more = False
+    def declare_stuck(self) -> None:
+        """The player has spat. In a deal joined late, a gap that they left shows that they have no card to turn."""
+        if not self._layouts and any(not place.face_up and not place.more for place in self.places):
+            for place in self.places:
+                place.more = place.more or False
 
     def unturned(self) -> list[int]:
         """The places from which a card that nobody has seen could have been played."""

@@ -78,6 +78,9 @@ class Rulings:
         laid.certain |= self._lone_spit is None
         due.discard(player)
         self.spat_t = laid.t if self.spat_t is None else self.spat_t
+        if not due and self._lone_spit and not self._lone_spit.foul:
+            for each in record.rows.values():
+                each.declare_stuck()
         if not due or (len(record.tops) == 1 and pile.top):  # a one-pile deal has one spitter
             self._end_spit()
         row.draw(laid.card)
@@ -100,7 +103,7 @@ class Rulings:
         if top and not fault:
             laid.kind = "play"
             record.emit("play", laid.t, **details)
-        elif top and laid.certain and min(laid.confidence, top.confidence) >= SURE:
+        elif top and laid.certain and laid.card != top.card and min(laid.confidence, top.confidence) >= SURE:
             laid.kind = "illegal"
             record.emit("illegal_play", laid.t, reason="too_late" if self._lost_race(pile, laid) else fault, **details)
         else:

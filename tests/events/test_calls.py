@@ -1,0 +1,44 @@
+import pytest
+
+from referee.events.calls import call_for, urgent_phrases
+from referee.events.event import Event
+from referee.rules import Card
+
+NAMES = {"A": "Red", "B": "Blue"}
+NINE, FIVE = Card.parse("9C"), Card.parse("5S")
+URGENT = [
+    (Event("stall", 1, 1), "Ready... Spit!"),
+    (Event("illegal_play", 1, 1, "A", NINE, FIVE, reason="rank"), "Red, nine on five. Take it back."),
+    (Event("illegal_play", 1, 1, "A", NINE, FIVE, reason="color"), "Red, black nine on black five. Take it back."),
+    (Event("illegal_play", 1, 1, "B", NINE, FIVE, reason="too_late"), "Too late, Blue."),
+    (Event("foul", 1, 1, "B", reason="two_hands"), "Foul. Blue, one hand only."),
+    (Event("slap", 1, 1, "B", pile="left"), "Blue takes the pile on their right."),
+    (Event("slap", 1, 1, pile="left"), "Too close to call."),
+    (Event("deal_end", 1, 1), "Blocked. The deal is over."),
+]
+
+
+@pytest.mark.parametrize(("event", "words"), URGENT)
+def test_an_urgent_call_is_made_of_phrases_that_are_ready(event, words):
+    call = call_for(event, NAMES)
+    assert call.text == words
+    assert set(call.phrases) <= set(urgent_phrases(NAMES))
+
+
+def test_estimated_counts_are_said_to_be_so():
+    event = Event("counts", 1, 1, cards={"A": 20, "B": 32}, estimated=True)
+    assert call_for(event, NAMES).text == "Red has about 20. Blue has about 32."
+
+
+def test_an_overlooked_move_does_not_say_whose():
+    assert call_for(Event("overlooked", 1, 1, "A"), NAMES).text == "There is a move."
+
+
+@pytest.mark.parametrize("kind", ["play", "spit", "take_back", "resync"])
+def test_legal_play_is_silent(kind):
+    assert call_for(Event(kind, 1, 1, "A", NINE)) is None
+
+
+@pytest.mark.parametrize("event", [event for event, _ in URGENT])
+def test_an_event_survives_the_log(event):
+    assert Event.from_json(event.to_json() | {"added_later": 1}) == event

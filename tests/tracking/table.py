@@ -1,0 +1,127 @@
+"""A table acted out in plain observations, so that a tracker test reads like a few lines of a game."""
+
+import math
+from itertools import count
+
+from referee.rules import PLAYERS, SIDES, Card, Rules
+from referee.tracking.observation import Hand, Observation, Sight
+from referee.tracking.tracker import Tracker
+
+LOOK_S = 1 / 30
+ROW_Y = {"A": 140.0, "B": -140.0}
+PILE_AT = {"left": (-70.0, 0.0), "right": (70.0, 0.0)}
+
+
+class Table:
+    """A place shows a card's name, `#` for a back or `_` for bare table."""
+
+    def __init__(self, a, b, rules=(), piles=("_", "_")):
+        self.tracker = Tracker(Rules.named(rules))
+        self.rows = {"A": a.split(), "B": b.split()}
+        self.piles = {side: [] for side in SIDES}
+        self.tips, self.hidden, self.unsure = {}, set(), set()
+        self.held = {}
+        self.events, self.t = [], 0.0
+        self._turns = count(0, 17)
+        for side, name in zip(SIDES, piles, strict=True):
+            if name != "_":
+                self.put(side, name)
+        self.wait(1.0)
+
+    def put(self, side, name):
+        self.piles[side].append((name, next(self._turns) % 180))
+
+    def place_at(self, player, place):
+        return (80.0 * (place - 2) * (1 if player == "A" else -1), ROW_Y[player])
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / LOOK_S)):
+            self.t += LOOK_S
+            rows = {
+                p: [self._sight((p, i), n, self.place_at(p, i)) for i, n in enumerate(self.rows[p])] for p in PLAYERS
+            }
+            piles = {}
+            for side in SIDES:
+                name, turn = self.held.get(side) or (self.piles[side] or [("_", 0)])[-1]
+                piles[side] = self._sight(side, name, PILE_AT[side], turn)
+            hands = [Hand(hand[0], tip) for hand, tip in self.tips.items()]
+            self.events += self.tracker.update(Observation(self.t, rows, piles, hands))
+
+    def _sight(self, key, name, at, turn=0):
+        under = [hand[0] for hand, tip in self.tips.items() if math.dist(tip, at) < 35]
+        cover, under = (0.35, under[-1]) if under else (0.0, None)
+        if key in self.hidden:
+            return Sight("hidden", at, cover=0.9 if under else 0.0, under=under)
+        if name in "#_":
+            return Sight("back" if name == "#" else "empty", at, cover=cover, under=under)
+        return Sight("face", at, Card.parse(name), 0.8 if name in self.unsure else 0.99, turn, cover, under)
+
+    def move(self, hand, to, seconds=0.15):
+        """`hand` is a player, or a player and a mark for their other hand, such as "A2"."""
+        x, y = self.tips.get(hand, (to[0], 1.7 * ROW_Y[hand[0]]))
+        steps = round(seconds / LOOK_S)
+        for step in range(1, steps + 1):
+            self.tips[hand] = (x + (to[0] - x) * step / steps, y + (to[1] - y) * step / steps)
+            self.wait(LOOK_S)
+
+    def withdraw(self, hand):
+        self.move(hand, (self.tips[hand][0], 1.7 * ROW_Y[hand[0]]))
+        del self.tips[hand]
+
+    def pick(self, hand, place, leaves="#"):
+        player = hand[0]
+        self.move(hand, self.place_at(player, place))
+        name, self.rows[player][place] = self.rows[player][place], leaves
+        return name
+
+    def lay(self, hand, name, side):
+        self.move(hand, PILE_AT[side])
+        self.put(side, name)
+        self.wait(0.1)
+        self.withdraw(hand)
+
+    def play(self, player, place, side, leaves="#"):
+        self.lay(player, self.pick(player, place, leaves), side)
+
+    def turn(self, player, place, name):
+        self.rows[player][place] = name
+        self.wait(0.3)
+
+    def spit(self, left=None, right=None):
+        for player, side, name in (("B", "left", left), ("A", "right", right)):
+            if name:
+                self.lay(player, name, side)
+        self.wait(0.2)
+
+    def take_back(self, player, side, place):
+        self.move(player, PILE_AT[side])
+        name, _ = self.piles[side].pop()
+        self.move(player, self.place_at(player, place))
+        self.rows[player][place] = name
+        self.withdraw(player)
+        self.wait(0.2)
+
+    def slap(self, player, side):
+        self.move(player, PILE_AT[side], 0.1)
+        self.hidden.add(side)
+
+    def gather(self):
+        self.tips, self.hidden, self.piles = {}, set(), {side: [] for side in SIDES}
+        self.rows = {player: ["_"] * len(row) for player, row in self.rows.items()}
+        self.wait(2.0)
+
+    def deal(self, a, b):
+        self.rows = {"A": a.split(), "B": b.split()}
+        self.wait(1.0)
+
+    def told(self, *kinds):
+        """The events of those kinds, each as a line such as "play A 5H on 4C"."""
+        lines = []
+        for event in self.events:
+            if event.type in kinds:
+                words = [event.type, event.player, event.card, event.on and f"on {event.on}", event.reason]
+                lines.append(" ".join(str(word) for word in words if word))
+        return lines
+
+    def last(self, kind):
+        return next(event for event in reversed(self.events) if event.type == kind)

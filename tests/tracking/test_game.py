@@ -1,0 +1,169 @@
+"""Ends of deals, slaps, counts and winners. Four piles make a row of ten cards."""
+
+import pytest
+
+from referee.errors import RefereeError
+from referee.rules import RANKS, Card
+from referee.tracking import corrections
+from tests.tracking.table import Table
+
+FOUR = ["four-piles"]
+B_ROW = "KD KC KH KS"
+ENDS = ("deal_end", "slap", "game_end")
+
+
+def run_out(table, player, side, sizes, suit="H", last=None):
+    """Play a row of 2, 3, 4... in one suit, pile by pile. Its tops must have been dealt to match."""
+    rank = 1
+    for place, size in enumerate(sizes):
+        for left in reversed(range(size)):
+            if table.rows[player][place] == "#":
+                table.turn(player, place, last if last and rank == sum(sizes) else RANKS[rank] + suit)
+            table.play(player, place, side, leaves="#" if left else "_")
+            rank += 1
+    table.wait(1.0)
+
+
+def a_clears(last=None):
+    table = Table("2H 3H 5H 8H", B_ROW, FOUR)
+    table.spit("AS", "9C")
+    run_out(table, "A", "left", (1, 2, 3, 4), last=last)
+    return table
+
+
+def owning(cards, a, b):
+    table = Table("_ _ _ _", "_ _ _ _", FOUR)
+    corrections.correct_count(table.tracker, "A", cards)
+    table.deal(a, b)
+    return table
+
+
+def test_the_first_hand_down_takes_its_pile_and_the_counts_carry_on():
+    table = a_clears()
+    table.slap("A", "right")
+    table.slap("B", "right")
+    table.wait(1.0)
+    assert table.told(*ENDS) == ["deal_end A", "slap A"]
+    assert table.last("counts").cards == {"A": 16, "B": 36}
+    table.gather()
+    table.deal("2H 3H 5H 8H", B_ROW)
+    assert table.last("deal").cards == {"A": 16, "B": 36}
+    assert not table.last("deal").estimated
+
+
+def test_a_dead_heat_is_too_close_and_the_counts_follow_who_takes_what():
+    table = a_clears()
+    for y in (200, 130, 60, 0):
+        table.tips = {"A": (-70.0, y), "B": (70.0, -y)}
+        table.wait(1 / 30)
+    table.hidden |= {"left", "right"}
+    table.wait(1.0)
+    assert table.told("slap", "counts") == ["slap"]
+    table.gather()
+    assert table.last("counts").cards == {"A": 26, "B": 26}
+
+
+def test_a_hand_on_a_pile_before_the_end_is_no_slap():
+    table = Table("2H 3H 5H 8H", B_ROW, FOUR)
+    table.spit("AS", "9C")
+    table.slap("B", "right")
+    run_out(table, "A", "left", (1, 2, 3, 4))
+    table.slap("A", "left")
+    table.wait(1.0)
+    assert table.told("slap") == ["slap A"]
+
+
+def test_an_illegal_last_card_ends_no_deal():
+    table = a_clears(last="5C")
+    table.wait(6.0)
+    assert table.told("illegal_play", *ENDS) == ["illegal_play A 5C on 10H rank"]
+
+
+def test_a_short_handed_player_who_clears_first_wins():
+    table = owning(3, "2H 3H _ _", B_ROW)
+    table.spit(left="AS")
+    run_out(table, "A", "left", (1, 2))
+    assert table.told("spit", *ENDS) == ["spit B AS", "deal_end A", "game_end A"]
+
+
+def test_exactly_a_full_row_is_short_handed_and_takes_the_pile_when_the_opponent_clears():
+    table = owning(10, B_ROW, "2H 3H 5H 8H")
+    table.lay("B", "AS", "right")
+    run_out(table, "B", "right", (1, 2, 3, 4))
+    assert table.told(*ENDS) == ["deal_end B"]
+    assert table.last("counts").cards == {"A": 21, "B": 31}
+
+
+def test_the_opponent_wins_a_one_pile_deal_by_clearing_with_no_spit_cards():
+    table = owning(10, B_ROW, "2H 3H 5H 8H")
+    table.spit(left="AS")
+    corrections.correct_count(table.tracker, "B", 10)
+    run_out(table, "B", "left", (1, 2, 3, 4))
+    assert table.told(*ENDS) == ["deal_end B", "game_end B"]
+
+
+def test_a_blocked_one_pile_deal_gives_the_pile_to_the_longer_row():
+    table = owning(3, "2H 3H _ _", B_ROW)
+    table.spit(left="8S")
+    table.rows["A"][:3] = ["2H", "4H", "3H"]
+    corrections.correct_count(table.tracker, "B", 10)
+    table.wait(3.0)
+    assert table.told("stall", *ENDS) == ["deal_end"]
+    assert table.last("counts").cards == {"A": 3, "B": 49}
+
+
+def test_a_row_dealt_from_the_right_is_followed():
+    table = Table("8H 5H 3H 2H", B_ROW, FOUR)
+    table.spit("AS", "9C")
+    table.play("A", 3, "left", leaves="_")
+    table.wait(0.3)
+    assert [place.size for place in table.tracker.view().rows["A"]] == [4, 3, 2, 0]
+
+
+def test_a_deal_joined_late_is_refereed_with_estimated_counts():
+    table = Table("6H # _ 9C 2C", "4D 6C KS _ JD", piles=("5S", "QH"))
+    table.play("A", 3, "left")
+    assert table.told("deal", "resync", "illegal_play") == ["resync joined", "illegal_play A 9C on 5S rank"]
+    assert table.tracker.view().estimated
+
+
+def test_an_unannounced_deal_starts_afresh_without_a_call():
+    table = Table("2H 3H 5H 8H", B_ROW, FOUR)
+    table.spit("AS", "9C")
+    table.gather()
+    table.deal(B_ROW, "2H 3H 5H 8H")
+    assert table.told("deal", "illegal_play", "foul", "stall", *ENDS) == ["deal", "deal"]
+
+
+def test_a_held_deal_starts_when_it_is_released():
+    table = Table("_ _ _ _", "_ _ _ _", FOUR)
+    corrections.hold(table.tracker, True)
+    table.deal("2H 3H 5H 8H", B_ROW)
+    table.wait(8.0)
+    assert table.last("deal").held
+    assert table.told("spit_again") == []
+    assert [event.type for event in corrections.hold(table.tracker, False)] == ["spit_again"]
+
+
+def test_an_overruled_slap_swaps_the_piles():
+    table = a_clears()
+    table.slap("A", "right")
+    table.wait(1.0)
+    events = corrections.overrule(table.tracker, table.last("slap"))
+    assert events[-1].cards == {"A": 26, "B": 26}
+
+
+def test_a_corrected_card_keeps_its_name_onto_the_pile():
+    table = Table("2H 9D 5H 8H", B_ROW, FOUR)
+    table.spit("7S", "AC")
+    corrections.correct_card(table.tracker, Card.parse("6D"), None, "A", 1)
+    table.wait(2.0)
+    table.play("A", 1, "left")
+    table.wait(3.0)
+    assert table.told("play", "illegal_play") == ["play A 6D on 7S"]
+
+
+def test_an_impossible_count_is_refused():
+    table = a_clears()
+    with pytest.raises(RefereeError, match="from 1 to 51"):
+        corrections.correct_count(table.tracker, "A", 60)

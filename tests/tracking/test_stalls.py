@@ -1,0 +1,83 @@
+from tests.tracking.table import Table
+
+STUCK = ("2H 3S 4D 2C 3C", "2D 3D 4S 4H 4C")
+
+
+def test_a_stall_is_called_once_and_repeated_after_five_seconds():
+    table = Table(*STUCK)
+    table.spit("9S", "9H")
+    table.wait(4.0)
+    assert table.told("stall", "spit_again") == ["stall"]
+    table.wait(2.0)
+    assert table.told("stall", "spit_again") == ["stall", "spit_again"]
+    table.spit("JS", "JH")
+    table.wait(1.0)
+    assert table.told("stall") == ["stall", "stall"]
+
+
+def test_an_overlooked_move_is_no_stall_and_is_mentioned_after_eight_seconds():
+    table = Table(*STUCK)
+    table.spit("5S", "9H")
+    table.wait(7.0)
+    assert table.told("stall", "overlooked") == []
+    table.wait(8.0)
+    assert table.told("stall", "overlooked") == ["overlooked"]
+
+
+def test_a_card_to_turn_prevents_a_stall():
+    table = Table("2H 10S 4D 2C 3C", STUCK[1])
+    table.spit("9S", "7H")
+    table.play("A", 1, "left")
+    table.wait(2.0)
+    assert table.told("stall") == []
+    table.turn("A", 1, "KD")
+    table.wait(1.0)
+    assert table.told("stall") == ["stall"]
+
+
+def test_a_gap_that_would_uncover_a_card_prevents_a_stall():
+    table = Table("10S 2H 4D 2C 3C", STUCK[1])
+    table.spit("9S", "7H")
+    table.play("A", 0, "left", leaves="_")
+    table.wait(4.0)
+    assert table.told("stall") == []
+
+
+def test_stacking_prevents_a_stall_only_under_its_house_rule():
+    table = Table(*STUCK, ["stack-ranks"])
+    table.spit("9S", "9H")
+    table.wait(3.0)
+    assert table.told("stall") == []
+
+
+def test_a_hidden_place_is_unknown_and_is_named():
+    table = Table(*STUCK)
+    table.hidden.add(("B", 2))
+    table.spit("9S", "9H")
+    table.wait(10.0)
+    assert table.told("stall", "hidden") == ["hidden B"]
+    table.hidden.clear()
+    table.wait(1.0)
+    assert table.told("stall") == ["stall"]
+
+
+def test_a_card_under_a_mug_is_not_a_gap():
+    table = Table("10S 2H 4D 2C 3C", STUCK[1])
+    table.spit("9S", "7H")
+    table.rows["A"][0] = "_"
+    table.wait(10.0)
+    table.rows["A"][0] = "10S"
+    table.wait(0.5)
+    table.play("A", 0, "left", leaves="_")
+    assert table.told("stall", "play") == ["play A 10S on 9S"]
+
+
+def test_no_stall_is_called_while_an_illegal_card_may_go_back():
+    table = Table("2H QS 4D 2C 3C", STUCK[1])
+    table.spit("5S", "9H")
+    table.play("A", 1, "left")
+    table.turn("A", 1, "6D")
+    table.wait(3.0)
+    assert table.told("illegal_play", "stall") == ["illegal_play A QS on 5S rank"]
+    table.wait(1.5)
+    assert table.told("stall") == ["stall"]
