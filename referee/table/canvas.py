@@ -32,10 +32,10 @@ class Canvas:
 
     @cached_property
     def _middle_px(self) -> Floats:
-        return (np.array(self.size_px, float) - 1) / 2
+        return np.asarray((np.array(self.size_px, float) - 1) / 2)
 
     def to_mm(self, points_px: Floats) -> Floats:
-        return (points_px - self._middle_px) / PX_PER_MM
+        return np.asarray((points_px - self._middle_px) / PX_PER_MM)
 
     def to_cells(self, points_mm: Floats) -> Floats:
         """Where points fall in the locator's maps."""

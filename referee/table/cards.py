@@ -88,12 +88,12 @@ def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Seq
 def read_cards(
     cards: Sequence[TableCard],
     reader: Reader,
-    picture: Callable[[], Image],
+    picture: Image,
     canvas: Canvas,
-    keeps: Callable[[TableCard], bool],
+    in_middle: Callable[[Point], bool],
 ) -> bool:
-    """Read the cards that need it, and say whether any did. One that `keeps` its reading may do so while an arm is over it."""
-    wanted = [card for card in cards if _needs_reading(card, keeps(card))]
+    """Read the cards that need it, and say whether any did."""
+    wanted = [card for card in cards if _needs_reading(card, in_middle(card.at_mm))]
     if not wanted:
         return False
     outlines = []
@@ -102,17 +102,18 @@ def read_cards(
         outlines.append(
             refined if refined is not None and is_convex(refined) else project(canvas.to_picture, card.corners_mm)
         )
-    for card, reading in zip(wanted, reader.read(picture(), outlines), strict=True):
+    for card, reading in zip(wanted, reader.read(picture, outlines), strict=True):
         card.reads = 1 if card.stale else card.reads + 1
         card.reading, card.stale = reading, False
     return True
 
 
-def _needs_reading(card: TableCard, keeps: bool) -> bool:
+def _needs_reading(card: TableCard, in_middle: bool) -> bool:
     reading = card.reading
     if reading is None:
         return True
     certain = max(reading.confidence, reading.back) * (1 - reading.covered) > _CERTAIN
     if card.stale:
-        return not (keeps and certain and card.cover > _UNDER_ARM)
+        # An arm passing over a row changes nothing, but over a spit pile it may leave a card in the same position.
+        return in_middle or not certain or card.cover <= _UNDER_ARM
     return not certain and card.reads < _MOST_READS

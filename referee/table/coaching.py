@@ -50,9 +50,7 @@ def advise(picture: Image, faces: Sequence[Face], fps: float | None, both_rows: 
         if not both_rows:
             advice.append("I cannot see all of both rows. Deal them, or move the camera until both are in the picture.")
     if fps is not None and fps < _MIN_FPS:
-        advice.append(
-            f"The camera gives only {fps:.0f} pictures a second. More light, or closing other programs, will speed it up."
-        )
+        advice.append(f"The camera gives only {fps:.0f} pictures a second. Add light, or close other programs.")
     return tuple(advice)
 
 

@@ -60,8 +60,7 @@ class Observer:
         changed = self._changes(flat)
         if changed is not None:
             self._survey(flat, changed, t)
-        in_row = lambda card: not self.layout.in_middle(card.at_mm)  # noqa: E731
-        if read_cards(self.cards, self._reader, lambda: picture, self.canvas, in_row):
+        if read_cards(self.cards, self._reader, picture, self.canvas, self.layout.in_middle):
             shift = self.layout.shift_of([(card.card, card.at_mm) for card in self.cards if card.confidence > SURE])
             if shift is not None:
                 self.move(self.canvas.to_picture @ shift)
@@ -96,7 +95,7 @@ class Observer:
             if np.count_nonzero(changed) < 3:
                 return None
         self._cells = cells
-        return cv2.resize(changed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(changed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.float32)
 
     def _survey(self, flat: Image, changed: Floats, t: float) -> None:
         survey = self._locator.survey(flat)

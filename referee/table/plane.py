@@ -53,7 +53,7 @@ def fit_plane(quads_px: Floats) -> Floats:
         slopes = np.column_stack([(errors_mm(p + step) - errors) / 1e-4 for step in np.eye(5) * 1e-4])
         weighted = slopes.T / (1 + (errors / _OUTLIER_MM) ** 2)
         p -= np.linalg.solve(weighted @ slopes + np.eye(5), weighted @ errors + p)
-    return homography(p) @ rough
+    return np.asarray(homography(p) @ rough)
 
 
 def stretch_px_per_mm(to_picture: Floats, at_mm: Floats) -> Floats:

@@ -95,7 +95,7 @@ def _lay_out(
 
 
 def _places(at: Floats, faces: Floats, places: int, middle_x: float) -> Floats | None:
-    """All of a row's places, gaps included, from the cards that show. A back may be the spit cards, so it only hints."""
+    """All of a row's places, gaps included. A back may be the spit cards, so it is only a hint."""
     tops = at[np.flatnonzero(faces)]
     steps = np.diff(tops[:, 0])
     if np.any(steps < 0.75 * CARD_WIDTH_MM):

@@ -38,7 +38,7 @@ def find_table(quads_px: Floats, face_up: Sequence[bool], places: int, towards_a
     to_plane = fit_plane(quads_px)
     lengths = np.array([length_px(quad) for quad in project(to_plane, quads_px)])
     true_size = np.flatnonzero(np.abs(lengths / CARD_LENGTH_MM - 1) < 0.15)
-    rows = find_rows(project(to_plane, quads_px[true_size]), [face_up[i] for i in true_size], places)
+    rows = find_rows(project(to_plane, quads_px[true_size]), [face_up[i] for i in true_size.tolist()], places)
     if rows is None:
         return None
     to_picture = np.linalg.inv(rows.to_table @ to_plane)

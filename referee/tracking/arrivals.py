@@ -86,7 +86,11 @@ class Arrivals:
             if expected and glimpse.best_confidence >= READABLE and lie_alike(glimpse.sight, run.sight):
                 pile.land(glimpse, name)
                 return
-        if (source and source.lifted_t is not None and source.seen_t < run.since and run.lasted_s > _DOUBTFUL_S) or (run.lasted_s > _BELIEVE_S and self._was_visited(pile, run) and not (source or pile.find(card))):
+        if source:
+            believed = source.lifted_t is not None and source.seen_t < run.since and run.lasted_s > _DOUBTFUL_S
+        else:
+            believed = run.lasted_s > _BELIEVE_S and self._was_visited(pile, run) and not pile.find(card)
+        if believed:
             pile.land(run, card)
 
     def _lands_again(self, pile: Pile, again: Laid, run: Run) -> bool:

@@ -24,9 +24,8 @@ class ShareOut:
             record.emit("deal_end", ending.t, player=ending.cleared)
         if record.rules.own_decks:
             self._end_game(ending.cleared or fewer({player: row.held for player, row in record.rows.items()}))
-        elif len(self._sides) == 1 and ending.called:
-            if taker := lone_pile_taker(ending.cleared, record.stock_left):
-                self._share({self._sides[0]: taker})
+        elif len(self._sides) == 1 and ending.called and (taker := lone_pile_taker(ending.cleared, record.stock_left)):
+            self._share({self._sides[0]: taker})
         for seen in recent:
             if seen.t >= ending.t:
                 self.update(seen)

@@ -35,7 +35,8 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
         laid = next((x for x in reversed(pile.laid) if x.card == card and (not twins or x.player == row.player)), None)
         if laid is None:
             continue
-        if laid is pile.top and pile.shows_top(record.now):
+        on_its_twin = pile.under_top is not None and pile.under_top.card == card
+        if laid is pile.top and pile.shows_top(record.now) and not on_its_twin:
             if run.lasted_s < _CONFLICT_S or run.confidence < laid.confidence:
                 return
         elif laid.source and laid.player == row.player:
