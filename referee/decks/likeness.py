@@ -55,9 +55,12 @@ def lookalikes(pictures: Sequence[Image]) -> Iterator[tuple[int, int, float]]:
 
 
 def _ink(picture: Image) -> Floats:
-    """How far each pixel is from the paper around it, leaving out the card's edge."""
+    """How far each pixel is from the paper, whose shade is taken from the margins. The card's edge is left out."""
     inner = picture[8:-8, 6:-6, :3]
-    paper = cv2.medianBlur(cv2.resize(inner, (15, 21), interpolation=cv2.INTER_NEAREST), 15)
+    paper = np.empty((2, 2, 3), np.uint8)
+    for row, half in enumerate(np.split(inner, 2)):
+        for column, quarter in enumerate(np.split(half, 2, axis=1)):
+            paper[row, column] = np.median(np.vstack([quarter[-row], quarter[:, -column]]), axis=0)
     return np.asarray(cv2.absdiff(inner, cv2.resize(paper, inner.shape[1::-1])).max(axis=2), np.float32)
 
 
