@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from referee.pixels import Image
     from referee.source import Source
 
-_HELD_FPS = 10
+_HELD_FPS = 30
 
 
 def calibrate(

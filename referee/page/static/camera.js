@@ -57,7 +57,7 @@ class CameraPicture {
     if (label === "back") return;
     const text = label === "?" ? label : rankOf(label) + suitOf(label).sign;
     const x = corners.reduce((sum, corner) => sum + corner[0], 0) / corners.length;
-    const y = Math.min(this.canvas.height - 13, Math.max(...corners.map((corner) => corner[1])) + 4);
+    const y = Math.min(this.canvas.height - 13, Math.max(...corners.map((corner) => corner[1])) + 15);
     Object.assign(pen, { font: `bold 20px ${getComputedStyle(this.canvas).fontFamily}`, textAlign: "center", textBaseline: "middle" });
     const width = pen.measureText(text).width + 10;
     pen.fillStyle = "#0c1916e6";
