@@ -129,9 +129,9 @@ class LiveGame:
         self._voice.say(*filter(None, calls))
         self._publish()
         for event, call in zip(events, calls, strict=True):
+            self._write(event)  # first, so that a call once shown is in the log
             for relay in self._relays:
                 relay.event(event, call)
-            self._write(event)
 
     def _write(self, event: Event) -> None:
         try:

@@ -22,7 +22,14 @@ def test_review_prints_the_calls_and_a_summary_and_writes_only_what_is_named(cli
     header, events = read_log(tmp_path / "log.jsonl")
     assert result.code == 0
     assert header["players"] == {"A": "Ann", "B": name}
-    assert [event.type for event in events] == ["deal", "spit", "spit", "play", "play", "illegal_play"]
+    assert [event.type for event in events if event.type != "resync"] == [
+        "deal",
+        "spit",
+        "spit",
+        "play",
+        "play",
+        "illegal_play",
+    ]
     assert "Ready... Spit!" in result.out
     assert f"{name}, ten on" in result.out
     assert "1 illegal play," in result.out
