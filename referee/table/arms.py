@@ -1,7 +1,10 @@
 """Whose arms are over the table, and where their fingertips are."""
 
+from typing import TypeAlias
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from referee.pixels import Floats
 from referee.rules import PLAYERS
@@ -12,28 +15,44 @@ from referee.vision.locator import Survey
 _MIN_HAND_CELLS = 7
 """About a third of a child's hand."""
 _MIN_ARM_CELLS = 4
+_OWN_END = 0.22
+"""The share of the canvas at each end, as far as the middle of a row, that only that player's arms reach."""
+
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 def owners(survey: Survey) -> Floats:
     """For each cell, the share of it under A's arms and under B's. A reaches up the canvas and B down it."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats((survey.arm > 0.3).astype(np.uint8))
-    of_a = survey.heading[..., 1] < 0
-    real = np.zeros(labels.shape, np.uint8)
+    depth = labels.shape[0]
+    owned = np.zeros((*labels.shape, 2), np.uint8)
     for label in range(1, count):
         _, top, _, height, area = stats[label]
         if area < _MIN_ARM_CELLS:
             continue
         part = labels == label
-        real[part] = 1
-        from_b, from_a = top == 0, top + height == labels.shape[0]
-        votes = float(of_a[part].mean())
-        # One arm has one owner. Only where two may have met does each cell's heading decide.
-        if not (from_a and from_b) and not 0.25 < votes < 0.75:
-            of_a[cv2.dilate(part.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = (
-                from_a if from_a != from_b else votes > 0.5
-            )
-    arm = survey.arm * cv2.dilate(real, np.ones((3, 3), np.uint8))
-    return np.dstack([arm * of_a, arm * ~of_a]).astype(np.float32)
+        from_a, from_b = top + height > (1 - _OWN_END) * depth, top < _OWN_END * depth
+        if from_a and from_b:
+            of_a = _part_of_a(part, survey)
+        else:
+            of_a = part & (from_a or (not from_b and float(survey.heading[part, 1].mean()) < 0))
+        owned[of_a, 0], owned[part & ~of_a, 1] = 1, 1
+    near = cv2.blur(owned.astype(np.float32), (3, 3)) + 9 * owned
+    return np.asarray(survey.arm[..., None] * near / (near.sum(axis=2, keepdims=True) + 1e-6), np.float32)
+
+
+def _part_of_a(part: Mask, survey: Survey) -> Mask:
+    """Where two players' arms meet, the way each cell points decides, as long as it joins up with that player."""
+    points_up = part & (cv2.blur(survey.heading[..., 1] * survey.arm, (3, 3)) < 0)
+    ends = np.flatnonzero(part.any(axis=1))
+    points_up[ends[-1] - 2 :], points_up[: ends[0] + 3] = part[ends[-1] - 2 :], False
+    of_a = _joined_to(points_up, ends[-1])
+    return part & ~_joined_to(part & ~of_a, ends[0])
+
+
+def _joined_to(mask: Mask, row: int) -> Mask:
+    _, labels = cv2.connectedComponents(mask.astype(np.uint8))
+    return mask & np.isin(labels, labels[row])
 
 
 def find_hands(survey: Survey, owned: Floats, canvas: Canvas) -> list[Hand]:

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from referee.pixels import Floats, Image
-from referee.rules import Card, Player
+from referee.rules import DECK, Card, Player
 from referee.table.canvas import Canvas
 from referee.table.plane import project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
@@ -16,7 +18,7 @@ from referee.vision.reader import Reader, Reading
 
 _SAME_MM, _SAME_DEG = 4.0, 5.0
 _CERTAIN = 0.98
-_MOST_READS = 3
+_MOST_READS = 4
 """A still card that stays doubtful is read this often, each time from a better outline."""
 _UNDER_ARM = 0.1
 
@@ -32,27 +34,27 @@ class TableCard:
     looks_face_up: bool
     cover: float = 0.0
     under: Player | None = None
-    reading: Reading | None = None
-    reads: int = 0
+    readings: tuple[Reading, ...] = ()
+    """Of the card as it now lies. `card`, `confidence`, `face_up` and `on_top` weigh them together."""
     stale: bool = False
     """Something passed over it since it was read."""
+    card: Card | None = None
+    confidence: float = 0.0
+    face_up: bool = False
+    on_top: float = 0.0
+    """The chance that this is a card with no other card on it."""
 
-    @property
-    def card(self) -> Card | None:
-        return self.reading.card if self.reading and self.face_up else None
-
-    @property
-    def face_up(self) -> bool:
-        return self.reading.face > self.reading.back if self.reading else self.looks_face_up
-
-    @property
-    def on_top(self) -> float:
-        """The chance that this is a card with no other card on it."""
-        return (self.reading.face + self.reading.back) * (1 - self.reading.covered) if self.reading else 0.0
-
-    @property
-    def confidence(self) -> float:
-        return self.reading.confidence if self.reading and self.face_up else 0.0
+    def weigh(self) -> None:
+        face, back, covered = (
+            sum(getattr(r, name) for r in self.readings) / len(self.readings) for name in ("face", "back", "covered")
+        )
+        self.face_up = face > back if face + back > 0.3 else self.looks_face_up
+        self.on_top = 0.55 * self.score + 0.45 * (face + back) * (1 - covered)
+        # Readings of one picture share their mistakes, so agreeing adds only a little certainty.
+        evidence = np.sum([np.log(each.scores + 1e-6) for each in self.readings], axis=0) / len(self.readings) ** 0.7
+        scores = np.exp(evidence - evidence.max())
+        self.card = DECK[int(scores.argmax())] if self.face_up else None
+        self.confidence = math.sqrt(face) / float(scores.sum()) if self.face_up else 0.0
 
 
 def on_table(located: Sequence[Located], canvas: Canvas, t: float) -> list[TableCard]:
@@ -76,44 +78,42 @@ def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Seq
                 and turned < _SAME_DEG
                 and card.looks_face_up == old.looks_face_up
             ):
-                card.since, card.reading, card.reads, card.stale = (
-                    old.since,
-                    old.reading,
-                    old.reads,
-                    old.stale or touched,
+                card.since, card.readings, card.stale = old.since, old.readings, old.stale or touched
+                card.card, card.confidence, card.face_up, card.on_top = (
+                    old.card,
+                    old.confidence,
+                    old.face_up,
+                    old.on_top,
                 )
                 break
 
 
 def read_cards(
-    cards: Sequence[TableCard],
-    reader: Reader,
-    picture: Image,
-    canvas: Canvas,
-    in_middle: Callable[[Point], bool],
+    cards: Sequence[TableCard], reader: Reader, picture: Image, canvas: Canvas, in_middle: Callable[[Point], bool]
 ) -> bool:
     """Read the cards that need it, and say whether any did."""
     wanted = [card for card in cards if _needs_reading(card, in_middle(card.at_mm))]
-    if not wanted:
-        return False
-    outlines = []
     for card in wanted:
-        refined = card.reading.corners if card.reading and not card.stale else None
-        outlines.append(
-            refined if refined is not None and is_convex(refined) else project(canvas.to_picture, card.corners_mm)
-        )
-    for card, reading in zip(wanted, reader.read(picture, outlines), strict=True):
-        card.reads = 1 if card.stale else card.reads + 1
-        card.reading, card.stale = reading, False
-    return True
+        if card.stale:
+            card.readings, card.stale = (), False
+    for card, reading in zip(wanted, reader.read(picture, [_outline_px(card, canvas) for card in wanted]), strict=True):
+        card.readings += (reading,)
+        card.weigh()
+    return bool(wanted)
+
+
+def _outline_px(card: TableCard, canvas: Canvas) -> Floats:
+    """A second reading starts from the first one's better outline, and turns the card round for a fresh view."""
+    if card.readings and is_convex(card.readings[-1].corners):
+        return np.roll(card.readings[-1].corners, 2, axis=0)
+    return project(canvas.to_picture, card.corners_mm)
 
 
 def _needs_reading(card: TableCard, in_middle: bool) -> bool:
-    reading = card.reading
-    if reading is None:
+    if not card.readings:
         return True
-    certain = max(reading.confidence, reading.back) * (1 - reading.covered) > _CERTAIN
+    certain = card.confidence > _CERTAIN if card.face_up else card.on_top > 0.7
     if card.stale:
         # An arm passing over a row changes nothing, but over a spit pile it may leave a card in the same position.
         return in_middle or not certain or card.cover <= _UNDER_ARM
-    return not certain and card.reads < _MOST_READS
+    return not certain and len(card.readings) < _MOST_READS
