@@ -1,6 +1,7 @@
 """`spit-referee models`: for people who train the shipped models, or their own."""
 
 import os
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -45,7 +46,8 @@ def rebuild(
     try:
         from referee.training import rebuild as training
     except ModuleNotFoundError as error:
-        raise RefereeError('Training needs PyTorch and Ultralytics. In the checkout: pip install ".[train]"') from error
+        install = f'{sys.executable} -m pip install "spit-referee[train]"'
+        raise RefereeError(f"Training needs the train extra. Install it with: {install}") from error
     from referee.training.loop import Plan
     from referee.training.materials import load_materials
     from referee.training.tasks import LOCATOR, READER

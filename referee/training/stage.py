@@ -194,7 +194,7 @@ class Stage:
         # No card lies quite flat, so its shadow is wider at one end of an edge than at the other.
         curl = cv2.getRotationMatrix2D((quad.mean(axis=0) - (left, top)).tolist(), self.rng.normal(0, 0.6), 1)
         offset_px += anywhere(self.rng, 0.003) * self.card_px
-        curl[:, 2] += offset_px.real, offset_px.imag
+        curl = curl + np.array([[0, 0, offset_px.real], [0, 0, offset_px.imag]])
         moved = cv2.warpAffine(alpha, curl, alpha.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
         width = 2 * round(1.5 * blur_px) + 1
         shadow = cv2.blur(moved, (width, width)) if lifted else cv2.GaussianBlur(moved, (0, 0), blur_px)

@@ -1,0 +1,96 @@
+"""Photographs in, top cards out."""
+
+import json
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from referee.art import draw_clutter, draw_joker
+from referee.training.props import Sprite
+from referee.training.stage import rectangle
+
+
+def names(finder, picture, **options):
+    return sorted(each.name for each in finder.find(picture, **options))
+
+
+def detect(*arguments):
+    return subprocess.run([sys.executable, "-m", "referee", "detect", *arguments], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("size_px", "card_px"), [(640, 60), (640, 200), (640, 600), (1800, 1650)])
+def test_cards_from_60_px_to_the_whole_frame(table, finder, size_px, card_px):
+    view = table(size_px=size_px, card_px=card_px)
+    view.lay("8H")
+    assert names(finder, view.picture) == ["8H"]
+
+
+def test_a_small_card_in_twelve_megapixels(table, finder):
+    view = table(size_px=200, card_px=60)
+    quad = view.lay("5C", angle=1.0)
+    (found,) = finder.find(cv2.copyMakeBorder(view.picture, 2500, 324, 3000, 832, cv2.BORDER_REPLICATE))
+    assert found.name == "5C"
+    assert found.corners.mean(axis=0) - (3000, 2500) == pytest.approx(quad.mean(axis=0), abs=2)
+
+
+@pytest.mark.parametrize("quick", [False, True])
+@pytest.mark.parametrize("tilt_deg", [0, 50])
+def test_only_cards_that_no_card_covers_are_reported(table, finder, tilt_deg, quick):
+    view = table(tilt_deg=tilt_deg)
+    for step, name in enumerate(["3D", "KC", "10S"]):
+        view.lay(name, -1.2 + 0.35 * step - 0.7j, 0.15 * step)
+    view.lay("AH", 0.9j)
+    view.lay("2H", 0.75 + 0.9j)
+    view.lay("back", 1.2 - 0.7j, 0.5)
+    assert names(finder, view.picture, quick=quick) == ["10S", "2H", "AH", "back"]
+
+
+def test_a_fingertip_does_not_cover_a_card(table, finder):
+    view = table()
+    view.lay("6S")
+    view.reach(0.2j, -1.5)
+    assert names(finder, view.picture) == ["6S"]
+
+
+def test_jokers_and_clutter_are_not_cards(table, finder):
+    rng, reported = np.random.default_rng(4), []
+    for _ in range(12):
+        view, thing = table(), draw_clutter(rng)
+        view.stage.lay_thing(Sprite(draw_joker(rng, ())), rectangle(-1.5 + 0j, rng.uniform(0, 3), 0.71))
+        view.stage.lay_thing(Sprite(thing), rectangle(1 + 0j, rng.uniform(0, 3), *np.divide(thing.shape[1::-1], 350)))
+        reported += names(finder, view.picture)
+    assert reported == []
+
+
+def test_the_command_follows_exif_saves_a_copy_and_survives_a_bad_file(table, tmp_path):
+    view = table()
+    quad = view.lay("QD", -1 - 1j)
+    photo, bad, saved = tmp_path / "Zoë's [b]photo.jpg", tmp_path / "notes.jpg", tmp_path / "marked"
+    exif = PIL.Image.Exif()
+    exif[0x0112] = 6
+    PIL.Image.fromarray(np.rot90(view.picture[:500, :, ::-1])).save(photo, exif=exif)
+    bad.write_text("not a picture")
+
+    done = detect(bad, photo, photo, "--json", "--save", saved)
+
+    assert done.returncode == 1
+    assert "notes.jpg" in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+    first, second = map(json.loads, done.stdout.splitlines())
+    assert first == second
+    assert first["image"] == str(photo)
+    (card,) = first["cards"]
+    assert card["card"] == "QD"
+    assert 0.9 < card["confidence"] <= 1
+    assert np.mean(card["corners"], axis=0) == pytest.approx(quad.mean(axis=0), abs=3)
+    assert [PIL.Image.open(copy).size for copy in saved.iterdir()] == [(640, 500)] * 2
+
+
+def test_the_command_says_when_there_are_no_cards(table, tmp_path):
+    cv2.imwrite(str(tmp_path / "felt.png"), table().picture)
+    done = detect(tmp_path / "felt.png")
+    assert (done.returncode, done.stdout) == (0, f"{tmp_path / 'felt.png'}: no cards\n")
