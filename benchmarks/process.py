@@ -43,7 +43,9 @@ def measure(
         cpu_before_s, started_at, memory_mb = _children_cpu_s(), time.time(), []
         command = [sys.executable, "-m", module, *map(str, arguments)]
         environment = psutil.Process().environ() | {"SPIT_REFEREE_HOME": home}
-        with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output) as child:
+        with subprocess.Popen(
+            command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        ) as child:
             process = psutil.Process(child.pid)
             if on_start:
                 on_start(process)
@@ -55,7 +57,7 @@ def measure(
                     stop_after_s = None
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(0.1)
-        if child.returncode:
+        if child.returncode not in (0, 128 + signal.SIGINT):
             output.seek(0)
             raise RuntimeError(f"{' '.join(command)} failed:\n{output.read()}")
     return Usage(started_at, time.time() - started_at, _children_cpu_s() - cpu_before_s, memory_mb)

@@ -27,6 +27,8 @@ def lend_dependencies(requirements, site_packages, extras=("",)):
             continue
         installed = distribution(requirement.name)
         assert requirement.specifier.contains(installed.version, prereleases=True)
+        if any(site_packages.glob(f"{installed.name.replace('-', '_')}-*.dist-info")) and not requirement.extras:
+            continue
         for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
             if not (site_packages / name).exists():
                 (site_packages / name).symlink_to(installed.locate_file(name))
