@@ -20,6 +20,8 @@ _SETTLED_S = 0.25
 _ADOPT_S = 1.2
 """How long a card must lie beside a pile that shows nothing before the pile is taken to have moved there."""
 _MOVED_MM = 12.0
+_LANDMARK_S = 5.0
+"""A hard bump makes every place look empty, so landmarks outlast their cards by this much."""
 
 
 @dataclass(eq=False)
@@ -131,6 +133,9 @@ class Layout:
             pull = 0.35 if spot.anchored and spot in self.piles.values() else 1.0
             x, y = (old + pull * (new - old) for old, new in zip(spot.at_mm, card.at_mm, strict=True))
             spot.at_mm, spot.anchored, spot.landmark = (x, y), True, landmark
+        for spot in self.spots():
+            if spot.empty_since is not None and t - spot.empty_since > _LANDMARK_S:
+                spot.landmark = None
         self._free_piles(t)
 
     def _free_piles(self, t: float) -> None:
@@ -151,6 +156,10 @@ class Layout:
             return None
         was, now = (np.array(points, np.float32) for points in zip(*pairs, strict=True))
         similarity, agree = cv2.estimateAffinePartial2D(was, now, ransacReprojThreshold=8.0)
-        if similarity is None or agree.sum() < max(3, 0.6 * len(pairs)):
+        if similarity is None or agree.sum() < max(3, 0.7 * len(pairs)):
+            return None
+        # A row that slides as one is being gathered. A bump moves what lies elsewhere too.
+        agreeing = was[agree.ravel() > 0].tolist()
+        if len({"piles" if self.in_middle((x, y)) else y > 0 for x, y in agreeing}) < 2:
             return None
         return np.vstack([similarity, [0, 0, 1]])

@@ -43,6 +43,7 @@ class Observer:
         self.cards: list[TableCard] = []
         self.shown: dict[Spot, TableCard] = {}
         self.loose: list[TableCard] = []
+        self.is_still = False
         self._cells: Image | None = None
         self._maps: Floats = np.zeros((1, 1, 3), np.float32)
         """For each cell, the share under A's arms, under B's, and showing card."""
@@ -58,6 +59,7 @@ class Observer:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
         flat = self.canvas.draw(picture)
         changed = self._changes(flat)
+        self.is_still = changed is None
         if changed is not None:
             self._survey(flat, changed, t)
         if read_cards(self.cards, self._reader, picture, self.canvas, self.layout.in_middle):

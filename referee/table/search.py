@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.pixels import Floats
 from referee.table.area import TableArea
 from referee.table.layout import Layout
 from referee.table.plane import fit_plane, project
@@ -24,11 +24,6 @@ class Table:
     """From millimetres on the table, with player A at positive y, to pixels."""
     layout: Layout
     fresh: bool
-
-
-def card_sizes_px(picture: Image) -> tuple[float, float]:
-    """The lengths that a card can have in a picture that holds two rows."""
-    return max(45.0, min(picture.shape[:2]) / 14), max(picture.shape[:2]) / 3.5
 
 
 def find_table(quads_px: Floats, face_up: Sequence[bool], places: int, towards_a: Floats | None = None) -> Table | None:

@@ -1,0 +1,65 @@
+"""Looking for cards all over the picture, when it is not known where the rows are."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.table.canvas import Canvas
+from referee.table.cards import on_table
+from referee.table.layout import ON_TOP
+from referee.table.plane import fit_plane, project
+from referee.vision.finder import CardFinder, Detection
+from referee.vision.locator import Locator
+from referee.vision.quads import is_convex
+from referee.vision.reader import Reader
+
+_WIDEST_HALF_MM = (520.0, 400.0)
+
+
+class Scout:
+    def __init__(self, locator: Locator, reader: Reader) -> None:
+        self._locator, self._reader = locator, reader
+        self._finder = CardFinder(locator, reader)
+        self._canvas: Canvas | None = None
+
+    def search(self, picture: Image) -> list[Detection]:
+        """Knowing nothing: try every size that a card can have in a picture that holds two rows."""
+        sizes_px = max(45.0, min(picture.shape[:2]) / 14), max(picture.shape[:2]) / 3.5
+        found = self._finder.find(picture, sizes_px, quick=True)
+        if len(found) < 3:
+            return found
+        # Far cards in a tilted picture are found better once the near ones have shown how to flatten it.
+        flattened = self.glance(picture, np.linalg.inv(fit_plane(np.array([each.corners for each in found], float))))
+        return flattened if len(flattened) >= len(found) else found
+
+    def glance(self, picture: Image, to_picture: Floats, least_faces: int = 0) -> list[Detection]:
+        """Knowing the plane, at a tenth of the cost. With too few faces to be worth reading, none is named."""
+        if self._canvas is None or self._canvas.to_picture is not to_picture:
+            corners = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * picture.shape[1::-1]
+            reach_mm = np.abs(project(np.linalg.inv(to_picture), corners)).max(axis=0)
+            x, y = np.minimum(reach_mm, _WIDEST_HALF_MM).tolist()
+            self._canvas = Canvas(to_picture, (x, y))
+        cards = on_table(self._locator.survey(self._canvas.draw(picture), 0.4).cards, self._canvas, 0.0)
+        quads = [project(to_picture, card.corners_mm) for card in cards]
+        if sum(card.looks_face_up for card in cards) < least_faces:
+            return [Detection(None, card.score, quad, 0.0) for card, quad in zip(cards, quads, strict=True)]
+        found = []
+        for card, reading in zip(cards, self._reader.read(picture, quads), strict=True):
+            card.readings = (reading,)
+            card.weigh()
+            if card.on_top > ON_TOP and is_convex(reading.corners):
+                found.append(Detection(card.card, card.confidence, reading.corners, reading.mirrored))
+        return found
+
+
+def is_mirrored(found: list[Detection]) -> bool:
+    votes = [each.mirrored for each in found if each.card]
+    return len(votes) >= 3 and bool(np.median(votes) > 0.5)
+
+
+def mirror(found: list[Detection], width_px: int) -> list[Detection]:
+    flip = np.array([[-1.0, 0, width_px - 1], [0, 1, 0], [0, 0, 1]])
+    return [
+        replace(each, corners=project(flip, each.corners)[[1, 0, 3, 2]], mirrored=1 - each.mirrored) for each in found
+    ]
