@@ -1,12 +1,13 @@
 """Cutting cards out of photographs, whether or not the built-in reader can name them."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from referee.art.paint import CARD_H, CARD_W, cut_card, rounded
-from referee.decks.shapes import card_shapes, overlap
+from referee.decks.shapes import card_shapes, overlap, scan_outline
 from referee.pixels import Floats, Image
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
@@ -59,27 +60,21 @@ class Cutter:
         usual = alike[np.argmax(alike @ [each.score**2 for each in outlines])]
         outlines = _apart([each for each, keep in zip(outlines, usual, strict=True) if keep])
         cutouts = [self._cut(photo, each) for each in outlines]
-        if np.mean([each.reading.mirrored for each in cutouts]) < 0.9:
+        if np.mean([each.reading.mirrored for each in cutouts]) < 0.7:
             return cutouts
         photo = cv2.flip(photo, 1)  # Front cameras mirror their pictures.
         flipped = [(each.corners * (-1, 1) + (photo.shape[1] - 1, 0))[[1, 0, 3, 2]] for each in outlines]
         return [self._cut(photo, replace(each, corners=quad)) for each, quad in zip(outlines, flipped, strict=True)]
 
-    def single(self, photo: Image, face_up: bool) -> Cutout | None:
-        """The card in a photo of one card, which may fill the photo to its edges, as a scan does."""
+    def single(self, photo: Image) -> Cutout | None:
+        """The card in a photo of one card, or in a scan that it fills to the edges."""
         photo = _shrunk(photo, _LONGEST_SINGLE_PX)
-        longest, margin = max(photo.shape), max(photo.shape) // 8
-        framed = cv2.copyMakeBorder(photo, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=(70, 70, 70))
-        best, best_merit = None, 0.0
-        for outline in self._outlines(framed, longest / 8, longest * 1.1)[:4]:
-            cutout = self._cut(framed, outline, margin)
-            likeness = cutout.reading.face if face_up else cutout.reading.back
-            share = area(cutout.corners) / photo[..., 0].size
-            # The frame makes any photo card-shaped, so the whole of one must also look like a card.
-            merit = (outline.score + likeness) * share**0.1 - 2 * _SHAPE_SCORE * (share > 0.95)
-            if merit > best_merit:
-                best, best_merit = cutout, merit
-        return best
+        if (frame := scan_outline(photo)) is not None:
+            return self._cut(photo, _Outline(frame, 1.0, exact=True))
+        outlines = self._outlines(photo, max(photo.shape) / 8, max(photo.shape))
+        inside = [each for each in outlines if each.score > 0.4 and area(each.corners) < 0.95 * photo[..., 0].size]
+        best = max(inside, key=lambda each: min(each.score, 1) * length_px(each.corners), default=None)
+        return None if best is None else self._cut(photo, best)
 
     def _outlines(self, photo: Image, shortest_px: float, longest_px: float) -> list[_Outline]:
         """What the locator finds and what has a card's shape, surest first. They may overlap."""
@@ -87,22 +82,22 @@ class Cutter:
         for found in sorted(self._finder.propose(photo, shortest_px, longest_px), key=lambda found: -found.score):
             if all(overlap(found.corners, other.corners) < 0.7 for other in located):
                 located.append(_Outline(found.corners, found.score, exact=False))
-        shapes, outlines = card_shapes(photo, shortest_px, longest_px), []
-        for each in located:
-            overlaps = [overlap(each.corners, shape) for shape in shapes]
-            if overlaps and max(overlaps) > 0.85:
-                each = _Outline(shapes.pop(int(np.argmax(overlaps))), each.score + _SHAPE_SCORE, exact=True)
-            outlines.append(each)
-        outlines += [_Outline(shape, _SHAPE_SCORE, exact=True) for shape in sorted(shapes, key=area, reverse=True)]
-        return sorted(outlines, key=lambda each: -each.score)
+        traced = []
+        # Largest first, so that a card's edge claims the locator's outline before a frame printed inside it can.
+        for shape in sorted(card_shapes(photo, shortest_px, longest_px), key=area, reverse=True):
+            agree = [overlap(each.corners, shape) > 0.72 for each in located]
+            score = max((each.score for each in compress(located, agree)), default=0)
+            located = [each for each, claimed in zip(located, agree, strict=True) if not claimed]
+            traced.append(_Outline(shape, score + _SHAPE_SCORE, exact=True))
+        return sorted(traced + located, key=lambda each: -each.score)
 
-    def _cut(self, photo: Image, outline: _Outline, margin_px: int = 0) -> Cutout:
+    def _cut(self, photo: Image, outline: _Outline) -> Cutout:
         quad = outline.corners
         (reading,) = self._reader.read(photo, [quad])
         for _ in range(0 if outline.exact else 2):
             quad = reading.corners if is_convex(reading.corners) else quad
             (reading,) = self._reader.read(photo, [quad])
-        slack_px = 0.03 * length_px(quad) - margin_px
+        slack_px = 0.03 * length_px(quad)
         whole = bool((quad >= -slack_px).all() and (quad <= np.add(photo.shape[1::-1], slack_px)).all())
         return Cutout(_upright(photo, quad), quad, min(outline.score, 1.0), reading, whole)
 

@@ -126,7 +126,7 @@ def _add_named(deck: Gathered, paths: Sequence[Path], cutter: Cutter) -> None:
     for path in paths:
         card = card_named(path.stem)
         try:
-            cutout = cutter.single(read_photo(path), face_up=card != "back")
+            cutout = cutter.single(read_photo(path))
             if cutout is None:
                 raise RefereeError(f"Found no card in {path}.")
         except RefereeError as error:

@@ -37,6 +37,22 @@ def card_shapes(photo: Image, shortest_px: float, longest_px: float) -> list[Flo
     return [((quad + 0.5) / scale - 0.5).astype(np.float32) for quad in steady]
 
 
+def scan_outline(photo: Image) -> Floats | None:
+    """The outline of the whole picture, if it is one card: paper all round, with an index in opposite corners."""
+    height, width = photo.shape[:2]
+    if not 0.58 < min(height, width) / max(height, width) < 0.78:
+        return None
+    paleness = cv2.resize(photo if height > width else np.rot90(photo), (100, 140), interpolation=cv2.INTER_AREA)
+    paleness = paleness.min(axis=2) / max(np.percentile(paleness.min(axis=2), 90), 1)
+    margins = np.concatenate([paleness[3], paleness[-4], paleness[:, 2], paleness[:, -3]])
+    corners = [paleness[::down, ::across][6:26, 4:16] for down in (1, -1) for across in (1, -1)]
+    inked = [np.mean(corner < 0.6) > 0.03 for corner in corners]
+    if np.mean(margins > 0.65) < 0.75 or not ((inked[0] and inked[3]) or (inked[1] and inked[2])):
+        return None
+    frame = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - np.float32(0.5)
+    return frame if height > width else np.roll(frame, 1, axis=0)
+
+
 def overlap(first: Floats, second: Floats) -> float:
     return shared_area(first, second) / max(area(first), area(second))
 

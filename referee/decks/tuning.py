@@ -17,13 +17,16 @@ from referee.rules import Card
 from referee.storage import bundled
 from referee.training.crops import draw_crop
 from referee.training.export import export_onnx
+from referee.training.muon import Muon
 from referee.training.nets import Net, load_net
 from referee.training.props import Pack, Props, Sprite, pick
 from referee.training.tasks import READER
 
 _FROZEN_LAYERS = 6
 _BATCH = 32
-_LEARNING_RATE = 6e-4
+_LEARNING_RATE = 2e-3
+_HEAD_BOOST = 3
+"""A deck whose letters mean something new is mostly a matter for the last layer."""
 _OWN_SHARE = 0.85
 """Of the lessons. The rest show other decks, so that what holds for all cards is not forgotten."""
 _WEAK_CARD_REPEATS = 2
@@ -99,14 +102,18 @@ def _study(
     net: Net, features: list[Tensor], labels: list[Tensor], passes: int, report: Callable[[float], None]
 ) -> None:
     batches = [batch.tolist() for _ in range(passes) for batch in torch.split(torch.randperm(len(labels)), _BATCH)]
-    optimizer = torch.optim.Adam(net.parameters(), betas=(0.9, 0.98))
+    kernels: list[Tensor] = [weight for weight in net.layers[:-1].parameters() if weight.ndim == 4]
+    rest = [weight for weight in net.parameters() if all(weight is not kernel for kernel in kernels)]
+    muon, adam = Muon(kernels), torch.optim.Adam(rest, betas=(0.9, 0.98))
     for step, batch in enumerate(batches):
         done = (step + 1) / len(batches)
-        optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(done / 0.08, 1, (1 - step / len(batches)) / 0.8)
+        rate = _LEARNING_RATE * min(done / 0.08, 1, (1 - step / len(batches)) / 0.8)
+        adam.param_groups[0]["lr"] = rate * _HEAD_BOOST
         inputs = torch.stack([features[i] for i in batch]).float().contiguous(memory_format=torch.channels_last)
         loss = READER.loss(net(inputs), torch.stack([labels[i] for i in batch]))
-        optimizer.zero_grad()
+        net.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(net.parameters(), 5.0)
-        optimizer.step()
+        adam.step()
+        muon.step(rate)
         report(done)
