@@ -21,6 +21,7 @@ _CERTAIN = 0.98
 _MOST_READS = 4
 """A still card that stays doubtful is read this often, each time from a better outline."""
 _UNDER_ARM = 0.1
+_FINGER_DOUBT = 0.3
 
 
 @dataclass(eq=False, slots=True)
@@ -40,6 +41,7 @@ class TableCard:
     """Something passed over it since it was read."""
     card: Card | None = None
     confidence: float = 0.0
+    runners_up: tuple[tuple[Card, float], ...] = ()
     face_up: bool = False
     on_top: float = 0.0
     """The chance that this is a card with no other card on it."""
@@ -54,7 +56,11 @@ class TableCard:
         evidence = np.sum([np.log(each.scores + 1e-6) for each in self.readings], axis=0) / len(self.readings) ** 0.7
         scores = np.exp(evidence - evidence.max())
         self.card = DECK[int(scores.argmax())] if self.face_up else None
-        self.confidence = math.sqrt(face) / float(scores.sum()) if self.face_up else 0.0
+        # Fingers hide the very pips and index that would give a misreading away.
+        chances = scores / scores.sum() * math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * self.face_up
+        first, *rest = np.argsort(-chances)[:4].tolist()
+        self.confidence = float(chances[first])
+        self.runners_up = tuple((DECK[i], float(chances[i])) for i in rest if chances[i] > 0.05)
 
 
 def on_table(located: Sequence[Located], canvas: Canvas, t: float) -> list[TableCard]:
@@ -85,6 +91,7 @@ def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Seq
                     old.face_up,
                     old.on_top,
                 )
+                card.runners_up = old.runners_up
                 break
 
 
@@ -115,5 +122,5 @@ def _needs_reading(card: TableCard, in_middle: bool) -> bool:
     certain = card.confidence > _CERTAIN if card.face_up else card.on_top > 0.7
     if card.stale:
         # An arm passing over a row changes nothing, but over a spit pile it may leave a card in the same position.
-        return in_middle or not certain or card.cover <= _UNDER_ARM
+        return in_middle or card.cover <= _UNDER_ARM or (card.confidence < 0.8 if card.face_up else not certain)
     return not certain and len(card.readings) < _MOST_READS

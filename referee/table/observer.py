@@ -142,4 +142,8 @@ def _cover(of_a: float, of_b: float) -> tuple[float, Player | None]:
 
 def _sight(card: TableCard) -> Sight:
     sight = Sight("back", card.at_mm, turn_deg=card.turn_deg, cover=card.cover, under=card.under)
-    return replace(sight, shows="face", card=card.card, confidence=card.confidence) if card.face_up else sight
+    return (
+        replace(sight, shows="face", card=card.card, confidence=card.confidence, runners_up=card.runners_up)
+        if card.face_up
+        else sight
+    )

@@ -5,7 +5,7 @@ from referee.tracking.pile import Laid, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import READABLE, SURE, TOUCHED, Run, lie_alike
+from referee.tracking.steady import READABLE, SURE, TOUCHED, Run
 
 _DOUBTFUL_S = 0.5
 """How long a card must lie clear before a poor reading, or one that the record cannot explain, is taken."""
@@ -26,7 +26,7 @@ class Arrivals:
                 if not self._is_released(pile, run, source):
                     continue
                 if run.confidence < READABLE:
-                    self._doubtful(pile, run, run.card, source)
+                    self._doubtful(pile, run, run.card)
                 elif source:
                     self._from_a_row(pile, run, source)
                 else:
@@ -37,7 +37,7 @@ class Arrivals:
         record, sight = self._record, run.sight
         if sight.cover < TOUCHED:
             return True
-        if sight.confidence < READABLE:
+        if sight.confidence < READABLE or sight.card != run.card:
             return False
         if source is None:
             return run.looks >= 3 and not any(record.hands.near(player, sight.at_mm) for player in PLAYERS)
@@ -60,7 +60,9 @@ class Arrivals:
         )
         outlasts_the_row = run.lasted_s > _BELIEVE_S and run.confidence > source.confidence
         if source.lifted_t is not None or could_have_come or outlasts_the_row:
-            pile.land(run, source.card)
+            pile.land(
+                run, source.card, source if source.lifted_t is not None and not self._record.rules.own_decks else None
+            )
 
     def _from_no_row(self, pile: Pile, run: Run, card: Card) -> None:
         record, visited = self._record, self._was_visited(pile, run)
@@ -75,22 +77,31 @@ class Arrivals:
         elif (visited and (run.looks >= 3 or record.to_spit)) or run.lasted_s > _DOUBTFUL_S:
             pile.land(run, card)
 
-    def _doubtful(self, pile: Pile, run: Run, card: Card, source: RowCard | None) -> None:
+    def _doubtful(self, pile: Pile, run: Run, card: Card) -> None:
         """A face that cannot be read well is the card that went missing, or else in the end its best reading."""
         record = self._record
         if run.clear_looks < 3 or run.lasted_s < _DOUBTFUL_S / 2 or pile.lies_as_top(run.sight):
             return
-        for name, glimpse in pile.glimpses.items():
-            known = record.source_of(name)
-            expected = known.lifted_t is not None and known.seen_t < glimpse.since if known else record.to_spit
-            if expected and glimpse.best_confidence >= READABLE and lie_alike(glimpse.sight, run.sight):
-                pile.land(glimpse, name)
-                return
-        if source:
-            believed = source.lifted_t is not None and source.seen_t < run.since and run.lasted_s > _DOUBTFUL_S
-        else:
-            believed = run.lasted_s > _BELIEVE_S and self._was_visited(pile, run) and not pile.find(card)
-        if believed:
+        if not self._was_visited(pile, run):
+            return
+        under = pile.under_top
+        if under and pile.top and pile.top.kind != "play" and under.lies_as(run.sight):
+            self._uncovered(pile, run, under)
+            return
+        missing = [
+            known
+            for row in record.rows.values()
+            for known in row.lifted
+            if known.seen_t < run.since and not record.is_landing(known)
+            if record.hands.visits(pile.side, max(known.in_row_t, pile.top_seen_t - 0.1), run.since + 0.1, known.player)
+        ]
+        if missing:
+            known = max(
+                missing,
+                key=lambda k: (run.support(k.card), k.card.rank == card.rank, k.card.suit == card.suit, k.in_row_t),
+            )
+            pile.land(run, known.card, known)
+        elif record.to_spit or (run.lasted_s > _BELIEVE_S and not (record.source_of(card) or pile.find(card))):
             pile.land(run, card)
 
     def _lands_again(self, pile: Pile, again: Laid, run: Run) -> bool:
@@ -98,7 +109,7 @@ class Arrivals:
         record = self._record
         if not record.rules.own_decks:
             return bool(record.to_spit) and again not in pile.laid[-2:] and self._was_visited(pile, run)
-        lies_as_before = again.sight is not None and lie_alike(again.sight, run.sight)
+        lies_as_before = again.lies_as(run.sight)
         return bool(record.to_spit) or not (again is pile.under_top or lies_as_before)
 
     def _uncovered(self, pile: Pile, run: Run, again: Laid) -> None:

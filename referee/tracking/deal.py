@@ -8,7 +8,7 @@ from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
 from referee.tracking.record import Record
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import SURE
+from referee.tracking.steady import READABLE
 from referee.tracking.upkeep import follow_rows
 
 _STALL_S = 0.4
@@ -120,7 +120,7 @@ class DealTracker:
             return None
         self.called_t = None
         still = in_sight and record.settled and record.hands.busy_t < now
-        readable = all(pile.top.confidence >= SURE for pile in piles if pile.top)
+        readable = all(pile.top.confidence >= READABLE for pile in piles if pile.top)
         if (
             not (still and readable)
             or any(pile.awaits_take_back(now) for pile in piles)

@@ -96,6 +96,10 @@ class HandHistory:
         """A hand of theirs is on its way to the spit piles, or there."""
         return bool(self._looks[player]) and self._looks[player][-1].reach > _OUT
 
+    def went_out(self, player: Player, start: float, end: float) -> bool:
+        """A hand of theirs may have carried a card to the piles in that time."""
+        return self.blind_t > start or any(v.player == player and start < v.start < end for v in self._visits)
+
     def near(self, player: Player, at_mm: Point) -> bool:
         """A hand can go unseen for a look, so the last three count."""
         return any(math.dist(tip, at_mm) < REACH_MM for look in list(self._looks[player])[-3:] for tip in look.tips)

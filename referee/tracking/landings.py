@@ -32,7 +32,11 @@ class Landings:
         """Record a landing, unless waiting may yet show what lies under it."""
         record = self._record
         hand = self._hand_at(pile, landing.run)
-        source = record.source_of(landing.card, hand, landing.t)
+        source = (
+            landing.source if landing.source in record.row_cards() else record.source_of(landing.card, hand, landing.t)
+        )
+        if source is None:
+            source = self._misread_source(landing, hand)
         suspects = buried.suspects(record, pile, landing, source)
         in_doubt = (
             any(not suspect.gone for suspect in suspects)
@@ -45,29 +49,49 @@ class Landings:
         player = source.player if source else hand
         under = buried.likeliest_order(record, pile, landing, suspects)
         in_order = len(under) < 2 or all(suspect.glimpse for suspect in under)
-        spoken_for = [source, *(suspect.source for suspect in under)]
         certain = not in_doubt and in_order and self._adds_up(pile, landing, source, player, under)
         for suspect in under:
             confidence = suspect.source.confidence if suspect.source and suspect.gone else 0.0
             laid = Laid(suspect.card, suspect.t, "found", confidence, source=suspect.source)
             laid.certain = suspect.gone and suspect.glimpse is not None and in_order
-            self._lay(pile, laid, suspect.glimpse, spoken_for)
+            self._lay(pile, laid, suspect.glimpse)
         t = self._landed_t(pile, landing, player)
-        laid = Laid(landing.card, t, "found", landing.run.confidence, source=source, certain=certain)
-        self._lay(pile, laid, landing.run, spoken_for)
+        card = source.card if source and landing.confidence < min(SURE, source.confidence) else landing.card
+        laid = Laid(card, t, "found", landing.confidence, source=source, certain=certain)
+        self._lay(pile, laid, landing.run)
         return True
+
+    def _misread_source(self, landing: Landing, hand: Player | None) -> RowCard | None:
+        """A missing card that could be this one, read another way in the row or on the pile."""
+        record, card = self._record, landing.card
+
+        def could_be(known: RowCard) -> bool:
+            if known.seen_t >= landing.t or (record.is_landing(known) and known.card != card):
+                return False
+            if known.lifted_t is None:
+                return known.card == card and known.confidence < READABLE
+            doubtful = min(known.confidence, landing.confidence) < SURE and not record.to_spit
+            return known.card.rank == card.rank or (doubtful and hand in (None, known.player))
+
+        return max(
+            filter(could_be, record.row_cards()),
+            key=lambda known: (known.card.rank == card.rank, landing.run.support(known.card), known.in_row_t),
+            default=None,
+        )
 
     def _needs_a_better_look(self, pile: Pile, landing: Landing, source: RowCard | None) -> bool:
         record = self._record
-        if source is None:
-            return False
+        if source is None:  # it may yet prove to be a row card that was misread, once that card's place shows
+            return not record.to_spit and any(
+                known.confidence < SURE and known.seen_t < landing.t for known in record.row_cards()
+            )
         if record.rules.own_decks:  # the card is its player's only once it has left their row and no other
             twins = (known for known in record.row_cards() if known.card == landing.card and known is not source)
             if source.lifted_t is None or any(twin.in_row_t < landing.t and twin.lifted_t is None for twin in twins):
                 return True
         if pile.top is None or record.rules.fits(landing.card, pile.top.card):
             return False
-        return landing.run.confidence < SURE or (source.lifted_t is None and landing.run.looks < 3)
+        return landing.confidence < SURE or (source.lifted_t is None and landing.run.looks < 3)
 
     def _top_may_be_gone(self, pile: Pile, landing: Landing, source: RowCard | None) -> bool:
         """The top did not belong there and its owner came back, perhaps for it."""
@@ -123,32 +147,23 @@ class Landings:
         latest = max(due or visits, key=lambda visit: (min(visit.end, run.since), -visit.start), default=None)
         return latest.player if latest else None
 
-    def _lay(self, pile: Pile, laid: Laid, run: Run | None, spoken_for: list[RowCard | None]) -> None:
-        laid.sight = run.sight if run else None
+    def _lay(self, pile: Pile, laid: Laid, run: Run | None) -> None:
+        laid.run = run
         if laid.source is None and run is not None:
             hand = self._hand_at(pile, run)
-            laid.source = self._unread_source(pile, laid, hand, spoken_for)
+            laid.source = self._unread_source(pile, laid, hand)
             if laid.source is None:
                 self._rulings.spit(pile, laid, hand)
                 return
             laid.certain &= laid.card in self._record.rows[laid.source.player].glimpses
         self._rulings.play(pile, laid)
 
-    def _unread_source(
-        self, pile: Pile, laid: Laid, hand: Player | None, spoken_for: list[RowCard | None]
-    ) -> RowCard | None:
+    def _unread_source(self, pile: Pile, laid: Laid, hand: Player | None) -> RowCard | None:
         """The row that a card unknown to the record came from. None for a spit card, which left no row."""
         record = self._record
         if hand in record.to_spit or (record.to_spit and hand is None) or pile.top is None:
             return None
         rows = [record.rows[hand]] if hand else list(record.rows.values())
-        missing = (known for row in rows for known in row.lifted if known not in spoken_for and known.seen_t < laid.t)
-        for known in missing:  # one card read two ways: the clearer reading stands
-            if known.card.rank == laid.card.rank or min(known.confidence, laid.confidence) < READABLE:
-                if known.confidence > laid.confidence and laid.confidence < SURE:
-                    laid.card = known.card
-                known.card = laid.card
-                return known
         fits = record.rules.fits(laid.card, pile.top.card)
         for row in rows:
             glimpse_t, place = row.glimpses.get(laid.card, (-1e9, 0))

@@ -31,6 +31,8 @@ class Sight:
     """The share of that card, or of the place, that is under a hand or an arm."""
     under: Player | None = None
     """Whose hand or arm that is; the upper one where there are two."""
+    runners_up: tuple[tuple[Card, float], ...] = ()
+    """Other readings of a doubtful face, with their chances."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,11 @@ from typing import Literal
 from referee.rules import Card, Player, Side
 from referee.tracking.observation import Sight
 from referee.tracking.row import RowCard
-from referee.tracking.steady import PLAUSIBLE, READABLE, TOUCHED, PlaceWatch, Run, lie_alike
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, PlaceWatch, Run, lie_alike
 
 ILLEGAL_STANDS_S = 4.0
+_MISSING_ODDS = 40.0
+"""How much likelier a new top is to be the card that has just left a row than some other."""
 
 
 @dataclass(eq=False, slots=True)
@@ -24,11 +26,14 @@ class Laid:
     confidence: float
     player: Player | None = None
     source: RowCard | None = None
-    sight: Sight | None = None
+    run: Run | None = None
     """How it lay when last seen on top; None if it never was."""
     clear_looks: int = 0
     certain: bool = False
     """There is no doubt about what it landed on."""
+
+    def lies_as(self, sight: Sight) -> bool:
+        return self.run is not None and lie_alike(self.run.sight, sight)
 
 
 @dataclass(slots=True)
@@ -43,6 +48,17 @@ class Landing:
     """When the card before it was last seen on top."""
     glimpses: dict[Card, Run]
     """The other cards seen over the pile since then."""
+    source: RowCard | None
+    """The row card that it must be, where it could not be read."""
+
+    @property
+    def confidence(self) -> float:
+        """A poor reading is enough to bear out a card that is known to have left its row for this pile."""
+        read = self.run.confidence if self.run.card == self.card else 0.0
+        if self.source is None:
+            return read
+        support = self.run.support(self.card)
+        return max(read, self.source.confidence * _MISSING_ODDS * support / (_MISSING_ODDS * support + 1 - support))
 
 
 @dataclass
@@ -79,34 +95,39 @@ class Pile:
                 self.top_seen_t = t
             return None
         newest = self.landings[-1] if self.landings else self.top
-        if newest is None or run.card != newest.card:
+        if newest is None or not (
+            run is newest.run or (run.card == newest.card and run.best_confidence >= min(READABLE, newest.confidence))
+        ):
             self._glimpse(run, run.card)
             return run
-        if run.best_confidence < READABLE and self.top and self.top.confidence >= READABLE:
-            return None
         self.top_seen_t = t
         if run.looks > 1 and run.sight.cover < TOUCHED:
             self.glimpses.clear()
         if isinstance(newest, Laid):
-            newest.confidence = max(newest.confidence, run.confidence)
+            if run.confidence > newest.confidence:
+                newest.card, newest.confidence = run.card, run.confidence
             if run.sight.cover < TOUCHED:
-                newest.sight, newest.clear_looks = run.sight, newest.clear_looks + 1
+                newest.run, newest.clear_looks = run, newest.clear_looks + 1
         return None
 
     def _glimpse(self, run: Run, card: Card) -> None:
         earlier = self.glimpses.get(card)
-        if run.sight.confidence < PLAUSIBLE:
+        if run.best_confidence < PLAUSIBLE:
             return
         if earlier is None or (run.looks > 1 and not (earlier.looks > 1 and lie_alike(earlier.sight, run.sight))):
             self.glimpses[card] = run
         self._glimpsed_t[card] = run.last
 
-    def land(self, run: Run, card: Card) -> None:
+    def land(self, run: Run, card: Card, source: RowCard | None = None) -> None:
         first = self.glimpses.get(card, run)
         t = first.since if lie_alike(first.sight, run.sight) else run.since
         # What was seen over the pile after this card was already there has been taken away again.
-        under = {name: glimpse for name, glimpse in self.glimpses.items() if name != card and glimpse.since < t}
-        self.landings.append(Landing(run, card, t, run.last, self.top_seen_t, under))
+        under = {
+            name: glimpse
+            for name, glimpse in self.glimpses.items()
+            if name != card and glimpse is not run and glimpse.since < t
+        }
+        self.landings.append(Landing(run, card, t, run.last, self.top_seen_t, under, source))
         self.glimpses, self.top_seen_t = {}, run.last
 
     def bury(self, laid: Laid) -> None:
@@ -121,14 +142,17 @@ class Pile:
 
     def lies_as_top(self, sight: Sight) -> bool:
         """The card in `sight` lies exactly as the top does, so it is probably the top, read differently."""
-        was = self.top.sight if self.top and not self.landings else None
-        if was is None:
-            return False
-        return lie_alike(was, sight)
+        return self.top is not None and not self.landings and self.top.lies_as(sight)
 
     def shows_top(self, t: float, within_s: float = 0.15) -> bool:
         run = self.watch.showing(t, within_s)
-        return bool(run and not self.landings and (run.card == self.top.card if self.top else run.shows == "empty"))
+        if run is None or self.landings:
+            return False
+        if self.top is None:
+            return run.shows == "empty"
+        return run.card == self.top.card or (
+            run.card is not None and run.confidence < SURE and self.top.lies_as(run.sight)
+        )
 
     def awaits_take_back(self, t: float) -> bool:
         return bool(self.top and self.top.source and self.top.kind != "play" and t - self.top.t < ILLEGAL_STANDS_S)

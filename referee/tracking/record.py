@@ -9,6 +9,7 @@ from referee.rules import PLAYERS, Card, Player, Rules, Side, moves
 from referee.tracking.hands import HandHistory
 from referee.tracking.pile import Pile
 from referee.tracking.row import Row, RowCard
+from referee.tracking.steady import READABLE
 
 _SWEEPING_CARDS = 4
 _DECK_DOUBT = 3
@@ -43,11 +44,14 @@ class Record:
         self, card: Card | None, hint: Player | None = None, left_by_t: float | None = None
     ) -> RowCard | None:
         """The row card of that name. With two decks there may be two: prefer one that could have just left."""
-        matches = [known for known in self.row_cards() if known.card == card]
+        matches = [known for known in self.row_cards() if known.card == card and known.confidence >= READABLE]
         if self.rules.own_decks:
             left_by_t = self.now - 0.1 if left_by_t is None else left_by_t
             matches = [known for known in matches if known.lifted_t is not None or known.in_row_t < left_by_t]
         return min(matches, key=lambda known: (known.lifted_t is None, known.player != hint), default=None)
+
+    def is_landing(self, known: RowCard) -> bool:
+        return any(landing.card == known.card for pile in self.piles.values() for landing in pile.landings)
 
     def lies_in_row(self, known: RowCard) -> bool:
         return known.lifted_t is None and self.now - known.in_row_t < 0.1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from referee.rules import Card, Player, Rules, StockPile
 from referee.tracking.observation import Sight
-from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
+from referee.tracking.steady import PLAUSIBLE, READABLE, PlaceWatch, Run
 
 _TURN_AND_PLAY_S = 0.55
 
@@ -24,6 +24,8 @@ class RowCard:
     """When it was last seen anywhere but on a spit pile."""
     lifted_t: float | None = None
     """When its place was first seen without it."""
+    run: Run | None = None
+    """How it was last seen lying."""
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Row:
             yield from reversed(place.face_up)
 
     def find(self, card: Card | None) -> RowCard | None:
-        return next((known for known in self.cards() if known.card == card), None)
+        return next((known for known in self.cards() if known.card == card and known.confidence >= READABLE), None)
 
     def update(self, t: float, sights: Sequence[Sight]) -> list[tuple[int, Run]]:
         """Follow the row's own cards. Returns the steady faces that are new to it, for the deal to account for."""
@@ -81,26 +83,56 @@ class Row:
                 if run.shows != "face" and run.looks >= 2 and sight.cover < 0.5:
                     self._vacate(index, run)
                 continue
-            if sight.confidence < PLAUSIBLE:
+            top = place.face_up[-1] if place.face_up else None
+            known = (
+                top
+                if top and top.card == run.card
+                else self.find(run.card)
+                if run.best_confidence >= READABLE
+                else None
+            )
+            if top and known is top and run.clear_looks >= 2 and (original := self._original_of(top)):
+                self.forget(top)
+                known = original
+            if known:
+                self._see(known, index, run)
                 continue
-            known = place.face_up[-1] if place.face_up and place.face_up[-1].card == run.card else self.find(run.card)
-            if known is None:
+            if top and top.run is run:
+                self._reread(top, run)
+                continue
+            if run.best_confidence >= PLAUSIBLE:
                 self.glimpses[run.card] = (t, index)
-                if run.confidence >= PLAUSIBLE:
-                    strangers.append((index, run))
-                continue
-            at_home = known.place == index
-            if at_home or run.looks >= 2:
-                known.seen_t = t
-            if at_home and (known.lifted_t is None or run.looks >= 2):
-                known.in_row_t, known.confidence = t, max(known.confidence, run.confidence)
-            if at_home and known in place.face_up:
-                for under in place.face_up[: place.face_up.index(known)]:
-                    under.in_row_t = under.seen_t = t
-            on_top = bool(place.face_up) and place.face_up[-1] is known
-            if not on_top and (run.clear_looks >= 2 or (at_home and not place.face_up and run.looks >= 2)):
-                self.put(known, index, run)
+            if run.looks >= 2:
+                strangers.append((index, run))
         return strangers
+
+    def _original_of(self, top: RowCard) -> RowCard | None:
+        """A missing card of the same name: `top` was taken for a new card while it could hardly be read."""
+        return next((known for known in self.lifted if known.card == top.card and known.confidence >= READABLE), None)
+
+    def _see(self, known: RowCard, index: int, run: Run) -> None:
+        place, t, at_home = self.places[index], run.last, known.place == index
+        if at_home or run.looks >= 2:
+            known.seen_t = t
+        if at_home and (known.lifted_t is None or run.looks >= 2):
+            known.in_row_t, known.confidence, known.run = t, max(known.confidence, run.confidence), run
+        if known in place.face_up:
+            for under in place.face_up[: place.face_up.index(known)]:
+                under.in_row_t = under.seen_t = t
+        on_top = bool(place.face_up) and place.face_up[-1] is known
+        if not on_top and (run.clear_looks >= 2 or (at_home and not place.face_up and run.looks >= 2)):
+            self.put(known, index, run)
+
+    def _reread(self, known: RowCard, run: Run) -> None:
+        """The card has not moved, but now reads otherwise."""
+        known.in_row_t = known.seen_t = run.last
+        if run.card and run.confidence > known.confidence:
+            self.rename(known, run.card, run.confidence)
+
+    def rename(self, known: RowCard, card: Card, confidence: float) -> None:
+        if known.card in self._drawn:
+            self._drawn ^= {known.card} | ({card} - self._drawn)
+        known.card, known.confidence = card, confidence
 
     def _vacate(self, index: int, run: Run) -> None:
         place = self.places[index]
@@ -131,6 +163,8 @@ class Row:
             moved[:0] = [k for k in with_it if k.place == known.place and k.card.rank == known.card.rank][::-1]
             if known.lifted_t is None:
                 moved = list(self.places[known.place].face_up)
+        if place.face_up and place.face_up[-1].confidence < SURE:  # it was this card, poorly read
+            self.forget(place.face_up[-1])
         if not (self.rules.stack_ranks and place.face_up and place.face_up[-1].card.rank == known.card.rank):
             self._lift(place, 0, run.since)
         for card in moved:
@@ -147,7 +181,7 @@ class Row:
             self.draw(card, spent=place.turned > 0)
         place.turned += 1
         place.more, place.backs = None, []
-        place.face_up.append(RowCard(card, self.player, index, confidence, t, t))
+        place.face_up.append(RowCard(card, self.player, index, confidence, t, t, run=place.watch.run))
         return place.face_up[-1]
 
     def draw(self, card: Card, spent: bool = True) -> None:
@@ -165,8 +199,9 @@ class Row:
         place = self.places[known.place]
         if self.rules.own_decks:
             self.stock_left = sum(1 for _ in self.cards())
-            self.spit_cards += known.card in self._drawn
-            self._drawn.discard(known.card)
+            if known.card in self._drawn and all(other.card != known.card for other in self.cards()):
+                self.spit_cards += 1
+                self._drawn.discard(known.card)
         place.turned -= 1
 
     def play(self, known: RowCard) -> None:
@@ -236,7 +271,7 @@ class Row:
             top = place.face_up[-1] if place.face_up else None
             if run is None or (run.shows == "face") != bool(top):
                 return False
-            if top and (run.card != top.card or top.confidence < SURE):
+            if top and ((run.card != top.card and run.confidence >= READABLE) or top.confidence < READABLE):
                 return False
         return True
 

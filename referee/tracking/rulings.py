@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from referee.rules import PLAYERS, Player, opponent
 from referee.tracking.pile import ILLEGAL_STANDS_S, Laid, Pile
 from referee.tracking.record import Record
-from referee.tracking.steady import SURE
+from referee.tracking.steady import PLAUSIBLE, SURE
 
 _RACE_S = 1.0
 _JOINS_SPIT_S = 2.0
@@ -93,7 +93,9 @@ class Rulings:
         record, source, top = self._record, laid.source, pile.top
         assert source is not None
         player = laid.player = source.player
-        laid.confidence = max(laid.confidence, min(source.confidence, SURE) if laid.confidence > 0.6 else 0.0)
+        if laid.card == source.card and laid.confidence > PLAUSIBLE:  # two readings that agree, in row and pile
+            laid.confidence = 1 - (1 - laid.confidence) * (1 - source.confidence)
+        record.rows[player].rename(source, laid.card, laid.confidence)
         record.rows[player].play(source)
         if self.spat_t is None and top is not None:
             record.to_spit.clear()

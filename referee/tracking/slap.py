@@ -14,7 +14,7 @@ _ON_PILE_MM = 110.0
 """The fingertips of a flat hand reach this far past the middle of the pile under it."""
 _DOWN_MM = 24.0
 """A hand this near to where it comes to rest has come down."""
-_REST_S = 0.2
+_REST_S = 0.12
 """A hand that stays over a pile this long is on it, not passing."""
 _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
@@ -51,7 +51,7 @@ class _Swing:
         """The gap between the two looks that its arrival fell between."""
 
     def over(self, t: float) -> Side | None:
-        last = self.down or (self._path[-1] if self._path and t - self._path[-1].t < _REST_S else None)
+        last = self.down or (self._path[-1] if self._path and t - self._path[-1].t < 2 * _REST_S else None)
         return last.side if last and last.on_pile and not self._early else None
 
     def follow(self, seen: Observation, tips: list[Point]) -> None:

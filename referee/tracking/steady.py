@@ -1,7 +1,7 @@
 """Telling what a place really shows from what flickers over it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from referee.rules import Card
 from referee.tracking.observation import Shows, Sight
@@ -24,42 +24,55 @@ def lie_alike(one: Sight, other: Sight) -> bool:
     return math.dist(one.at_mm, other.at_mm) < _STILL_MM and abs((one.turn_deg - other.turn_deg + 90) % 180 - 90) < 4
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Run:
-    """A stretch of looks at which a place showed one thing, lying still."""
+    """A stretch of looks at which a place showed one thing, lying still. A face may be read several ways in it."""
 
     sight: Sight
+    """The latest."""
     since: float
     last: float
     looks: int = 0
     clear_looks: int = 0
     """The looks with no hand on the card."""
+    card: Card | None = None
     confidence: float = 0.0
-    """The second best, so that no single frame can make a card sure."""
+    """The second best for that name, so that no single frame can make a card sure."""
     best_confidence: float = 0.0
+    _readings: dict[Card, tuple[float, float]] = field(default_factory=dict)
 
     @property
     def shows(self) -> Shows:
         return self.sight.shows
 
     @property
-    def card(self) -> Card | None:
-        return self.sight.card
-
-    @property
     def lasted_s(self) -> float:
         return self.last - self.since
 
     def continues(self, t: float, sight: Sight) -> bool:
-        same = sight.shows == self.sight.shows and sight.card == self.sight.card and t - self.last < _BLINK_S
-        return same and (sight.shows == "empty" or math.dist(sight.at_mm, self.sight.at_mm) < _STILL_MM)
+        if sight.shows != self.sight.shows or t - self.last >= _BLINK_S:
+            return False
+        if sight.card is None or sight.card == self.card:
+            return sight.shows == "empty" or math.dist(sight.at_mm, self.sight.at_mm) < _STILL_MM
+        return min(sight.confidence, self.best_confidence) < SURE and lie_alike(sight, self.sight)
+
+    def support(self, card: Card) -> float:
+        """The best chance that any look gave that name."""
+        return max(self._readings.get(card, (0.0, 0.0))[0], dict(self.sight.runners_up).get(card, 0.0))
 
     def add(self, t: float, sight: Sight) -> None:
         self.sight, self.last = sight, t
         self.looks += 1
         self.clear_looks += sight.cover < TOUCHED
-        self.confidence = max(self.confidence, min(self.best_confidence, sight.confidence))
-        self.best_confidence = max(self.best_confidence, sight.confidence)
+        if sight.card is None:
+            return
+        best, second = self._readings.get(sight.card, (0.0, 0.0))
+        best, second = self._readings[sight.card] = (
+            max(best, sight.confidence),
+            max(second, min(best, sight.confidence)),
+        )
+        if sight.card == self.card or 3 * best + second > 3 * self.best_confidence + self.confidence:
+            self.card, self.best_confidence, self.confidence = sight.card, best, second
 
 
 class PlaceWatch:
@@ -76,17 +89,6 @@ class PlaceWatch:
         if sight.shows == "hidden":
             self.run = None
             return
-        steady = self.steady
-        if (
-            steady
-            and steady.clear_looks
-            and sight.card
-            and sight.confidence < READABLE <= steady.confidence
-            and t - steady.last < _BLINK_S
-            and lie_alike(sight, steady.sight)
-        ):
-            # A worse reading of a card that has not moved says nothing new.
-            sight = replace(sight, card=steady.card, confidence=0.0)
         if self.steady and self.steady.continues(t, sight):
             run = self.steady
         elif self._last and self._last.continues(t, sight):

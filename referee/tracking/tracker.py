@@ -200,7 +200,7 @@ class Tracker:
         )
         for row in rows.values():
             for index, place in enumerate(row.places):
-                if (run := place.watch.showing(now, 1.0)) and run.card and run.confidence >= PLAUSIBLE:
+                if (run := place.watch.showing(now, 1.0)) and run.card:
                     row.turn_up(run.card, index, run.confidence, now)
         if joined:
             self._join(record)
@@ -212,7 +212,7 @@ class Tracker:
     def _join(self, record: Record) -> None:
         for pile in record.piles.values():
             if (run := pile.watch.showing(self.now, 1.0)) and run.card:
-                pile.laid.append(Laid(run.card, run.since, "found", run.confidence, sight=run.sight))
+                pile.laid.append(Laid(run.card, run.since, "found", run.confidence, run=run))
                 pile.unseen = (2 * self.rules.cards_each - sum(row.held for row in record.rows.values())) // 2 - 1
         record.emit("resync", self.now, reason="joined", estimated=True)
 

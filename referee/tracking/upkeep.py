@@ -28,8 +28,29 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
             _write_off(record, row, known)
 
 
-def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Run, card: Card) -> None:
-    """A row shows a card that it was not known to hold."""
+def _account_for(record: Record, rulings: Rulings, row: Row, index: int, run: Run, card: Card) -> None:
+    """A row shows a face that it was not known to hold."""
+    if run.best_confidence >= READABLE and _is_recorded_elsewhere(record, rulings, row, index, run, card):
+        return
+    top = row.places[index].face_up[-1] if row.places[index].face_up else None
+    if top is None:
+        in_transit = any(known.place == index and not record.is_landing(known) for known in row.lifted)
+        could_be_new = index in row.unturned() and (run.confidence >= SURE or not in_transit)
+        if could_be_new or (run.clear_looks >= 2 and (run.confidence >= READABLE or run.lasted_s > _CONFLICT_S)):
+            row.turn_up(card, index, run.confidence, run.since)
+    elif top.confidence < SURE and not record.hands.went_out(row.player, top.in_row_t, run.since):
+        top.run, top.in_row_t, top.seen_t = run, run.last, run.last
+        if run.confidence > top.confidence:
+            row.rename(top, card, run.confidence)
+    elif run.clear_looks >= 2 and run.confidence >= SURE:  # with a hand on it, it may only be passing over
+        others = row.maybe_turned(run.since) if record.rules.stack_ranks and top.card.rank == card.rank else []
+        known = row.turn_up(card, others[0] if others else index, run.confidence, run.since)
+        if others:  # turned up and stacked before it could be read
+            row.put(known, index, run)
+
+
+def _is_recorded_elsewhere(record: Record, rulings: Rulings, row: Row, index: int, run: Run, card: Card) -> bool:
+    """Whether the record's claim to the card still stands, or the card was taken back, so that it is not a new one."""
     twins = record.rules.own_decks
     for pile in record.piles.values():
         laid = next((x for x in reversed(pile.laid) if x.card == card and (not twins or x.player == row.player)), None)
@@ -37,38 +58,18 @@ def _account_for(record: Record, rulings: Rulings, row: Row, place: int, run: Ru
             continue
         on_its_twin = pile.under_top is not None and pile.under_top.card == card
         if laid is pile.top and pile.shows_top(record.now) and not on_its_twin:
-            if run.lasted_s < _CONFLICT_S or run.confidence < laid.confidence:
-                return
-        elif laid.source and laid.player == row.player:
-            if run.confidence < SURE or run.looks < 3 or (laid.kind == "play" and not run.clear_looks):
-                return
+            return run.lasted_s < _CONFLICT_S or run.confidence < laid.confidence
+        if not laid.source or laid.player != row.player:
+            return run.lasted_s < _CONFLICT_S
+        if run.confidence >= SURE and run.looks >= 3 and (laid.kind != "play" or run.clear_looks):
             if laid is pile.top:
                 rulings.take_back(pile)
             elif run.lasted_s > _CONFLICT_S:  # it was thought to be buried
                 pile.laid.remove(laid)
                 row.take_back(laid.source, record.now)
-                record.emit("resync", run.since, reason="table", player=row.player, card=card, place=place)
-            return
-        elif run.lasted_s < _CONFLICT_S:
-            return
-    rival = None if twins else record.source_of(card)
-    if rival and run.lasted_s < _CONFLICT_S:
-        return
-    top = row.places[place].face_up[-1] if row.places[place].face_up else None
-    if top and top.confidence < SURE and run.clear_looks >= 2 and run.confidence > top.confidence:
-        top.card, top.confidence = card, run.confidence
-        return
-    if top and record.rules.stack_ranks and top.card.rank == card.rank and (others := row.maybe_turned(run.since)):
-        if run.clear_looks >= 2 and run.confidence >= SURE:  # turned up and stacked before it could be read
-            row.put(row.turn_up(card, others[0], run.confidence, run.since), place, run)
-        return
-    if run.confidence < (SURE if top else READABLE) and (
-        run.lasted_s < _CONFLICT_S or (top and run.confidence < READABLE)
-    ):
-        return
-    # A card still in the fingers, over a place with a face-up top, is passing by.
-    if run.clear_looks >= 2 or (not row.places[place].face_up and place in row.unturned() and run.confidence >= SURE):
-        row.turn_up(card, place, run.confidence, run.since)
+                record.emit("resync", run.since, reason="table", player=row.player, card=card, place=index)
+        return True
+    return not twins and record.source_of(card) is not None and run.lasted_s < _CONFLICT_S
 
 
 def _write_off(record: Record, row: Row, known: RowCard) -> None:
