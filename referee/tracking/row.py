@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from referee.rules import Card, Player, Rules, StockPile
+from referee.tracking.depths import depths
 from referee.tracking.observation import Sight
-from referee.tracking.steady import PLAUSIBLE, READABLE, PlaceWatch, Run
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, PlaceWatch, Run
 
 _TURN_AND_PLAY_S = 0.55
 
@@ -48,10 +49,10 @@ class Row:
         self.lifted: list[RowCard] = []
         self.glimpses: dict[Card, tuple[float, int]] = {}
         """When and where cards that are not in the record were seen."""
-        self._layouts = rules.possible_rows(owned) if owned is not None else set()
+        self._layouts = frozenset(rules.possible_rows(owned) if owned is not None else ())
+        self.overdrawn = False
+        """More cards have come off the spit cards than were counted there."""
         self._drawn: set[Card] = set()
-        self._depths_key: list[tuple[int, bool | None]] = []
-        self._depths: list[set[int]] = []
         self.stock_left = min(owned, rules.row_cards) if owned is not None else rules.row_cards * 2 // 3
         self.spit_cards = (owned if owned is not None else rules.cards_each * 3 // 4) - self.stock_left
 
@@ -187,6 +188,7 @@ class Row:
     def draw(self, card: Card, spent: bool = True) -> None:
         """A card comes off the spit cards. Counting by name means that one seen twice is not counted twice."""
         if spent and card not in self._drawn:
+            self.overdrawn |= not self.spit_cards
             self.spit_cards = max(0, self.spit_cards - 1)
         self._drawn.add(card)
 
@@ -213,35 +215,16 @@ class Row:
         self.lifted.append(known)
         self.stock_left += 1
 
-    def face_down(self) -> list[set[int]]:
-        """How many face-down cards each place may hold, by the ways of dealing that best fit what was seen."""
-        key = [(place.turned, place.more) for place in self.places]
-        if key != self._depths_key:
-            least = min(map(self._misfits, self._layouts), default=0)
-            layouts = [sizes for sizes in self._layouts if self._misfits(sizes) == least]
-            self._depths_key, self._depths = key, [self._depths_at(i, layouts) for i in range(len(self.places))]
-        return self._depths
-
-    def _depths_at(self, index: int, layouts: list[tuple[int, ...]]) -> set[int]:
-        place = self.places[index]
-        if self.rules.own_decks or place.more is False:
-            return {0}
-        least = int(bool(place.more))
-        if layouts and sum(place.turned for place in self.places) >= sum(layouts[0]):
-            return {least}
-        return {max(least, sizes[index] - place.turned) for sizes in layouts} or {least, least + 1}
-
-    def _misfits(self, sizes: Sequence[int]) -> int:
-        return sum(
-            size < place.turned or place.more not in (None, size > place.turned)
-            for size, place in zip(sizes, self.places, strict=True)
-        )
+    def face_down(self) -> tuple[frozenset[int], ...]:
+        if self.rules.own_decks:
+            return (frozenset({0}),) * len(self.places)
+        return depths(self._layouts, tuple((place.turned, place.more) for place in self.places))
 
     def stock_piles(self, most: bool) -> list[StockPile]:
         """The row for the rules, with as many or as few cards face down as it may have."""
         return [
-            StockPile(tuple(known.card for known in place.face_up), (max if most else min)(depths))
-            for place, depths in zip(self.places, self.face_down(), strict=True)
+            StockPile(tuple(known.card for known in place.face_up), (max if most else min)(depth))
+            for place, depth in zip(self.places, self.face_down(), strict=True)
         ]
 
     def declare_stuck(self) -> None:

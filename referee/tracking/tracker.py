@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 from referee.events.event import Event
 from referee.rules import PLAYERS, SIDES, Player, Rules, opponent, short_handed
@@ -13,8 +14,9 @@ from referee.tracking.record import Record
 from referee.tracking.renames import Renames
 from referee.tracking.row import Row
 from referee.tracking.share_out import ShareOut
+from referee.tracking.snapshot import view_of
 from referee.tracking.steady import PLAUSIBLE, PlaceWatch, Run
-from referee.view import GameView, Phase, PlaceView
+from referee.view import GameView, Phase
 
 _DEALT_S = 0.4
 """How long finished rows must lie untouched before the deal is called."""
@@ -117,11 +119,9 @@ class Tracker:
             self._announced = True
             self._deals += 1
             deal.called_t = None if self.held or begun else self.now
-            details = {"reason": "begun" if begun else None, "held": self.held or None}
             t = min((event.t for event in record.events), default=self.now)
-            record.events.insert(
-                0, Event("deal", t, self.now, cards=dict(self.owned), estimated=self.estimated or None, **details)
-            )  # type: ignore[arg-type]
+            event = Event("deal", t, self.now, cards=dict(self.owned), estimated=self.estimated or None)
+            record.events.insert(0, replace(event, reason="begun" if begun else None, held=self.held or None))
 
     def _is_abandoned(self, record: Record) -> bool:
         """The cards were gathered, or are being dealt afresh, with no end to the deal."""
@@ -234,31 +234,7 @@ class Tracker:
     def view(self) -> GameView:
         if self.deal is None:
             return GameView(self.phase, cards=dict(self.owned), estimated=self.estimated, held=self.held)
-        record = self.deal.record
-        shared = self.share_out.counts if self.share_out else None
-        return GameView(
-            phase=self.phase,
-            rows={
-                player: tuple(_place_view(row, i) for i in range(len(row.places)))
-                for player, row in record.rows.items()
-            },
-            piles={
-                side: PlaceView("face" if pile.top else "empty", pile.top.card if pile.top else None, len(pile))
-                for side, pile in record.piles.items()
-            },
-            cards=dict(shared or {player: row.held for player, row in record.rows.items()}),
-            spit_cards={player: row.spit_cards for player, row in record.rows.items()},
-            estimated=record.estimated,
-            held=self.held,
-            winner=self.share_out.winner if self.share_out else None,
-        )
-
-
-def _place_view(row: Row, index: int) -> PlaceView:
-    place, depths = row.places[index], row.face_down()[index]
-    size = len(place.face_up) + min(depths) if len(depths) == 1 else None
-    if place.face_up:
-        return PlaceView("face", place.face_up[-1].card, size)
-    if size is not None:
-        return PlaceView("back" if size else "empty", None, size)
-    return PlaceView("back" if place.more else "hidden")
+        game = view_of(self.deal.record, self.phase, self.held)
+        if self.share_out:
+            game = replace(game, cards=dict(self.share_out.counts or game.cards), winner=self.share_out.winner)
+        return game

@@ -24,6 +24,7 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
         for place, run in row.update(seen.t, seen.rows[player]):
             if run.card:
                 _account_for(record, rulings, row, place, run, run.card)
+        record.estimated |= row.overdrawn
         for known in list(row.lifted):
             _write_off(record, row, known)
 

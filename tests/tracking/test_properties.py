@@ -38,11 +38,10 @@ def test_the_referee_never_stays_stuck(seed, rules):
 
 @quick
 @given(seeds, rule_sets)
-def test_cards_are_conserved(seed, rules):
+def test_cards_are_conserved_whenever_the_counts_are_said_to_be_exact(seed, rules):
     tracker = Tracker(rules)
     totals = set()
     for seen in observe(play_game(seed, rules, CALM, max_deals=1), seed):
-        if any(event.type == "stall" for event in tracker.update(seen)):
-            view = tracker.view()
+        if any(event.type == "stall" for event in tracker.update(seen)) and not (view := tracker.view()).estimated:
             totals.add(sum(view.cards.values()) + sum(pile.size for pile in view.piles.values()))
     assert totals <= {2 * rules.cards_each}

@@ -1,0 +1,26 @@
+"""How low the camera can go: one simulated deal, filmed with the test art from lower and lower."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from referee.art import load_art
+from referee.engine import Referee
+from referee.events.event import Event
+from referee.simulator import CALM, Camera, film, play_game
+from referee.simulator.scoring import score
+from referee.source import Frame
+
+_SEED = 2000
+
+
+def run(data: Path, tilts_deg: tuple[float, ...] = (0, 35, 45, 55, 65)) -> None:
+    art, game = load_art(data / "test"), play_game(_SEED, style=replace(CALM, illegal=0.08), max_deals=1)
+    print(f"Camera tilt from straight down, one simulated deal of {game.duration_s:.0f} s at 720p15")
+    for tilt_deg in tilts_deg:
+        referee = Referee()
+        events: list[Event] = []
+        for t, picture in film(game, art, _SEED, Camera(fps=15, tilt_deg=tilt_deg)):
+            events += referee.update(Frame(t, picture))
+        result = score(game.truth, events + referee.finish())
+        found = ", ".join("{} {} of {}".format(kind, *result.ratio(kind)) for kind in ("play", "illegal_play", "stall"))
+        print(f"  {tilt_deg:.0f} degrees: {found}, false calls {len(result.false_calls)}")
