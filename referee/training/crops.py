@@ -33,7 +33,7 @@ def draw_crop(props: Props, rng: Generator) -> tuple[Image, Floats]:
     stage = Stage(int(1.6 * card_px), card_px, rng.uniform(0, 0.6 if rng.random() < 0.7 else 1.1), any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < 0.25)
     dealer = Dealer(stage, props, rng)
-    subject = _lay_subject(dealer) if rng.random() < 0.93 else None
+    subject = _lay_subject(dealer) if rng.random() < 0.92 else None
     if subject is None:
         _lay_impostor(dealer)
     quad = subject.quad if subject else stage.project(rectangle(0j, 0, stage.card_width))
@@ -118,19 +118,23 @@ def _lay_neighbour(dealer: Dealer) -> None:
 def _lay_impostor(dealer: Dealer) -> None:
     """Fill the middle with anything but a card."""
     stage, rng, chance = dealer.stage, dealer.rng, dealer.rng.random()
-    if chance < 0.35:
+    if chance < 0.3:
         stage.lay_thing(dealer.lookalike(), rectangle(0j, math.pi * rng.integers(2), stage.card_width))
-    elif chance < 0.65:
+    elif chance < 0.55:
         stage.lay_thing(pick(dealer.props.clutter, rng), rectangle(0j, math.pi * rng.integers(2), stage.card_width))
-    elif chance < 0.75:
+    elif chance < 0.7:
         dealer.clutter(anywhere(rng, 0.3))
+    elif chance < 0.9:  # A gap between cards and the picture's edge is a patterned rectangle, as a back is.
+        for side in rng.permutation(4)[:2]:
+            dealer.card(cmath.rect(stage.card_width + 0.03 if side % 2 == 0 else 1.03, side * math.pi / 2), 0)
+        stage.cut_off(rng.uniform(0.35, 0.55), any_angle(rng))
     if rng.random() < 0.25:
         dealer.reach_for(anywhere(rng, 0.4), any_angle(rng), carrying=False)
 
 
 def _jitter(rng: Generator) -> Floats:
     """Corners in the crop that are off by as much as the locator's are, or hardly at all."""
-    error_px = pick((0.6, 1.2, 2.0, 3.0, 4.5), rng)
+    error_px = pick((0.7, 1.5, 2.5, 4.0, 6.0), rng)
     bent = (CROP_CORNERS - _MIDDLE) @ rng.normal(0, error_px / 130, (2, 2))
     moved = rng.normal(0, 0.8 * error_px, 2) + rng.normal(0, 0.6 * error_px, (4, 2))
     return np.asarray(CROP_CORNERS + bent + moved, np.float32)

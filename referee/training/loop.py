@@ -19,6 +19,8 @@ from referee.training.nets import Net, load_net, save_weights
 from referee.training.tasks import Task
 
 _CHECKPOINT_EVERY_S = 20
+_CPU_REUSE = 4
+"""How often a lesson is studied where drawing another would take the processor from training."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
     gpu = torch.cuda.is_available()
     device, batch = torch.device("cuda" if gpu else "cpu"), task.gpu_batch // (1 if gpu else 8)
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
-    pool = Pool(next(lessons), torch.cuda.mem_get_info()[1] // 4 if gpu else 500_000_000, device)
+    pool = Pool(next(lessons), torch.cuda.mem_get_info()[1] // 4 if gpu else 1_000_000_000, device)
     average = copy.deepcopy(net.to(device))
     weights, averaged = ([t for t in each.state_dict().values() if t.is_floating_point()] for each in (net, average))
     muon = Muon([weight for weight in net.parameters() if _is_inner_kernel(weight)])
@@ -66,11 +68,11 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
     with ThreadPoolExecutor(1) as fetcher:
         fetching = fetcher.submit(next, lessons)
         while progress < 1:
-            if fetching.done():
+            if fetching.done() and (gpu or steps % _CPU_REUSE == 0):
                 pool.add(fetching.result())
                 fetching = fetcher.submit(next, lessons)
             steps += 1
-            rate = adam.param_groups[0]["lr"] = plan.learning_rate * min(steps / 200, 1, (1 - progress) / 0.75)
+            rate = adam.param_groups[0]["lr"] = plan.learning_rate * min(steps / 60, 1, (1 - progress) / 0.75)
             pictures, labels = task.vary(*pool.sample(batch))
             with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
                 outputs = net(pictures)

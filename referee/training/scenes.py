@@ -13,7 +13,7 @@ from referee.training.props import Props, pick
 from referee.training.stage import Laid, Stage, Visibility, any_angle, anywhere
 from referee.vision import locator
 from referee.vision.locator import STRIDE, brighten
-from referee.vision.quads import encode_shape
+from referee.vision.quads import encode_shape, length_px
 
 SCENE_PX = 224
 OUTLINE_WEIGHT = locator.OUTPUTS
@@ -36,8 +36,10 @@ def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
         turn = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.04)
         stage = Stage(size_px, rng.uniform(39, 54) * zoom, abs(rng.normal(0, 0.15)), turn, rng)
     else:
-        tilt = rng.uniform(0, 0.75 if game or rng.random() < 0.5 else 1.12)
-        stage = Stage(size_px, 34 * 2.45 ** rng.random() * zoom, tilt, any_angle(rng), rng)
+        tilt = rng.uniform(0, 0.75) if game or rng.random() < 0.55 else rng.uniform(0.55, 1.12)
+        # The finder shows it every scale, so it must also learn that a piece of a large card is no card.
+        card_px = 34 * 2.45 ** rng.random() if game or rng.random() < 0.88 else rng.uniform(100, 260)
+        stage = Stage(size_px, card_px * zoom, tilt, any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < (0.1 if game else 0.3))
     dealer = Dealer(stage, props, rng, novelty=rng.random() < 0.06)
     for _ in range(rng.poisson(0.3 if game else 1.0)):
@@ -49,9 +51,10 @@ def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
         place = pick(places, rng) + anywhere(rng, 0.25) if rng.random() < 0.6 else dealer.somewhere()
         heading = rng.choice((-1, 1)) * math.pi / 2 + rng.normal(0, 0.55) if rng.random() < 0.8 else any_angle(rng)
         dealer.reach_for(place, heading, carrying=rng.random() < 0.35)
-    if rng.random() < 0.15:
+    if rng.random() < 0.2:
         angle = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.2) * rng.integers(2)
-        stage.cut_off(stage.reach * rng.uniform(0.5, 1), angle)
+        for side in range(rng.integers(1, 3)):
+            stage.cut_off(stage.reach * rng.uniform(0.35, 0.9), angle + side * math.pi / 2)
     return stage
 
 
@@ -65,8 +68,9 @@ def label_cells(stage: Stage) -> Floats:
     label = np.zeros((cells, cells, OUTLINE_WEIGHT + 1), np.float32)
     centres = np.indices((cells, cells), np.float32)[::-1].transpose(1, 2, 0) * STRIDE + np.float32((STRIDE - 1) / 2)
     for laid, seen in zip(stage.laid, stage.visibility(), strict=True):
-        score = topness(laid, seen)
-        weight = max(score, 0.25 * _ramp(seen.covered + seen.hidden, 0.6, 0.4))
+        in_range = _ramp(length_px(laid.quad), 130, 100)
+        score = in_range * topness(laid, seen)
+        weight = max(score, 0.25 * in_range * _ramp(seen.covered + seen.hidden, 0.6, 0.4))
         if weight == 0:
             continue
         on_card = cv2.perspectiveTransform(centres, cv2.getPerspectiveTransform(laid.quad, _UNIT_SQUARE))

@@ -70,7 +70,7 @@ class Stage:
         self.headings = [0j]
         """In the picture, for each number in `arm`."""
 
-        lean, distance = any_angle(rng), max(rng.uniform(2.5, 10), 2.2 * self.reach)
+        lean, distance = any_angle(rng), max(2 * 5 ** rng.random(), 1.9 * math.tan(tilt) ** 0.25 * self.reach)
         tilting = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, math.sin(tilt) / distance, 1]])
         zoom, middle = card_px / math.cos(tilt) ** 0.4, (size_px - 1) / 2
         framing = np.array([[zoom, 0, middle], [0, zoom, middle], [0, 0, 1]])

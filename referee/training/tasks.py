@@ -13,6 +13,7 @@ from referee.training import crops, scenes
 from referee.training.nets import as_input
 from referee.training.props import Props
 from referee.vision import locator, reader
+from referee.vision.locator import STRIDE
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ def _recolour(pictures: Tensor, gain_spread: float) -> Tensor:
 
 
 def _vary_scenes(pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+    # A window that is often smaller costs less, and shows each card at other distances from the edge.
+    cells = labels.shape[1] - (8, 8, 8, 4, 0)[int(torch.randint(5, ()))]
+    top, left = torch.randint(labels.shape[1] - cells + 1, (2,)).tolist()
+    labels = labels[:, top : top + cells, left : left + cells]
+    pictures = pictures[:, top * STRIDE : (top + cells) * STRIDE, left * STRIDE : (left + cells) * STRIDE]
     turns = int(torch.randint(4, ()))
     pictures, labels = pictures.rot90(turns, (1, 2)).contiguous(), labels.rot90(turns, (1, 2)).float().clone()
     for _ in range(turns):
@@ -75,7 +81,7 @@ def _locator_loss(outputs: Tensor, labels: Tensor) -> Tensor:
     return (
         40 * maps[..., : locator.BACK + 1].sum(-1).mean()
         + 3 * maps[..., locator.ARM :].sum(-1).mean()
-        + 1.2 * _mean(outline, weights)
+        + 1.6 * _mean(outline, weights)
         + 0.5 * _mean(errors[..., locator.HEADING].sum(-1), labels[..., locator.ARM])
     )
 
@@ -88,7 +94,7 @@ def _reader_loss(outputs: Tensor, labels: Tensor) -> Tensor:
     naming = choice(reader.RANK, crops.RANK) + choice(reader.SUIT, crops.SUIT)
     naming = naming + 0.3 * _cross(outputs[:, reader.MIRRORED], labels[:, crops.MIRRORED])
     nudges = functional.smooth_l1_loss(outputs[:, reader.NUDGE], labels[:, crops.NUDGE], reduction="none", beta=0.08)
-    placing = 2.5 * nudges.mean(1) + 1.5 * _cross(outputs[:, reader.COVERED], labels[:, crops.COVERED])
+    placing = 4 * nudges.mean(1) + 1.5 * _cross(outputs[:, reader.COVERED], labels[:, crops.COVERED])
     placing = placing + _cross(outputs[:, reader.FINGERS], labels[:, crops.FINGERS])
     return (
         _mean(naming, labels[:, crops.LEGIBLE])
