@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from urllib.request import urlopen
 
 import pytest
@@ -42,7 +43,9 @@ def test_a_corner_is_dragged_and_the_profile_referees_the_game(tab, serve, short
     area = load_profile("kitchen")
     assert area.corners[0] == pytest.approx((x, y), abs=0.003)
     assert area.corners[2] == pytest.approx((found[2][0] + 0.004, found[2][1]), abs=0.003)
-    assert [event.type for event in refereed(short_video, area)] == [record["type"] for record in short_game.truth]
+    # Two of the cards land together, on different piles, so the order is not compared.
+    seen = Counter((event.type, event.player) for event in refereed(short_video, area))
+    assert seen == Counter((record["type"], record.get("player")) for record in short_game.truth)
 
 
 def test_a_recording_is_reviewed_after_a_crash(serve, short_video, home):

@@ -104,7 +104,7 @@ async function showReplay(call) {
 function showStopped() {
   picture.running = false;
   setText("#phase", "The referee has stopped");
-  $("#recording").hidden = true;
+  $("#recording").hidden = $("#followed").hidden = $("#overrule").hidden = $(".table .hint").hidden = true;
   for (const button of document.querySelectorAll("nav button, #first-set-up, #diagram button")) button.disabled = true;
   if (state?.table.phase !== "over") showBanner("The referee has stopped");
 }
