@@ -139,9 +139,12 @@ class Layout:
         self._free_piles(t)
 
     def _free_piles(self, t: float) -> None:
-        if all(spot.empty_since is not None and t - spot.empty_since > _ADOPT_S for spot in self.piles.values()):
+        piles = self.piles.values()
+        gone = all(spot.empty_since is not None and t - spot.empty_since > _ADOPT_S for spot in piles)
+        if gone or not all(self.in_middle(spot.at_mm) for spot in piles):
+            x, y = np.mean([spot.at_mm for spot in self.stock_spots()], axis=0).tolist()
             for side, sign in zip(SIDES, (-1, 1), strict=True):
-                self.piles[side].at_mm, self.piles[side].anchored = (sign * PILE_OFFSET_MM, 0.0), False
+                self.piles[side].at_mm, self.piles[side].anchored = (x + sign * PILE_OFFSET_MM, y), False
         for side, sign in zip(SIDES, (-1, 1), strict=True):
             spot, other = self.piles[side], self.piles[other_side(side)]
             if other.anchored and not spot.anchored:

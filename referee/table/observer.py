@@ -11,8 +11,8 @@ from referee.table.arms import find_hands, owners
 from referee.table.canvas import Canvas
 from referee.table.cards import TableCard, carry_over, on_table, read_cards
 from referee.table.layout import Layout, Spot
-from referee.table.plane import project
-from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
+from referee.table.plane import outline_mm, project
+from referee.table.sizes import CARD_WIDTH_MM
 from referee.tracking.observation import Hand, Observation, Sight
 from referee.tracking.steady import PLAUSIBLE, SURE
 from referee.vision.locator import STRIDE, Locator
@@ -20,7 +20,6 @@ from referee.vision.reader import Reader
 
 _CHANGE = 0.05
 """The change in a cell, as a share of the brightness of a card, that is more than noise."""
-_UPRIGHT_MM = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [CARD_WIDTH_MM / 2, CARD_LENGTH_MM / 2]
 
 
 def _grid(reach: float) -> Floats:
@@ -62,7 +61,7 @@ class Observer:
         self.is_still = changed is None
         if changed is not None:
             self._survey(flat, changed, t)
-        if read_cards(self.cards, self._reader, picture, self.canvas, self.layout.in_middle):
+        if read_cards(self.cards, self._reader, picture, self.canvas, self.layout.in_middle, t):
             shift = self.layout.shift_of([(card.card, card.at_mm) for card in self.cards if card.confidence > SURE])
             if shift is not None:
                 self.move(self.canvas.to_picture @ shift)
@@ -107,7 +106,7 @@ class Observer:
         cards = on_table(survey.cards, self.canvas, t)
         if cards:
             quads = np.array([card.corners_mm for card in cards])
-            carry_over(cards, self.cards, (self._sample(changed, quads, _WHOLE) > 0.02).tolist())
+            cards = carry_over(cards, self.cards, (self._sample(changed, quads, _WHOLE) > 0.02).tolist())
             for card, (of_a, of_b, _) in zip(cards, self._sample(self._maps, quads, _WHOLE).tolist(), strict=True):
                 card.cover, card.under = _cover(of_a, of_b)
         self.cards = cards
@@ -126,12 +125,18 @@ class Observer:
         centres = np.array([spot.at_mm for spot in spots])
         in_picture = project(self.canvas.to_picture, centres)
         in_view = np.all((in_picture > 0) & (in_picture < picture.shape[1::-1]), axis=1)
+        started = [spot for spot in self.layout.piles.values() if spot.anchored]
         sights = {}
         for spot, visible, (of_a, of_b, card) in zip(
-            spots, in_view, self._sample(self._maps, centres[:, None] + _UPRIGHT_MM, _INNER).tolist(), strict=True
+            spots, in_view, self._sample(self._maps, outline_mm(centres[:, None]), _INNER).tolist(), strict=True
         ):
             cover, under = _cover(of_a, of_b)
-            empty = visible and cover < 0.45 and card < 0.2 * (1 - cover) ** 2
+            # In plain view a card would have been found, so only a sure sign of one outweighs that.
+            empty = (
+                visible
+                and cover < 0.45
+                and card < (0.65 if cover < 0.03 and spot not in started else 0.25 * (1 - cover) ** 2)
+            )
             sights[spot] = Sight("empty" if empty else "hidden", spot.at_mm, cover=cover, under=under)
         return sights
 

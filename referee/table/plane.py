@@ -26,6 +26,12 @@ def rigid(angle_rad: float, origin: Floats) -> Floats:
     return np.vstack([np.column_stack([turn, -turn @ origin]), [0, 0, 1]])
 
 
+def outline_mm(centre_mm: Floats, turn_deg: float = 0.0) -> Floats:
+    """The corners of a card that lies there."""
+    upright = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [CARD_WIDTH_MM / 2, CARD_LENGTH_MM / 2]
+    return np.asarray(upright @ rigid(math.radians(turn_deg), np.zeros(2))[:2, :2] + centre_mm)
+
+
 def turn_deg(corners: Floats) -> float:
     """The direction of a card's short edge, from 0 to 180."""
     x, y = corners[1] - corners[0] + corners[2] - corners[3]

@@ -66,7 +66,7 @@ class Preview:
         resting = [
             card for card in observer.shown.values() if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
         ]
-        faces = [Face(card.readings[-1].corners, card.confidence) for card in resting]
+        faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
         spots = np.array([spot.at_mm for spot in observer.layout.stock_spots()])
         ends = project(observer.canvas.to_picture, spots[:, None] + np.array([[0, 0.4], [0, -0.4]]) * CARD_LENGTH_MM)
         return advise(picture, faces, fps, bool(np.all((ends > 0) & (ends < picture.shape[1::-1]))))

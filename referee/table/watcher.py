@@ -118,7 +118,9 @@ class TableWatcher:
         if table is None:
             return
         explained = _explained(table.to_picture, table.layout, found)
-        if observer is None or explained > _explained(observer.canvas.to_picture, observer.layout, found):
+        # Cards being gathered can pass for a deal under way, so such a layout must explain much more.
+        margin = 0 if table.fresh else 2
+        if observer is None or explained > margin + _explained(observer.canvas.to_picture, observer.layout, found):
             self.observer = Observer(self._locator, self._reader, table.to_picture, table.layout)
 
 

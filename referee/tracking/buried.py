@@ -93,6 +93,8 @@ def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:
     if known.lifted_t is None or record.now - landing.t < _RETURN_S:
         return False
     place = record.rows[known.player].places[known.place]
+    if (steady := place.watch.steady) and steady.card and steady.confidence < SURE:
+        return False  # that may be the card, come back
     return bool(place.face_up) or (
         place.watch.steady is not None and place.watch.steady.last > landing.t + _RETURN_S / 2
     )

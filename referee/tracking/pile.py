@@ -8,7 +8,7 @@ from typing import Literal
 from referee.rules import Card, Player, Side
 from referee.tracking.observation import Sight
 from referee.tracking.row import RowCard
-from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, PlaceWatch, Run, lie_alike
+from referee.tracking.steady import PLAUSIBLE, SURE, TOUCHED, PlaceWatch, Run, lie_alike
 
 ILLEGAL_STANDS_S = 4.0
 _MISSING_ODDS = 40.0
@@ -61,6 +61,11 @@ class Landing:
         return max(read, self.source.confidence * _MISSING_ODDS * support / (_MISSING_ODDS * support + 1 - support))
 
 
+def _is_the_same(run: Run, newest: Laid | Landing) -> bool:
+    """A poor reading can name the top by chance, so it must lie as the top does too."""
+    return run.best_confidence >= SURE or newest.run is None or lie_alike(run.sight, newest.run.sight)
+
+
 @dataclass
 class Pile:
     side: Side
@@ -95,9 +100,7 @@ class Pile:
                 self.top_seen_t = t
             return None
         newest = self.landings[-1] if self.landings else self.top
-        if newest is None or not (
-            run is newest.run or (run.card == newest.card and run.best_confidence >= min(READABLE, newest.confidence))
-        ):
+        if newest is None or not (run is newest.run or (run.card == newest.card and _is_the_same(run, newest))):
             self._glimpse(run, run.card)
             return run
         self.top_seen_t = t

@@ -244,7 +244,10 @@ class Row:
         return [
             index
             for index in self.unturned()
-            if not any(run.since < t - _TURN_AND_PLAY_S and run.last > t - 0.2 for run in self.places[index].backs)
+            if not any(
+                max(run.since, run.handled_t) < t - _TURN_AND_PLAY_S and run.last > t - 0.2
+                for run in self.places[index].backs
+            )
         ]
 
     def in_sight(self, t: float) -> bool:

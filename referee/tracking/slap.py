@@ -1,26 +1,23 @@
 """Judging the slap at the end of a deal, and following who takes which pile."""
 
 import math
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from referee.rules import PLAYERS, SIDES, Card, Player, Side, opponent, other_side
-from referee.tracking.observation import Observation, Point
-from referee.tracking.steady import SURE
+from referee.rules import SIDES, Card, Player, Side, opponent, other_side
+from referee.tracking.hands import REACH_MM
+from referee.tracking.observation import Observation, Sight
+from referee.tracking.steady import READABLE
 
-_ON_PILE_MM = 110.0
-"""The fingertips of a flat hand reach this far past the middle of the pile under it."""
-_DOWN_MM = 24.0
-"""A hand this near to where it comes to rest has come down."""
-_REST_S = 0.12
-"""A hand that stays over a pile this long is on it, not passing."""
+_ON_PILE = 0.25
+"""The cover at which a hand is on a pile."""
+_REST_S = 0.25
+"""A hand that stays on a pile this long is not passing over it."""
 _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
 _CLEAR_LEAD_S = 0.06
 """The smallest lead that timing alone can show. Less risks giving the slap to the wrong player."""
-_WAIT_S = 0.6
 
 
 @dataclass(frozen=True)
@@ -32,67 +29,53 @@ class Slap:
 
 
 @dataclass(frozen=True)
-class _Touch:
+class _Arrival:
     t: float
-    tip: Point
+    player: Player
     side: Side
-    on_pile: bool
+    blur_s: float
+    """The gap between the two looks that it fell between."""
 
 
-class _Swing:
-    """One player's hand on its way to a pile."""
+class _Hold:
+    """The looks for which a pile has been under a hand without a break."""
 
-    def __init__(self, ended_t: float, tops: Mapping[Side, Card]) -> None:
-        self._ended_t, self._tops = ended_t, tops
-        self._path: deque[_Touch] = deque(maxlen=40)
-        self._early = False
-        self.down: _Touch | None = None
-        self.blur_s = 0.0
-        """The gap between the two looks that its arrival fell between."""
+    def __init__(self, side: Side, ended_t: float, top: Card | None) -> None:
+        self._side, self._ended_t, self._top = side, ended_t, top
+        self._before = (ended_t, 0.0)
+        self.looks: list[tuple[float, Sight]] = []
+        self._early: Player | None = None
 
-    def over(self, t: float) -> Side | None:
-        last = self.down or (self._path[-1] if self._path and t - self._path[-1].t < 2 * _REST_S else None)
-        return last.side if last and last.on_pile and not self._early else None
-
-    def follow(self, seen: Observation, tips: list[Point]) -> None:
-        reaches = [(math.dist(tip, sight.at_mm), side, tip) for tip in tips for side, sight in seen.piles.items()]
-        if self.down or not reaches:
+    def update(self, t: float, sight: Sight) -> None:
+        if sight.cover < _ON_PILE:
+            self._before, self.looks, self._early = (t, sight.cover), [], None
             return
-        away_mm, side, tip = min(reaches)
-        touch = _Touch(seen.t, tip, side, away_mm < _ON_PILE_MM)
-        last = self._path[-1] if self._path else touch
-        if last.on_pile and math.dist(last.tip, tip) > 1.5 * _ON_PILE_MM and seen.piles[last.side].cover > 0.5:
-            return  # the hand is lost under the rival's, and this is the player's other one
-        self._path.append(touch)
-        if seen.t <= self._ended_t + _REACTION_S:
-            self._early = touch.on_pile  # a hand on a pile before the deal has ended is no slap
-        elif not any(each.on_pile for each in list(self._path)[-2:]):
-            self._early = False
-        shown = seen.piles[side]
-        if touch.on_pile and shown.confidence >= SURE and shown.card != self._tops.get(side):
-            self._early = True  # it brings a card that came too late
-        if self._early or not touch.on_pile or seen.piles[side].cover < 0.3:
-            return
-        after = touch
-        for before in reversed(self._path):
-            if math.dist(before.tip, tip) > _DOWN_MM:
-                far_mm, near_mm = math.dist(before.tip, tip), math.dist(after.tip, tip)
-                t = after.t - (after.t - before.t) * (_DOWN_MM - near_mm) / (far_mm - near_mm)
-                if seen.t - after.t >= _REST_S:
-                    self.down, self.blur_s = _Touch(t, tip, side, True), after.t - before.t
-                return
-            after = before
+        brings_a_card = sight.confidence >= READABLE and sight.card != self._top and sight.cover < 0.5
+        if not self._early and (t <= self._ended_t + _REACTION_S or brings_a_card):
+            self._early = sight.under  # a hand on a pile before the deal has ended is no slap
+        if sight.under == self._early:
+            self._before, self.looks = (t, 0.0), []
+        else:
+            self.looks.append((t, sight))
 
-    def reached_t(self) -> float:
-        """When it was first over the pile that it is over now: it came down no sooner."""
-        touches = list(takewhile(lambda touch: touch.on_pile, reversed(self._path)))
-        return touches[-1].t if touches else math.inf
+    def arrival(self) -> _Arrival | None:
+        """When the hand that is there had covered most of what it came to cover."""
+        if not self.looks or not (player := self.looks[0][1].under):
+            return None
+        own = [(t, sight.cover) for t, sight in takewhile(lambda look: look[1].under == player, self.looks)]
+        level = 0.7 * max(cover for t, cover in own if t <= own[0][0] + _REST_S / 2)
+        (t0, low), (t1, high) = next(pair for pair in pairwise([self._before, *own]) if pair[1][1] >= level)
+        return _Arrival(t0 + (t1 - t0) * max(0.0, level - low) / (high - low), player, self._side, t1 - t0)
+
+    @property
+    def lasted_s(self) -> float:
+        return self.looks[-1][0] - self.looks[0][0] if self.looks else 0.0
 
 
 class SlapJudge:
     def __init__(self, ended_t: float, tops: Mapping[Side, Card]) -> None:
-        self._swings = {player: _Swing(ended_t, tops) for player in PLAYERS}
-        self._uppermost: dict[Side, deque[Player | None]] = {side: deque(maxlen=4) for side in SIDES}
+        self._holds = {side: _Hold(side, ended_t, tops.get(side)) for side in SIDES}
+        self._reached_t: dict[tuple[Player, Side], float] = {}
         self._last_hand: dict[Side, tuple[float, Player]] = {}
         self._takers: dict[Side, Player] = {}
         self.slap: Slap | None = None
@@ -100,37 +83,33 @@ class SlapJudge:
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, sight in seen.piles.items():
-            self._uppermost[side].append(sight.under)
-            if sight.under and sight.cover > 0.3:
+            if sight.under and sight.cover > _ON_PILE:
                 self._last_hand[side] = (seen.t, sight.under)
             if sight.shows == "empty" and side in self._last_hand and seen.t - self._last_hand[side][0] < 1.0:
                 self._takers.setdefault(side, self._last_hand[side][1])
         if self.slap:
             return None
-        for player, swing in self._swings.items():
-            swing.follow(seen, [hand.tip_mm for hand in seen.hands if hand.player == player])
-        self.slap = self._verdict(seen.t)
+        for side, sight in seen.piles.items():
+            self._holds[side].update(seen.t, sight)
+            if not self._holds[side].looks:
+                self._reached_t = {key: t for key, t in self._reached_t.items() if key[1] != side}
+            for hand in seen.hands:
+                if math.dist(hand.tip_mm, sight.at_mm) < REACH_MM:
+                    self._reached_t.setdefault((hand.player, side), seen.t)
+        self.slap = self._verdict()
         return self.slap
 
-    def _verdict(self, t: float) -> Slap | None:
-        downs = [(swing.down.t, player, swing.down.side) for player, swing in self._swings.items() if swing.down]
-        if not downs:
+    def _verdict(self) -> Slap | None:
+        arrivals = sorted(filter(None, (hold.arrival() for hold in self._holds.values())), key=lambda each: each.t)
+        if not arrivals or (hold := self._holds[arrivals[0].side]).lasted_s < _REST_S:
             return None
-        down_t, first, side = min(downs)
-        swing, rival = self._swings[first], self._swings[opponent(first)]
-        if rival.over(t) is None:
-            return Slap(down_t, first, side)
-        if not rival.down and t - down_t < _WAIT_S:
-            return None
-        lead_s = (rival.down.t if rival.down else rival.reached_t()) - down_t
-        clear_s = max(_CLEAR_LEAD_S, 1.6 * swing.blur_s, 1.6 * rival.blur_s)
-        if rival.over(t) == side:
-            # On one pile the lower hand wins, and the hand that shows is the upper one.
-            if set(self._uppermost[side]) == {opponent(first)}:
-                clear_s = 0.0
-            elif set(self._uppermost[side]) == {first}:
-                clear_s *= 3
-        return Slap(down_t, first if lead_s > clear_s else None, side)
+        first, rival = arrivals[0], opponent(arrivals[0].player)
+        clear_s = max(_CLEAR_LEAD_S, 1.3 * first.blur_s)
+        rival_t = min((each.t for each in arrivals if each.player == rival), default=math.inf)
+        # On one pile the lower hand wins, so a rival whose hand shows on top came second, however narrowly.
+        if not all(sight.under == rival for _, sight in hold.looks[-3:]):
+            rival_t = min(rival_t, self._reached_t.get((rival, first.side), math.inf) - clear_s / 2)
+        return Slap(first.t, first.player if rival_t - first.t > clear_s else None, first.side)
 
     def takers(self, both_seen: bool = False) -> dict[Side, Player] | None:
         """Who was seen to take each pile. One pile taken settles the other, unless `both_seen` is asked for."""

@@ -14,6 +14,7 @@ SURE = 0.9
 """The confidence that a card needs before anything is said aloud about it."""
 TOUCHED = 0.04
 """The cover above which a hand may still be holding the card."""
+_HANDLED = 0.25
 _STILL_MM = 6.0
 _BLINK_S = 0.35
 """A run outlasts being hidden this long."""
@@ -35,6 +36,8 @@ class Run:
     looks: int = 0
     clear_looks: int = 0
     """The looks with no hand on the card."""
+    handled_t: float = -math.inf
+    """When a hand was last well over it."""
     card: Card | None = None
     confidence: float = 0.0
     """The second best for that name, so that no single frame can make a card sure."""
@@ -54,7 +57,11 @@ class Run:
             return False
         if sight.card is None or sight.card == self.card:
             return sight.shows == "empty" or math.dist(sight.at_mm, self.sight.at_mm) < _STILL_MM
-        return min(sight.confidence, self.best_confidence) < SURE and lie_alike(sight, self.sight)
+        # A hand on a card that was read clearly may be laying another on top of it.
+        doubtful = self.best_confidence < SURE or (
+            sight.confidence < SURE and max(sight.cover, self.sight.cover) < TOUCHED
+        )
+        return doubtful and lie_alike(sight, self.sight)
 
     def support(self, card: Card) -> float:
         """The best chance that any look gave that name."""
@@ -64,6 +71,7 @@ class Run:
         self.sight, self.last = sight, t
         self.looks += 1
         self.clear_looks += sight.cover < TOUCHED
+        self.handled_t = t if sight.cover > _HANDLED else self.handled_t
         if sight.card is None:
             return
         best, second = self._readings.get(sight.card, (0.0, 0.0))

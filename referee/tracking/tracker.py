@@ -98,7 +98,12 @@ class Tracker:
     @property
     def is_racing(self) -> bool:
         """Hands are racing, so every frame counts."""
-        return self.phase == "slapping" or all(self._hands.is_out(player) for player in PLAYERS)
+        nearly_out = (
+            self.deal is not None
+            and not self.share_out
+            and any(len(row.lifted) >= row.to_go for row in self.deal.record.rows.values())
+        )
+        return nearly_out or self.phase == "slapping" or all(self._hands.is_out(player) for player in PLAYERS)
 
     def _follow(self, deal: DealTracker, seen: Observation) -> None:
         record = deal.record
