@@ -15,8 +15,8 @@ from referee.vision.locator import Survey
 _MIN_HAND_CELLS = 7
 """About a third of a child's hand."""
 _MIN_ARM_CELLS = 4
-_OWN_END = 0.22
-"""The share of the canvas at each end, as far as the middle of a row, that only that player's arms reach."""
+_OWN_END = 0.1
+"""The share of the canvas at each end, behind a row, that only that player's arms reach."""
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -32,10 +32,7 @@ def owners(survey: Survey) -> Floats:
             continue
         part = labels == label
         from_a, from_b = top + height > (1 - _OWN_END) * depth, top < _OWN_END * depth
-        if from_a and from_b:
-            of_a = _part_of_a(part, survey)
-        else:
-            of_a = part & (from_a or (not from_b and float(survey.heading[part, 1].mean()) < 0))
+        of_a = _part_of_a(part, survey) if from_a and from_b else part & (depth - top - height < top)
         owned[of_a, 0], owned[part & ~of_a, 1] = 1, 1
     near = cv2.blur(owned.astype(np.float32), (3, 3)) + 9 * owned
     return np.asarray(survey.arm[..., None] * near / (near.sum(axis=2, keepdims=True) + 1e-6), np.float32)

@@ -108,7 +108,7 @@ class TableWatcher:
             plane = self._area_plane(picture, self._area)
             towards_a, reach_mm = direction_of_a(plane), np.add(self._area.size_mm, 2 * CARD_LENGTH_MM) / 2
             found = [each for each in found if np.all(np.abs(_centres_mm(plane, [each])) < reach_mm)]
-        self.found = found
+        at_rest, self.found = _count_unmoved(found, self.found), found
         if sum(each.card is not None for each in found) < 3:
             return
         quads = np.array([each.corners for each in found], float)
@@ -118,10 +118,15 @@ class TableWatcher:
         if table is None:
             return
         explained = _explained(table.to_picture, table.layout, found)
-        # Cards being gathered can pass for a deal under way, so such a layout must explain much more.
-        margin = 0 if table.fresh else 2
+        # Cards being gathered can pass for a deal under way, so such a layout must hold still and explain much more.
+        margin = 0 if table.fresh else 2 if at_rest >= 4 else math.inf
         if observer is None or explained > margin + _explained(observer.canvas.to_picture, observer.layout, found):
             self.observer = Observer(self._locator, self._reader, table.to_picture, table.layout)
+
+
+def _count_unmoved(found: list[Detection], before: list[Detection]) -> int:
+    was_at = {each.card: each.corners.mean(axis=0) for each in before if each.card}
+    return sum(math.dist(was_at[each.card], each.corners.mean(axis=0)) < 6 for each in found if each.card in was_at)
 
 
 def _centres_mm(to_picture: Floats, found: list[Detection]) -> Floats:

@@ -15,6 +15,8 @@ from referee.tracking.steady import SURE, Run, lie_alike
 
 _RETURN_S = 0.6
 """A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
+_CARRIED_S = 1.5
+"""A card that went missing this long before the pile was last seen did not land since."""
 _MOST = 4
 
 
@@ -69,6 +71,8 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
     if glimpse:
         return Suspect(known.card, known, glimpse, glimpse.since, missing, missing)
 
+    if known.lifted_t is not None and known.lifted_t < landing.blind_since - _CARRIED_S:
+        return None
     # A card that is only out of sight under an arm is a suspect if its owner's hand was here, and had cause to be.
     reached = bool(visits) or record.hands.blind_t > start
     bridges = (

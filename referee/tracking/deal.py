@@ -8,7 +8,7 @@ from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
 from referee.tracking.record import Record
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import READABLE
+from referee.tracking.steady import SURE
 from referee.tracking.upkeep import follow_rows
 
 _STALL_S = 0.4
@@ -120,14 +120,10 @@ class DealTracker:
             return None
         self.called_t = None
         still = in_sight and record.settled and record.hands.busy_t < now
-        readable = all(pile.top.confidence >= READABLE for pile in piles if pile.top)
-        if (
-            not (still and readable)
-            or any(pile.awaits_take_back(now) for pile in piles)
-            or record.movers(certain=False)
-        ):
+        waiting = any(pile.awaits_take_back(now) for pile in piles)
+        if not still or waiting or record.movers(certain=False) or record.doubt_may_hide_a_move():
             self._stuck_since = None
-            if still and readable:
+            if still and all(pile.top.confidence >= SURE for pile in piles if pile.top):
                 self._hint()
             return None
         self._stuck_since = now if self._stuck_since is None else self._stuck_since

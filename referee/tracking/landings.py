@@ -167,9 +167,9 @@ class Landings:
         fits = record.rules.fits(laid.card, pile.top.card)
         for row in rows:
             glimpse_t, place = row.glimpses.get(laid.card, (-1e9, 0))
-            if laid.t - glimpse_t < 3.0 and place in row.unturned():
-                return row.turn_up(laid.card, place, laid.confidence, laid.t)
-            places = row.unturned() if record.rules.own_decks and fits else row.maybe_turned(laid.t)
+            if laid.t - glimpse_t < 3.0 and (unturned := row.unturned()):
+                return row.turn_up(laid.card, place if place in unturned else unturned[0], laid.confidence, laid.t)
+            places = row.unturned() if fits else row.maybe_turned(laid.t)
             if places and (fits or laid.t - record.changed_t < 2.0):
                 return row.turn_up(laid.card, places[0], laid.confidence, laid.t)
         return None

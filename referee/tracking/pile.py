@@ -8,7 +8,7 @@ from typing import Literal
 from referee.rules import Card, Player, Side
 from referee.tracking.observation import Sight
 from referee.tracking.row import RowCard
-from referee.tracking.steady import PLAUSIBLE, SURE, TOUCHED, PlaceWatch, Run, lie_alike
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, PlaceWatch, Run, lie_alike
 
 ILLEGAL_STANDS_S = 4.0
 _MISSING_ODDS = 40.0
@@ -119,7 +119,8 @@ class Pile:
             return
         if earlier is None or (run.looks > 1 and not (earlier.looks > 1 and lie_alike(earlier.sight, run.sight))):
             self.glimpses[card] = run
-        self._glimpsed_t[card] = run.last
+        if run.best_confidence >= READABLE:
+            self._glimpsed_t[card] = run.last
 
     def land(self, run: Run, card: Card, source: RowCard | None = None) -> None:
         first = self.glimpses.get(card, run)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from referee.events.event import Event, EventType
@@ -9,7 +10,7 @@ from referee.rules import PLAYERS, Card, Player, Rules, Side, moves
 from referee.tracking.hands import HandHistory
 from referee.tracking.pile import Pile
 from referee.tracking.row import Row, RowCard
-from referee.tracking.steady import READABLE
+from referee.tracking.steady import READABLE, SURE, Run
 
 _SWEEPING_CARDS = 4
 _DECK_DOUBT = 3
@@ -79,6 +80,17 @@ class Record:
             )
         ]
 
+    def doubt_may_hide_a_move(self) -> bool:
+        """Some top is read so poorly that it may be a card that would play."""
+        piles = [
+            _could_be(top.card, top.confidence, pile.watch.steady) for pile in self.piles.values() if (top := pile.top)
+        ]
+        places = (place for row in self.rows.values() for place in row.places if place.face_up)
+        stocks = [_could_be(p.face_up[-1].card, p.face_up[-1].confidence, p.watch.steady) for p in places]
+        if not all(piles + stocks):
+            return True
+        return any(self.rules.fits(card, on) for card in chain(*stocks) for on in chain(*piles))
+
     @property
     def settled(self) -> bool:
         """No card is in the air or waiting to be judged."""
@@ -90,3 +102,11 @@ class Record:
     def being_swept(self) -> bool:
         """More cards have left the rows than hands could be playing: the table is being cleared."""
         return sum(len({known.place for known in row.lifted}) for row in self.rows.values()) >= _SWEEPING_CARDS
+
+
+def _could_be(card: Card, confidence: float, run: Run | None) -> list[Card]:
+    """The names that a card may have; none if it could be almost anything."""
+    if confidence >= SURE:
+        return [card]
+    chances = dict(run.sight.runners_up if run else ()) | {card: confidence}
+    return list(chances) if sum(chances.values()) >= READABLE else []

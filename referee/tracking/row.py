@@ -85,16 +85,7 @@ class Row:
                     self._vacate(index, run)
                 continue
             top = place.face_up[-1] if place.face_up else None
-            known = (
-                top
-                if top and top.card == run.card
-                else self.find(run.card)
-                if run.best_confidence >= READABLE
-                else None
-            )
-            if top and known is top and run.clear_looks >= 2 and (original := self._original_of(top)):
-                self.forget(top)
-                known = original
+            known = self._recognise(top, run)
             if known:
                 self._see(known, index, run)
                 continue
@@ -107,9 +98,16 @@ class Row:
                 strangers.append((index, run))
         return strangers
 
-    def _original_of(self, top: RowCard) -> RowCard | None:
-        """A missing card of the same name: `top` was taken for a new card while it could hardly be read."""
-        return next((known for known in self.lifted if known.card == top.card and known.confidence >= READABLE), None)
+    def _recognise(self, top: RowCard | None, run: Run) -> RowCard | None:
+        missing = next((known for known in self.lifted if known.card == run.card), None)
+        if top and top.card == run.card:
+            if missing and run.looks >= 2:  # it came back, and was taken for a new card while it could hardly be read
+                self.forget(top)
+                return missing
+            return top
+        if run.best_confidence < READABLE:
+            return None if top else missing
+        return self.find(run.card) or missing
 
     def _see(self, known: RowCard, index: int, run: Run) -> None:
         place, t, at_home = self.places[index], run.last, known.place == index
@@ -140,7 +138,7 @@ class Row:
         self._lift(place, 0, run.since)
         if (run.shows == "back" or self.rules.own_decks) and not (place.backs and place.backs[-1] is run):
             place.backs = [*place.backs[-1:], run]
-        if run.shows == "back" and run.clear_looks:
+        if run.shows == "back" and (run.clear_looks or run.looks >= 3):
             place.more = True
         # A mug looks like bare table too, so a place is bare only once its card has turned up elsewhere.
         elif run.shows == "empty" and not any(known.place == index for known in self.lifted):
@@ -257,7 +255,7 @@ class Row:
             top = place.face_up[-1] if place.face_up else None
             if run is None or (run.shows == "face") != bool(top):
                 return False
-            if top and ((run.card != top.card and run.confidence >= READABLE) or top.confidence < READABLE):
+            if top and ((run.card != top.card and run.confidence >= READABLE) or top.confidence < PLAUSIBLE):
                 return False
         return True
 

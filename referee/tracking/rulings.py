@@ -71,7 +71,16 @@ class Rulings:
             record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
             return
         if not due:
-            alone = laid.certain and hand is not None and not row.lifted and not row.maybe_turned(laid.t)
+            could_be_a_play = (
+                pile.top is not None and record.rules.fits(laid.card, pile.top.card) and any(map(max, row.face_down()))
+            )
+            alone = (
+                not could_be_a_play
+                and laid.certain
+                and hand is not None
+                and not row.lifted
+                and not row.maybe_turned(laid.t)
+            )
             foul = alone and other.spit_cards > 0 and not record.estimated and bool(record.movers(certain=True))
             self._lone_spit = _LoneSpit(laid, foul)
             due.update(p for p in PLAYERS if record.rows[p].spit_cards)

@@ -39,15 +39,23 @@ def _account_for(record: Record, rulings: Rulings, row: Row, index: int, run: Ru
         could_be_new = index in row.unturned() and (run.confidence >= SURE or not in_transit)
         if could_be_new or (run.clear_looks >= 2 and (run.confidence >= READABLE or run.lasted_s > _CONFLICT_S)):
             row.turn_up(card, index, run.confidence, run.since)
-    elif top.confidence < SURE and not record.hands.went_out(row.player, top.in_row_t, run.since):
+    elif _is_reread(record, row, top, run):
         top.run, top.in_row_t, top.seen_t = run, run.last, run.last
-        if run.confidence > top.confidence:
+        if run.confidence > min(top.confidence, SURE):
             row.rename(top, card, run.confidence)
     elif run.clear_looks >= 2 and run.confidence >= SURE:  # with a hand on it, it may only be passing over
         others = row.maybe_turned(run.since) if record.rules.stack_ranks and top.card.rank == card.rank else []
         known = row.turn_up(card, others[0] if others else index, run.confidence, run.since)
         if others:  # turned up and stacked before it could be read
             row.put(known, index, run)
+
+
+def _is_reread(record: Record, row: Row, top: RowCard, run: Run) -> bool:
+    """The top has not been seen to leave, and no hand has gone to the piles: the same card reads differently."""
+    if record.hands.went_out(row.player, top.in_row_t, run.since):
+        return False
+    could_have_moved = record.rules.stack_ranks or any(not place.face_up and not place.more for place in row.places)
+    return top.confidence < SURE or (run.clear_looks >= 2 and (not could_have_moved or run.since - top.in_row_t < 0.3))
 
 
 def _is_recorded_elsewhere(record: Record, rulings: Rulings, row: Row, index: int, run: Run, card: Card) -> bool:
