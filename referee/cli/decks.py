@@ -54,14 +54,14 @@ def train(name: Name, sources: Sources) -> None:
 def _show_outcome(name: str, outcome: "Outcome") -> None:
     from referee.decks.gather import name_cards
 
-    before, after, earlier = outcome.before, outcome.after, outcome.earlier
+    before, after = outcome.before, outcome.after
     show(f"Accuracy on {outcome.views} views not trained on: {before.accuracy:.1%} before, {after.accuracy:.1%} after.")
     if after.weak_cards:
         show(f"Still often misread: {name_cards(after.weak_cards)}. A sharper photo of each may help.")
     if outcome.saved:
         show(f'Saved {store.deck_path(name)}\nUse it with: spit-referee live --deck "{name}"')
-    elif earlier and earlier.accuracy > after.accuracy:
-        show(f"Kept the deck already saved as {name!r}, which does better: {earlier.accuracy:.1%}.")
+    elif outcome.to_beat > after.accuracy:
+        show(f"Kept the deck already saved as {name!r}, which does better.")
     else:
         raise RefereeError("Nothing was saved: the built-in reader already reads these cards better.")
 

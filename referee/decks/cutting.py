@@ -16,6 +16,7 @@ from referee.vision.reader import Reader, Reading
 
 _LONGEST_SPREAD_PX = 6000
 _LONGEST_SINGLE_PX = 1200
+_LEAST_SCORE = 0.3
 _SHAPE_SCORE = 0.45
 """What a card-shaped patch adds to the locator's score."""
 _TRIM_PX = 3
@@ -57,7 +58,7 @@ class Cutter:
             return []
         lengths = np.array([length_px(each.corners) for each in outlines])
         alike = np.abs(np.log(lengths[:, None] / lengths)) < 0.35
-        usual = alike[np.argmax(alike @ [each.score**2 for each in outlines])]
+        usual = alike[np.argmax(alike @ [each.score**4 for each in outlines])]
         outlines = _apart([each for each, keep in zip(outlines, usual, strict=True) if keep])
         cutouts = [self._cut(photo, each) for each in outlines]
         if np.mean([each.reading.mirrored for each in cutouts]) < 0.7:
@@ -72,7 +73,7 @@ class Cutter:
         if (frame := scan_outline(photo)) is not None:
             return self._cut(photo, _Outline(frame, 1.0, exact=True))
         outlines = self._outlines(photo, max(photo.shape) / 8, max(photo.shape))
-        inside = [each for each in outlines if each.score > 0.4 and area(each.corners) < 0.95 * photo[..., 0].size]
+        inside = [each for each in outlines if area(each.corners) < 0.95 * photo[..., 0].size]
         best = max(inside, key=lambda each: min(each.score, 1) * length_px(each.corners), default=None)
         return None if best is None else self._cut(photo, best)
 
@@ -89,7 +90,7 @@ class Cutter:
             score = max((each.score for each in compress(located, agree)), default=0)
             located = [each for each, claimed in zip(located, agree, strict=True) if not claimed]
             traced.append(_Outline(shape, score + _SHAPE_SCORE, exact=True))
-        return sorted(traced + located, key=lambda each: -each.score)
+        return sorted(traced + [each for each in located if each.score > _LEAST_SCORE], key=lambda each: -each.score)
 
     def _cut(self, photo: Image, outline: _Outline) -> Cutout:
         quad = outline.corners

@@ -7,10 +7,12 @@ from datetime import date
 from referee.art import Deck
 from referee.decks.exam import Exam, Marks
 from referee.decks.gather import Gathered
-from referee.decks.store import LearnedDeck, load_reader, save_deck
+from referee.decks.store import LearnedDeck, load_deck, load_reader, save_deck
 from referee.decks.tuning import Effort, fine_tune
 from referee.errors import RefereeError
 from referee.vision.reader import Reader
+
+_GOOD = 0.9
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,8 @@ class Outcome:
     before: Marks
     """The built-in reader's."""
     after: Marks
-    earlier: Marks | None
-    """Those of the deck that was already saved under the name."""
+    to_beat: float
+    """The accuracy of the deck that was already saved under the name, or 0."""
     saved: bool
 
 
@@ -33,11 +35,16 @@ def learn(name: str, gathered: Gathered, report: Callable[[float], None], effort
     before = exam.mark(Reader())
     model = fine_tune(deck, before.weak_cards, effort, report)
     after = exam.mark(Reader(model))
-    try:
-        earlier = exam.mark(load_reader(name))
-    except RefereeError:  # There is none, or it is damaged.
-        earlier = None
-    saved = after.accuracy >= max(before.accuracy, earlier.accuracy if earlier else 0)
+    to_beat = _saved_accuracy(name, exam)
+    saved = after.accuracy >= max(before.accuracy, to_beat)
     if saved:
         save_deck(name, LearnedDeck(model, after.accuracy, date.today()))
-    return Outcome(len(exam), before, after, earlier, saved)
+    return Outcome(len(exam), before, after, to_beat, saved)
+
+
+def _saved_accuracy(name: str, exam: Exam) -> float:
+    """The saved deck may be of other cards and fail this exam. Even so, only a good deck replaces a good one."""
+    try:
+        return max(exam.mark(load_reader(name)).accuracy, min(load_deck(name).accuracy, _GOOD))
+    except RefereeError:  # There is none, or it is damaged.
+        return 0.0

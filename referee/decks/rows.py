@@ -41,7 +41,9 @@ def split_rows(cutouts: Sequence[Cutout]) -> tuple[list[list[Cutout]], list[Cuto
             chains[int(np.argmin(costs))].append(cutout)
         else:
             chains.append([cutout])
-    rows = [chain for chain in chains if len(chain) >= _SHORTEST_ROW]
+    # Tiles and checks are card-shaped and lie in rows too, but the locator does not vouch for them.
+    sureness = [np.median([each.score for each in chain]) * (len(chain) >= _SHORTEST_ROW) for chain in chains]
+    rows = [chain for chain, sure in zip(chains, sureness, strict=True) if sure > max(sureness) / 2]
     rows.sort(key=lambda row: (_centre(row[len(row) // 2]) / along).imag)
     return rows, [each for chain in chains if len(chain) < _SHORTEST_ROW for each in chain]
 

@@ -25,6 +25,7 @@ from referee.training.tasks import READER
 _FROZEN_LAYERS = 6
 _BATCH = 32
 _LEARNING_RATE = 2e-3
+_WARM_UP_STEPS = 32
 _HEAD_BOOST = 3
 """A deck whose letters mean something new is mostly a matter for the last layer."""
 _OWN_SHARE = 0.85
@@ -107,7 +108,7 @@ def _study(
     muon, adam = Muon(kernels), torch.optim.Adam(rest, betas=(0.9, 0.98))
     for step, batch in enumerate(batches):
         done = (step + 1) / len(batches)
-        rate = _LEARNING_RATE * min(done / 0.08, 1, (1 - step / len(batches)) / 0.8)
+        rate = _LEARNING_RATE * min((step + 1) / _WARM_UP_STEPS, 1, (1 - step / len(batches)) / 0.8)
         adam.param_groups[0]["lr"] = rate * _HEAD_BOOST
         inputs = torch.stack([features[i] for i in batch]).float().contiguous(memory_format=torch.channels_last)
         loss = READER.loss(net(inputs), torch.stack([labels[i] for i in batch]))

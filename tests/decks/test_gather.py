@@ -1,0 +1,117 @@
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.spreads import suit_rows
+from referee.art import draw_joker
+from referee.decks.gather import gather
+from referee.errors import RefereeError
+from referee.rules import DECK, Card
+
+
+def thumbnail(picture):
+    return cv2.resize(picture[10:-10, 10:-10, :3], (30, 42), interpolation=cv2.INTER_AREA).astype(float).ravel()
+
+
+def mistakes(gathered, deck):
+    """The places whose cut-out is most like some other card of the deck."""
+    cards = [card for card in deck.faces for _ in range(2)]
+    truths = np.stack([thumbnail(way) for face in deck.faces.values() for way in (face, face[::-1, ::-1])])
+    cut = np.stack([thumbnail(each.picture) for each in gathered.faces.values()])
+    likeliest = np.corrcoef(cut, truths)[: len(cut), len(cut) :].argmax(axis=1)
+    return [place for place, best in zip(gathered.faces, likeliest, strict=True) if cards[best] != place]
+
+
+def test_suit_order_and_way_up_are_worked_out_and_the_back_is_taken(ordinary, photo):
+    rows = suit_rows(ordinary, "HCSD")
+    rows[1].append(ordinary.backs[0])
+    rows[2].reverse()
+    rows.append([draw_joker(np.random.default_rng(0))])
+    gathered = gather([photo(rows, change=np.rot90)])
+    assert gathered.faults == {}
+    assert mistakes(gathered, ordinary) == []
+    assert [back.reading.back > 0.5 for back in gathered.backs] == [True]
+
+
+def test_a_deck_that_the_reader_cannot_read_is_cut_out_upside_down_and_over_two_photos(foreign, photo):
+    first = photo([*suit_rows(foreign, "SH"), foreign.backs], "a.jpg", lambda image: image[::-1, ::-1])
+    gathered = gather([first, photo(suit_rows(foreign, "DC"), "b.png", seed=1)])
+    assert sum(each.reading.card == card for card, each in gathered.faces.items()) < 26
+    assert gathered.faults == {}
+    assert mistakes(gathered, foreign) == []
+    assert len(gathered.backs) == 1
+
+
+def test_every_fault_in_a_spread_is_named(ordinary, photo):
+    clubs, diamonds, hearts, spades = rows = suit_rows(ordinary)
+    clubs[4] = None
+    clubs[7] = np.dstack([cv2.GaussianBlur(clubs[7][..., :3], (0, 0), 8), clubs[7][..., 3]])
+    del diamonds[0]
+    diamonds[8] = ordinary.backs[0]
+    hearts[3] = hearts[2]
+    spades[5], spades[8] = spades[8], spades[5]
+    assert gather([photo(rows)]).complaints() == [
+        "5C, AD, 10D, 4H: missing",
+        "8C: unreadable: it is blurred",
+        "3H: doubled: it is also where 4H should be",
+        "6S: out of place: it has changed places with 9S",
+        "9S: out of place: it has changed places with 6S",
+    ]
+
+
+def test_a_gap_names_the_missing_card_even_when_nothing_can_be_read(foreign, photo):
+    rows = suit_rows(foreign, "HS")
+    rows[0][6] = None
+    gathered = gather([photo(rows)])
+    assert gathered.complaints() == ["all the clubs, all the diamonds, 7H: missing"]
+    assert mistakes(gathered, foreign) == []
+
+
+def test_a_named_photo_fills_a_gap_in_a_mirrored_spread(ordinary, photo):
+    rows = suit_rows(ordinary, "S")
+    queen, rows[0][11] = rows[0][11], None
+    gathered = gather([photo(rows, change=np.fliplr), photo([[queen]], "queen of spades.png")])
+    assert gathered.complaints() == ["all the clubs, all the diamonds, all the hearts: missing"]
+    assert all(each.reading.mirrored < 0.5 for each in gathered.faces.values())
+
+
+def test_a_folder_of_named_photos_and_its_faults(ordinary, photo, tmp_path):
+    names = {card: f"{card}.jpg" for card in DECK[39:]} | {
+        Card(12, "S"): "queen_of_spades.jpeg",
+        Card(10, "H"): "Th.PNG",
+    }
+    for seed, (card, name) in enumerate(names.items()):
+        photo([[ordinary.faces[card]]], f"cartes à jouer/{name}", seed=seed)
+    folder = tmp_path / "cartes à jouer"
+    (folder / "KH.png").write_bytes(cv2.imencode(".png", ordinary.faces[Card(13, "H")][..., :3])[1].tobytes())
+    photo([[ordinary.faces[Card(2, "S")]]], folder / "two of spades.jpg")
+    photo([[ordinary.faces[Card(7, "S")]]], folder / "7H.jpg")
+    photo([[None]], folder / "3H.jpg")
+    photo([ordinary.backs], folder / "Back.jpg")
+    photo([[None]], folder / "cat.jpg")
+    (folder / "2H.jpg").write_text("not a photo")
+    (folder / "._2S.jpg").write_text("left by macOS")
+
+    gathered = gather([folder])
+    faults = {str(card): fault for card, fault in gathered.faults.items() if fault != "missing"}
+    assert faults.keys() == {"2S", "7S", "2H", "3H"}
+    assert faults["2S"] == "doubled: both 2S.jpg and two of spades.jpg name it"
+    assert faults["7S"] == "doubled: it is also where 7H should be"
+    assert "2H.jpg is not a photo" in faults["2H"]
+    assert "no card in" in faults["3H"]
+    assert [str(card) for card in mistakes(gathered, ordinary)] == ["7H"]
+    assert (len(gathered.faces), len(gathered.backs)) == (16, 1)
+    assert gathered.notes == ["Left out cat.jpg: its name is not a card's."]
+
+
+def test_sources_that_hold_no_deck_are_refused(photo, tmp_path):
+    with pytest.raises(RefereeError, match="no photos in"):
+        gather([tmp_path])
+    with pytest.raises(RefereeError, match=r"absent\.jpg does not exist"):
+        gather([tmp_path / "absent.jpg"])
+    with pytest.raises(RefereeError, match=r"no row of cards in .*table\.jpg"):
+        gather([photo([[None] * 5], "table.jpg")])
+    for number in range(13):
+        (tmp_path / f"IMG_{number}.jpg").touch()
+    with pytest.raises(RefereeError, match="Too many photos"):
+        gather([tmp_path])
