@@ -101,7 +101,9 @@ class Arrivals:
                 key=lambda k: (run.support(k.card), k.card.rank == card.rank, k.card.suit == card.suit, k.in_row_t),
             )
             pile.land(run, known.card, known)
-        elif record.to_spit or (run.lasted_s > _BELIEVE_S and not (record.source_of(card) or pile.find(card))):
+        elif (record.to_spit and run.lasted_s > _DOUBTFUL_S) or (
+            run.lasted_s > _BELIEVE_S and not (record.source_of(card) or pile.find(card))
+        ):
             pile.land(run, card)
 
     def _lands_again(self, pile: Pile, again: Laid, run: Run) -> bool:

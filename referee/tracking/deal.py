@@ -120,7 +120,8 @@ class DealTracker:
             return None
         self.called_t = None
         still = in_sight and record.settled and record.hands.busy_t < now
-        waiting = any(pile.awaits_take_back(now) for pile in piles)
+        is_out = any(not any(row.cards()) and not row.unturned() for row in record.rows.values())
+        waiting = is_out or any(pile.awaits_take_back(now) for pile in piles)
         if not still or waiting or record.movers(certain=False) or record.doubt_may_hide_a_move():
             self._stuck_since = None
             if still and all(pile.top.confidence >= SURE for pile in piles if pile.top):

@@ -166,9 +166,10 @@ class Landings:
         rows = [record.rows[hand]] if hand else list(record.rows.values())
         fits = record.rules.fits(laid.card, pile.top.card)
         for row in rows:
-            glimpse_t, place = row.glimpses.get(laid.card, (-1e9, 0))
-            if laid.t - glimpse_t < 3.0 and (unturned := row.unturned()):
-                return row.turn_up(laid.card, place if place in unturned else unturned[0], laid.confidence, laid.t)
+            place, glimpse = row.glimpses.get(laid.card, (0, None))
+            if glimpse and laid.t - glimpse.last < 3.0 and ((unturned := row.unturned()) or glimpse.looks >= 2):
+                dealt_at = place if place in unturned or not unturned else unturned[0]
+                return row.turn_up(laid.card, dealt_at, laid.confidence, laid.t)
             places = row.unturned() if fits else row.maybe_turned(laid.t)
             if places and (fits or laid.t - record.changed_t < 2.0):
                 return row.turn_up(laid.card, places[0], laid.confidence, laid.t)

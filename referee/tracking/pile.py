@@ -129,7 +129,7 @@ class Pile:
         under = {
             name: glimpse
             for name, glimpse in self.glimpses.items()
-            if name != card and glimpse is not run and glimpse.since < t
+            if name == glimpse.card != card and glimpse.since < t
         }
         self.landings.append(Landing(run, card, t, run.last, self.top_seen_t, under, source))
         self.glimpses, self.top_seen_t = {}, run.last

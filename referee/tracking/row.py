@@ -47,8 +47,8 @@ class Row:
         self.rules, self.player = rules, player
         self.places = [Place(watch) for watch in watches]
         self.lifted: list[RowCard] = []
-        self.glimpses: dict[Card, tuple[float, int]] = {}
-        """When and where cards that are not in the record were seen."""
+        self.glimpses: dict[Card, tuple[int, Run]] = {}
+        """Where and how cards that are not in the record were seen."""
         self._layouts = frozenset(rules.possible_rows(owned) if owned is not None else ())
         self.overdrawn = False
         """More cards have come off the spit cards than were counted there."""
@@ -93,7 +93,7 @@ class Row:
                 self._reread(top, run)
                 continue
             if run.best_confidence >= PLAUSIBLE:
-                self.glimpses[run.card] = (t, index)
+                self.glimpses[run.card] = (index, run)
             if run.looks >= 2:
                 strangers.append((index, run))
         return strangers

@@ -122,7 +122,7 @@ class Rulings:
         pile.laid.append(laid)
         record.changed_t = laid.t
         previous, self._last_play[player] = self._last_play.get(player), laid
-        if previous and not record.being_swept:
+        if previous and "found" not in (previous.kind, laid.kind) and not record.being_swept:
             self._check_hands(player, previous, laid)
 
     def _lost_race(self, pile: Pile, laid: Laid) -> bool:

@@ -35,10 +35,7 @@ def _account_for(record: Record, rulings: Rulings, row: Row, index: int, run: Ru
         return
     top = row.places[index].face_up[-1] if row.places[index].face_up else None
     if top is None:
-        in_transit = any(known.place == index and not record.is_landing(known) for known in row.lifted)
-        could_be_new = index in row.unturned() and (run.confidence >= SURE or not in_transit)
-        if could_be_new or (run.clear_looks >= 2 and (run.confidence >= READABLE or run.lasted_s > _CONFLICT_S)):
-            row.turn_up(card, index, run.confidence, run.since)
+        _fill(record, row, index, run, card)
     elif _is_reread(record, row, top, run):
         top.run, top.in_row_t, top.seen_t = run, run.last, run.last
         if run.confidence > min(top.confidence, SURE):
@@ -48,6 +45,23 @@ def _account_for(record: Record, rulings: Rulings, row: Row, index: int, run: Ru
         known = row.turn_up(card, others[0] if others else index, run.confidence, run.since)
         if others:  # turned up and stacked before it could be read
             row.put(known, index, run)
+
+
+def _fill(record: Record, row: Row, index: int, run: Run, card: Card) -> None:
+    """The face is at a place that had none: newly turned, or a card of the row that reads differently now."""
+    in_hand = [known for known in row.lifted if not record.is_landing(known)]
+    if index in row.unturned():
+        came_back = [known for known in in_hand if known.place == index]
+        differs = run.confidence >= READABLE and all(known.card.rank != card.rank for known in came_back)
+        if not came_back or differs or run.confidence >= SURE or run.lasted_s > _CONFLICT_S:
+            row.turn_up(card, index, run.confidence, run.since)
+    elif run.clear_looks >= 2 and (run.confidence >= READABLE or run.lasted_s > _CONFLICT_S):
+        moved = [known for known in in_hand if not record.hands.went_out(row.player, known.in_row_t, run.since)]
+        if moved:
+            row.rename(moved[-1], card, run.confidence)
+            row.put(moved[-1], index, run)
+        else:
+            row.turn_up(card, index, run.confidence, run.since)
 
 
 def _is_reread(record: Record, row: Row, top: RowCard, run: Run) -> bool:
