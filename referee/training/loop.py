@@ -60,8 +60,10 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
     average = copy.deepcopy(net.to(device))
     weights, averaged = ([t for t in each.state_dict().values() if t.is_floating_point()] for each in (net, average))
     muon = Muon([weight for weight in net.parameters() if _is_inner_kernel(weight)])
-    rest = [weight for weight in net.parameters() if not _is_inner_kernel(weight)]
-    adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=gpu)
+    *rest, last, bias = (weight for weight in net.parameters() if not _is_inner_kernel(weight))
+    # At the full rate, one step of a wide last layer would move the corners further than they are wrong.
+    groups = [{"params": [*rest, bias], "share": 1.0}, {"params": [last], "share": 1.5 / last.shape[1] ** 0.5}]
+    adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=gpu)
 
     started = saved = time.monotonic()
     steps, recent_loss = 0, torch.zeros((), device=device)
@@ -72,14 +74,16 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
                 pool.add(fetching.result())
                 fetching = fetcher.submit(next, lessons)
             steps += 1
-            rate = adam.param_groups[0]["lr"] = plan.learning_rate * min(steps / 60, 1, (1 - progress) / 0.75)
+            rate = plan.learning_rate * min(steps / 60, 1, (1 - progress) / 0.75)
+            for group in adam.param_groups:
+                group["lr"] = rate * group["share"]
             pictures, labels = task.vary(*pool.sample(batch))
             with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
                 outputs = net(pictures)
             loss = task.loss(outputs, labels)
             net.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(net.parameters(), 5.0)
+            torch.nn.utils.clip_grad_norm_(net.parameters(), 10.0)
             adam.step()
             muon.step(rate)
             torch._foreach_lerp_(averaged, weights, max(0.003, 10 / (steps + 9)))

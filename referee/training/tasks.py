@@ -74,14 +74,14 @@ def _cross(logits: Tensor, chances: Tensor) -> Tensor:
 def _locator_loss(outputs: Tensor, labels: Tensor) -> Tensor:
     weights = labels[..., scenes.OUTLINE_WEIGHT]
     maps = _cross(outputs[..., : locator.CARD + 1], labels[..., : locator.CARD + 1])
-    errors = functional.smooth_l1_loss(outputs, labels[..., : locator.OUTPUTS], reduction="none", beta=0.03)
+    errors = functional.smooth_l1_loss(outputs, labels[..., : locator.OUTPUTS], reduction="none", beta=0.12)
     # In pixels, an error in the angle moves a corner about half as far as one in the other numbers.
     outline = errors[..., locator.OFFSET.start : locator.SHAPE.start + 2].sum(-1)
-    outline = outline + 2 * errors[..., locator.SHAPE.start + 2 :].sum(-1)
+    outline = outline + 3 * errors[..., locator.SHAPE.start + 2 :].sum(-1)
     return (
         40 * maps[..., : locator.BACK + 1].sum(-1).mean()
         + 3 * maps[..., locator.ARM :].sum(-1).mean()
-        + 1.6 * _mean(outline, weights)
+        + 3 * _mean(outline, weights)
         + 0.5 * _mean(errors[..., locator.HEADING].sum(-1), labels[..., locator.ARM])
     )
 
@@ -93,8 +93,8 @@ def _reader_loss(outputs: Tensor, labels: Tensor) -> Tensor:
 
     naming = choice(reader.RANK, crops.RANK) + choice(reader.SUIT, crops.SUIT)
     naming = naming + 0.3 * _cross(outputs[:, reader.MIRRORED], labels[:, crops.MIRRORED])
-    nudges = functional.smooth_l1_loss(outputs[:, reader.NUDGE], labels[:, crops.NUDGE], reduction="none", beta=0.08)
-    placing = 4 * nudges.mean(1) + 1.5 * _cross(outputs[:, reader.COVERED], labels[:, crops.COVERED])
+    nudges = functional.smooth_l1_loss(outputs[:, reader.NUDGE], labels[:, crops.NUDGE], reduction="none", beta=0.4)
+    placing = 7 * nudges.mean(1) + 1.5 * _cross(outputs[:, reader.COVERED], labels[:, crops.COVERED])
     placing = placing + _cross(outputs[:, reader.FINGERS], labels[:, crops.FINGERS])
     return (
         _mean(naming, labels[:, crops.LEGIBLE])
