@@ -57,7 +57,9 @@ class TableCard:
         weights /= weights.max()
         face, back, covered = weights @ [(each.face, each.back, each.covered) for each in self.readings] / weights.sum()
         self.face_up = bool(face > back) if face + back > 0.3 else self.looks_face_up
-        self.on_top = float(0.55 * self.score + 0.45 * (face + back) * (1 - covered))
+        # The locator alone takes patterns in a cloth for cards, so the reader may veto one that is in plain view.
+        vetoed = face + back < 0.15 and self.cover < _UNDER_ARM
+        self.on_top = 0.0 if vetoed else float(0.55 * self.score + 0.45 * (face + back) * (1 - covered))
         # Readings of one picture share their mistakes, so agreeing adds only a little certainty.
         evidence = weights @ np.log([each.scores + 1e-6 for each in self.readings]) / weights.sum() ** 0.75
         chances = np.exp(evidence - evidence.max())

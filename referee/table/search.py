@@ -30,7 +30,7 @@ def find_table(quads_px: Floats, face_up: Sequence[bool], places: int, towards_a
     """`towards_a` is the direction in the picture where player A sat before, if that is known."""
     if len(quads_px) < 3:
         return None
-    to_plane = fit_plane(quads_px)
+    to_plane = fit_plane(quads_px[list(face_up)] if sum(face_up) >= 4 else quads_px)
     lengths = np.array([length_px(quad) for quad in project(to_plane, quads_px)])
     true_size = np.flatnonzero(np.abs(lengths / CARD_LENGTH_MM - 1) < 0.15)
     rows = find_rows(project(to_plane, quads_px[true_size]), [face_up[i] for i in true_size.tolist()], places)

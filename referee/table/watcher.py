@@ -10,7 +10,7 @@ from referee.table.area import TableArea
 from referee.table.layout import Layout
 from referee.table.observer import Observer
 from referee.table.plane import fit_plane, project
-from referee.table.scout import Scout, is_mirrored, mirror
+from referee.table.scout import Scout, is_mirrored, mirror, surest_outlines
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.tracking.observation import Observation
@@ -112,7 +112,7 @@ class TableWatcher:
         if sum(each.card is not None for each in found) < 3:
             return
         quads = np.array([each.corners for each in found], float)
-        if observer and _allow_for_bump(observer, quads, found):
+        if observer and _allow_for_bump(observer, found):
             return
         table = find_table(quads, [each.card is not None for each in found], self._places, towards_a)
         if table is None:
@@ -141,7 +141,7 @@ def _explained(to_picture: Floats, layout: Layout, found: list[Detection]) -> in
     return int(in_rows.sum()) + min(2, sum(layout.in_middle((x, y)) for x, y in centres.tolist()))
 
 
-def _allow_for_bump(observer: Observer, quads: Floats, found: list[Detection]) -> bool:
+def _allow_for_bump(observer: Observer, found: list[Detection]) -> bool:
     """If these are the cards that were on the table, seen from somewhere else, move the plane to match."""
     named = [each for each in found if each.card and each.confidence > SURE]
     if len(named) < 3:
@@ -151,7 +151,7 @@ def _allow_for_bump(observer: Observer, quads: Floats, found: list[Detection]) -
         centres = _centres_mm(to_picture, named).tolist()
         return observer.layout.shift_of([(each.card, (x, y)) for each, (x, y) in zip(named, centres, strict=True)])
 
-    plane = np.linalg.inv(fit_plane(quads))
+    plane = np.linalg.inv(fit_plane(surest_outlines(found)))
     if shift_on(observer.canvas.to_picture) is None or (shift := shift_on(plane)) is None:
         return False
     observer.move(plane @ shift)

@@ -36,7 +36,8 @@ class Arrivals:
         """A card held above a pile has not been played."""
         record, sight = self._record, run.sight
         if sight.cover < TOUCHED:
-            return True
+            holders = [source.player] if source else PLAYERS
+            return run.lasted_s > _BELIEVE_S or not any(record.hands.may_hold(who, sight.at_mm) for who in holders)
         if sight.confidence < READABLE or sight.card != run.card:
             return False
         if source is None:

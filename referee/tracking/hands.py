@@ -10,6 +10,7 @@ from referee.tracking.observation import Observation, Point
 
 REACH_MM = 70.0
 """Fingertips this near the middle of a card may be holding it."""
+_BESIDE_MM, _LEAVING_MM = 85.0, 25.0
 _VISIT_MM = 105.0
 """A card can be tossed onto a pile from this far."""
 _OUT = 0.35
@@ -99,6 +100,13 @@ class HandHistory:
     def went_out(self, player: Player, start: float, end: float) -> bool:
         """A hand of theirs may have carried a card to the piles in that time."""
         return self.blind_t > start or any(v.player == player and start < v.start < end for v in self._visits)
+
+    def may_hold(self, player: Player, at_mm: Point) -> bool:
+        """A hand is keeping still beside a card. Thin fingers can go unseen, so they may be on it."""
+        looks = list(self._looks[player])[-4:]
+        beside = [tip for tip in looks[-1].tips if math.dist(tip, at_mm) < _BESIDE_MM] if looks else []
+        nearest_mm = min((math.dist(tip, at_mm) for look in looks[:-1] for tip in look.tips), default=0.0)
+        return any(math.dist(tip, at_mm) < nearest_mm + _LEAVING_MM for tip in beside)
 
     def near(self, player: Player, at_mm: Point) -> bool:
         """A hand can go unseen for a look, so the last three count."""

@@ -101,7 +101,7 @@ class Tracker:
         nearly_out = (
             self.deal is not None
             and not self.share_out
-            and any(len(row.lifted) >= row.to_go for row in self.deal.record.rows.values())
+            and any(len(row.lifted) >= max(1, row.to_go) for row in self.deal.record.rows.values())
         )
         return nearly_out or self.phase == "slapping" or all(self._hands.is_out(player) for player in PLAYERS)
 
