@@ -10,7 +10,7 @@ from referee.tracking.observation import Observation, Point
 
 REACH_MM = 70.0
 """Fingertips this near the middle of a card may be holding it."""
-_BESIDE_MM, _LEAVING_MM = 85.0, 25.0
+_BESIDE_MM, _LEAVING_MM = 85.0, 10.0
 _VISIT_MM = 105.0
 """A card can be tossed onto a pile from this far."""
 _OUT = 0.35
@@ -103,9 +103,9 @@ class HandHistory:
 
     def may_hold(self, player: Player, at_mm: Point) -> bool:
         """A hand is keeping still beside a card. Thin fingers can go unseen, so they may be on it."""
-        looks = list(self._looks[player])[-4:]
+        looks = list(self._looks[player])[-2:]
         beside = [tip for tip in looks[-1].tips if math.dist(tip, at_mm) < _BESIDE_MM] if looks else []
-        nearest_mm = min((math.dist(tip, at_mm) for look in looks[:-1] for tip in look.tips), default=0.0)
+        nearest_mm = min((math.dist(tip, at_mm) for look in looks[:-1] for tip in look.tips), default=math.inf)
         return any(math.dist(tip, at_mm) < nearest_mm + _LEAVING_MM for tip in beside)
 
     def near(self, player: Player, at_mm: Point) -> bool:
