@@ -66,7 +66,7 @@ def _is_the_same(run: Run, newest: Laid | Landing) -> bool:
     return run.best_confidence >= SURE or newest.run is None or lie_alike(run.sight, newest.run.sight)
 
 
-@dataclass
+@dataclass(eq=False)
 class Pile:
     side: Side
     watch: PlaceWatch

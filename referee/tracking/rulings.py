@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from referee.rules import PLAYERS, Player, opponent
+from referee.rules import DECK, PLAYERS, Player, opponent
 from referee.tracking.pile import ILLEGAL_STANDS_S, Laid, Pile
 from referee.tracking.record import Record
-from referee.tracking.steady import PLAUSIBLE, SURE
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE
 
 _RACE_S = 1.0
 _JOINS_SPIT_S = 2.0
@@ -26,14 +26,35 @@ class Rulings:
         self._record = record
         self._last_play: dict[Player, Laid] = {}
         self._lone_spit: _LoneSpit | None = None
+        self._unlogged: list[tuple[Pile, Laid]] = []
         self._taken_back: tuple[Pile, Laid, float] | None = None
         self._two_hands_t = dict.fromkeys(PLAYERS, -1e9)
         self.spat_t: float | None = None
         """When the first card of the spit in progress landed."""
 
     def update(self) -> None:
+        self.log_spits()
         self._confirm_taken_back()
         self._close_spit()
+
+    def log_spits(self, last_chance: bool = False) -> None:
+        """A doubtful spit card waits to be logged: a better look, or the card played on it, may settle its name."""
+        for pile, laid in list(self._unlogged):
+            if (
+                last_chance
+                or laid.confidence >= READABLE
+                or laid is not pile.top
+                or self._record.now - laid.t > _LATE_CALL_S
+            ):
+                self._unlogged.remove((pile, laid))
+                self._record.emit("spit", laid.t, player=laid.player, card=laid.card, pile=pile.side)
+
+    def _settle_doubtful_top(self, top: Laid, laid: Laid) -> None:
+        """The rules may choose between doubtful readings, but never overrule a clear one."""
+        rules = self._record.rules
+        if top.confidence < READABLE <= laid.confidence and top.run and not rules.fits(laid.card, top.card):
+            best = max((card for card in DECK if rules.fits(laid.card, card)), key=top.run.support)
+            top.card = best if top.run.support(best) > 0.1 else top.card
 
     def _close_spit(self) -> None:
         record, lone = self._record, self._lone_spit
@@ -96,7 +117,8 @@ class Rulings:
         laid.kind, laid.player = "spit", player
         pile.laid.append(laid)
         record.changed_t = laid.t
-        record.emit("spit", laid.t, player=player, card=laid.card, pile=pile.side)
+        self._unlogged.append((pile, laid))
+        self.log_spits()
 
     def play(self, pile: Pile, laid: Laid) -> None:
         record, source, top = self._record, laid.source, pile.top
@@ -109,6 +131,9 @@ class Rulings:
         if self.spat_t is None and top is not None:
             record.to_spit.clear()
         laid.certain &= not record.being_swept and record.now - laid.t < _LATE_CALL_S
+        if top:
+            self._settle_doubtful_top(top, laid)
+        self.log_spits(last_chance=True)
         fault = record.rules.fault(laid.card, top.card) if top else None
         details = {"player": player, "card": laid.card, "on": top.card if top else None, "pile": pile.side}
         if top and not fault:

@@ -74,6 +74,7 @@ class Tracker:
         """No more will be seen: record the cards that were still waiting to be judged."""
         if self.deal and not self.share_out:
             self.deal.landings.update(last_chance=True)
+            self.deal.rulings.log_spits(last_chance=True)
         return self.drain()
 
     def drain(self) -> list[Event]:
