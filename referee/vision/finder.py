@@ -11,10 +11,13 @@ from referee.pixels import Floats, Image
 from referee.rules.cards import Card
 from referee.vision.locator import Located, Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
-from referee.vision.reader import Reader, Reading
+from referee.vision.reader import Reader
+from referee.vision.study import Fit, fit, study
 
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.7
 """Lower finds more hard cards, and reports more wrong ones."""
+MIN_QUICK_CONFIDENCE = 0.5
+"""A single look is less sure of everything, and has had fewer chances to be fooled."""
 
 _SHORTEST_CARD_PX = 50
 _LARGEST_LEVEL_PIXELS = 6_000_000
@@ -22,6 +25,10 @@ _LARGEST_LEVEL_PIXELS = 6_000_000
 _LEVEL_CARD_PX = (38, 76)
 """The lengths that one level of the pyramid answers for."""
 _MAX_PROPOSALS = 600
+_WORTH_A_LOOK = 0.15
+_SURE_SCORE = 0.8
+_SUSPICION = 3
+"""The power that a confidence is raised to where there is cause for doubt. It leaves a sure reading nearly alone."""
 _MAX_OVERLAP = 0.1
 """Two cards that share more of their area than this cannot both be on top."""
 
@@ -56,11 +63,12 @@ class CardFinder:
         readings = self._reader.read(bgr, [each.corners for each in proposals])
         detections = []
         for proposal, reading in zip(proposals, readings, strict=True):
-            reading = reading if quick else self._study(bgr, proposal, reading)
-            detection = _judge(proposal, reading)
-            if detection.confidence >= MIN_CONFIDENCE and is_convex(detection.corners):
-                detections.append(detection)
-        return _uncovered(detections)
+            if proposal.score * (reading.face + reading.back + 0.2) < _WORTH_A_LOOK:
+                continue
+            rough = reading.corners if quick and is_convex(reading.corners) else proposal.corners
+            detections.append(_judge(proposal, (fit if quick else study)(self._reader, bgr, rough)))
+        least = MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE
+        return _uncovered([each for each in _doubt_odd_sizes(detections) if each.confidence >= least])
 
     def propose(self, bgr: Image, shortest_px: float, longest_px: float, quick: bool = False) -> Iterator[Located]:
         """Show the locator ever smaller copies, so that every card is at some point the size that it knows."""
@@ -70,37 +78,12 @@ class CardFinder:
         while True:
             level_size = np.maximum(np.rint(size * scale), 1).astype(int)
             level = cv2.resize(level, level_size.tolist(), interpolation=cv2.INTER_AREA)
-            for found in self._locator.survey(level, min_score=0.3 if quick else 0.12).cards:
+            for found in self._locator.survey(level, min_score=0.3 if quick else 0.2).cards:
                 if 30 < length_px(found.corners) < 95:
                     yield replace(found, corners=((found.corners + 0.5) * size / level_size - 0.5).astype(np.float32))
             if longest_px * scale <= _LEVEL_CARD_PX[1]:
                 return
             scale /= 2 if quick else 1.4
-
-    def _study(self, bgr: Image, proposal: Located, first: Reading) -> Reading:
-        """Let the reader settle the outline, then average its opinions of several views."""
-        reading = first
-        if _card_chance(first) < 0.9:  # Steep perspective can make a card's long edges the shorter ones.
-            (sideways,) = self._reader.read(bgr, [np.roll(proposal.corners, 1, axis=0)])
-            reading = max(first, sideways, key=_card_chance)
-        for _ in range(2):
-            if _card_chance(reading) < 0.02 or not is_convex(reading.corners):
-                return reading
-            (reading,) = self._reader.read(bgr, [reading.corners])
-        middle = reading.corners.mean(axis=0)
-        views = [
-            np.roll(middle + (reading.corners - middle) * zoom, turn, axis=0) for zoom in (1, 1.04) for turn in (0, 2)
-        ]
-        opinions = self._reader.read(bgr, views)
-        means = {
-            field: float(np.mean([getattr(opinion, field) for opinion in opinions]))
-            for field in ("face", "back", "covered", "fingers", "mirrored")
-        }
-        return Reading(np.mean([opinion.scores for opinion in opinions], axis=0), corners=reading.corners, **means)
-
-
-def _card_chance(reading: Reading) -> float:
-    return reading.face + reading.back
 
 
 def _merge(proposals: list[Located]) -> list[Located]:
@@ -113,13 +96,25 @@ def _merge(proposals: list[Located]) -> list[Located]:
     return kept
 
 
-def _judge(proposal: Located, reading: Reading) -> Detection:
-    face_up = reading.face > reading.back
-    # Any patterned rectangle can pass for a back, so there the locator, which saw the surroundings, must agree.
-    named = reading.confidence if face_up else reading.back * min(1.0, proposal.score / 0.8)
-    return Detection(
-        reading.card if face_up else None, named * (1 - reading.covered), reading.corners, reading.mirrored
-    )
+def _judge(proposal: Located, fitted: Fit) -> Detection:
+    """The locator, which saw the surroundings, must agree with the reader."""
+    face_up = fitted.reading.face > fitted.reading.back
+    confidence = fitted.certainty * min(1.0, proposal.score / _SURE_SCORE)
+    if not face_up:
+        confidence **= _SUSPICION  # Any patterned rectangle can pass for a back.
+    return Detection(fitted.reading.card if face_up else None, confidence, fitted.corners, fitted.reading.mirrored)
+
+
+def _doubt_odd_sizes(detections: list[Detection]) -> list[Detection]:
+    """The cards on a table are about one size. What is far smaller is usually a few pips, and far larger a book."""
+    sure_areas = [area(each.corners) for each in detections if each.card and each.confidence > 0.9]
+    if not sure_areas:
+        return detections
+    smallest, largest = float(np.median(sure_areas)) * np.array([0.4, 3])
+    return [
+        each if smallest < area(each.corners) < largest else replace(each, confidence=each.confidence**_SUSPICION)
+        for each in detections
+    ]
 
 
 def _uncovered(detections: list[Detection]) -> list[Detection]:

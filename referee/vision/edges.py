@@ -1,0 +1,53 @@
+"""Moving a rough outline onto a card's real edges, which the networks place only to within a few percent."""
+
+import cv2
+import numpy as np
+
+from referee.pixels import Floats, Image
+from referee.vision.quads import is_convex
+from referee.vision.reader import CROP_CORNERS, straighten
+
+_ZOOM_OUT = 0.8
+"""The card fills less of the crop than it does for the reader, to leave room for the search."""
+_REACH_PX = 12
+_STRAYING_COST = 0.1
+"""What an edge at the end of the reach must score above one that is already in place."""
+
+_MIDDLE = CROP_CORNERS.mean(axis=0)
+_ROUGH = (CROP_CORNERS - _MIDDLE) * np.float32(_ZOOM_OUT) + _MIDDLE
+_ALONG = np.linspace(0.07, 0.93, 28, dtype=np.float32)
+_DEPTHS = np.arange(-_REACH_PX - 4, _REACH_PX + 5, dtype=np.float32)
+# Every line to try, as its depth into the card at each end, and its row in the evidence at each step along it.
+_LINES = np.indices((2 * _REACH_PX + 1,) * 2).reshape(2, -1).T - _REACH_PX
+_ROWS = np.rint(_LINES @ np.stack([1 - _ALONG, _ALONG])).astype(int) + _REACH_PX
+_STRAYING = (_LINES**2).mean(axis=1) / _REACH_PX**2
+
+
+def snap_to_edges(bgr: Image, quad: Floats) -> tuple[Floats, float]:
+    """Each side moves to the nearby straight line that is most like the edge of white paper.
+
+    Gives the new outline, and how well marked its edges are, from 0 to about 0.6.
+    """
+    to_picture = cv2.getPerspectiveTransform(_ROUGH, np.asarray(quad, np.float32))
+    crop = straighten(bgr, cv2.perspectiveTransform(CROP_CORNERS[None], to_picture)[0]).astype(np.float32)
+    crop /= np.percentile(crop[26:134:4, 18:94:4], 80, axis=(0, 1)).astype(np.float32) + 1
+    sides, scores = zip(*(_best_line(crop, _ROUGH[side], _ROUGH[(side + 1) % 4]) for side in range(4)), strict=True)
+    meetings = np.cross(np.roll(sides, 1, axis=0), sides)
+    snapped = cv2.perspectiveTransform((meetings[:, :2] / meetings[:, 2:])[None], to_picture)[0].astype(np.float32)
+    return (snapped, float(np.mean(scores))) if is_convex(snapped) else (quad, 0.0)
+
+
+def _best_line(crop: Image, start: Floats, end: Floats) -> tuple[Floats, float]:
+    """In homogeneous coordinates, with its score."""
+    along = end - start
+    inward = np.array([-along[1], along[0]]) / np.hypot(*along)
+    x, y = np.moveaxis(start + _ALONG[:, None] * along + _DEPTHS[:, None, None] * inward, 2, 0).astype(np.float32)
+    strip = cv2.remap(crop, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    beyond, outside, inside, margin = (strip[4 + depth : len(strip) - 4 + depth] for depth in (-4, -1, 1, 2))
+    paper = np.clip((np.minimum(inside, margin).min(axis=2) - 0.35) / 0.45, 0.15, 1)
+    # Roots, so that a faint edge all the way along beats the bold edges of a few pips.
+    step, difference = (np.minimum(np.abs(inside - other).max(axis=2), 0.2) ** 0.5 for other in (outside, beyond))
+    scores = (paper * (step + 0.3 * difference))[_ROWS, np.arange(len(_ALONG))].mean(axis=1)
+    best = np.argmax(scores - _STRAYING_COST * _STRAYING)
+    first, last = _LINES[best]
+    return np.cross([*(start + first * inward), 1], [*(end + last * inward), 1]), float(scores[best])
