@@ -30,7 +30,7 @@ class Scout:
         if len(found) < 3:
             return found
         # Far cards in a tilted picture are found better once the near ones have shown how to flatten it.
-        flattened = self.glance(picture, np.linalg.inv(fit_plane(np.array([each.corners for each in found], float))))
+        flattened = self.glance(picture, np.linalg.inv(fit_plane(surest_outlines(found))))
         return flattened if len(flattened) >= len(found) else found
 
     def glance(self, picture: Image, to_picture: Floats, least_faces: int = 0) -> list[Detection]:
@@ -48,9 +48,15 @@ class Scout:
         for card, reading in zip(cards, self._reader.read(picture, quads), strict=True):
             card.readings = (reading,)
             card.weigh()
-            if card.on_top > ON_TOP and is_convex(reading.corners):
+            if card.on_top > ON_TOP and reading.face + reading.back > 0.5 and is_convex(reading.corners):
                 found.append(Detection(card.card, card.confidence, reading.corners, reading.mirrored))
         return found
+
+
+def surest_outlines(found: list[Detection]) -> Floats:
+    """The faces, if there are enough to fix the plane: a box or a pattern in the cloth can pass for a back."""
+    faces = [each for each in found if each.card]
+    return np.array([each.corners for each in (faces if len(faces) >= 4 else found)], float)
 
 
 def is_mirrored(found: list[Detection]) -> bool:
