@@ -9,6 +9,8 @@ from referee.tracking.observation import Sight
 from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, PlaceWatch, Run
 
 _TURN_AND_PLAY_S = 0.55
+_FACE_AT_ALL = 0.4
+"""Under fingers, a poorer reading than this may be of a back."""
 
 
 @dataclass(eq=False, slots=True)
@@ -94,7 +96,7 @@ class Row:
                 continue
             if run.best_confidence >= PLAUSIBLE:
                 self.glimpses[run.card] = (index, run)
-            if run.looks >= 2:
+            if run.looks >= 2 and (run.clear_looks or run.best_confidence >= _FACE_AT_ALL):
                 strangers.append((index, run))
         return strangers
 

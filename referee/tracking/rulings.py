@@ -184,6 +184,9 @@ class Rulings:
         record.changed_t = t
         if self._last_play.get(laid.source.player) is laid:
             del self._last_play[laid.source.player]
+        if laid.kind == "found" and laid.run is None:  # it was only supposed to be there
+            record.emit("resync", t, reason="table", player=laid.player, card=laid.card, pile=pile.side)
+            return
         record.emit("take_back", t, player=laid.player, card=laid.card, pile=pile.side)
         if laid.kind == "play" and laid.certain and laid.clear_looks >= 2 and visits and not record.being_swept:
             self._taken_back = (pile, laid, t)

@@ -1,0 +1,104 @@
+"""The whole engine with the shipped models, on simulated film in drawn art."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from referee import Frame, Referee
+from referee.art import drawn_art
+from referee.simulator import Camera, demo_film, demo_game, film, skin_colored_table
+from referee.simulator.scoring import score
+
+OPENING_S = 12.0
+GAME = replace(demo_game(), duration_s=OPENING_S + 2)
+ART = drawn_art(5, decks=1, surfaces=1, hands=6)
+
+
+def referee_of(frames):
+    referee = Referee()
+    events = [event for t, picture in frames for event in referee.update(Frame(t, picture))]
+    return referee, events + referee.finish()
+
+
+def faults(events, after_s=0.0):
+    """What was missed or invented in the opening of the demo game."""
+    result = score(GAME.truth, events)
+    return [record for record in result.missed + result.invented if after_s <= record["t"] < OPENING_S]
+
+
+@pytest.fixture(scope="module")
+def opening():
+    return list(film(GAME, ART, 1, Camera(fps=15, zoom=0.85)))
+
+
+def test_the_demo_game_is_refereed_as_it_was_played():
+    referee, events = referee_of(demo_film())
+    result = score(demo_game().truth, events)
+    assert result.missed == result.invented == result.wrong_details == []
+    assert sum(referee.game().cards.values()) == 52
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [Camera(fps=15, tilt_deg=35, bearing_deg=40, rotation_deg=25), Camera((1920, 1080), 15, 10, 90, 90)],
+    ids=["tilted and turned", "sideways"],
+)
+def test_the_table_is_found_with_no_set_up(camera):
+    assert faults(referee_of(film(GAME, ART, 1, camera))[1]) == []
+
+
+@pytest.mark.parametrize("hand", [0, 3])
+def test_hands_are_followed_over_wood_of_their_own_colour(hand):
+    art = skin_colored_table(ART, hand, 0)
+    assert faults(referee_of(film(GAME, art, 1, Camera(fps=15)))[1]) == []
+
+
+def test_a_mirrored_picture_gives_the_same_game(opening):
+    _, events = referee_of((t, cv2.flip(picture, 1)) for t, picture in opening)
+    assert faults(events) == score(GAME.truth, events).wrong_details == []
+
+
+def test_a_bumped_camera_is_allowed_for(opening):
+    bump = cv2.getRotationMatrix2D((640, 360), 6, 1.0) + np.array([[0, 0, 75], [0, 0, 15]])
+    _, events = referee_of((t, cv2.warpAffine(p, bump, (1280, 720)) if t > 2 else p) for t, p in opening)
+    assert [event.reason for event in events if event.type == "resync"][:1] == ["camera_moved"]
+    assert faults(events) == []
+
+
+def test_a_recording_that_starts_late_is_joined(opening):
+    start_s = 0.5 + max(true["t"] for true in GAME.truth[:3])
+    referee, events = referee_of((t, picture) for t, picture in opening if t > start_s)
+    assert referee.game().estimated
+    assert faults(events, after_s=start_s + 2) == []
+
+
+@pytest.mark.parametrize(
+    ("camera", "spoil", "words"),
+    [
+        (Camera(), None, None),
+        (Camera(light=0.15), None, "too dark"),
+        (Camera(tilt_deg=58), None, "too low"),
+        (Camera(zoom=0.42), None, "too small"),
+        (Camera(fps=8), None, "8 pictures a second"),
+        (Camera(), lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.5), "out of focus"),
+        (Camera(), lambda picture: picture[260:], "both rows"),
+    ],
+)
+def test_a_poor_set_up_is_named(camera, spoil, words):
+    frames = film(replace(GAME, duration_s=1.6), ART, 1, camera)
+    referee, _ = referee_of((t, spoil(picture) if spoil else picture) for t, picture in frames)
+    advice = referee.camera().advice
+    assert any(words in line for line in advice) if words else advice == ()
+
+
+def test_the_example_in_the_manual_runs(opening_video):
+    manual = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
+    example = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    said = subprocess.run([sys.executable, "-c", example, opening_video], capture_output=True, text=True, check=True)
+    assert "Ready... Spit!" in said.stdout
