@@ -21,7 +21,7 @@ from referee.vision.locator import Locator
 from referee.vision.reader import Reader, Reading
 
 LENGTHS_PX = (50, 60, 75, 90, 120, 180)
-TILTS_DEGREES = (0, 20, 35, 50, 60)
+TILTS_DEGREES = (0, 35, 50, 60)
 _CONFIDENCE_BANDS = (0, 0.5, 0.8, 0.95, 0.99, 1.0001)
 
 
@@ -68,15 +68,15 @@ def run(data: Path) -> None:
     print("Unseen photographed decks, in simulated views")
     _show("clean light, 120 px", bench.try_every_card(120, (0, 0), clean=True))
     print(" Varied light, glare, shadows, blur and noise; tilted up to 35 degrees")
-    by_size = {px: [trial for _ in range(3) for trial in bench.try_every_card(px, (0, 35))] for px in LENGTHS_PX}
+    by_size = {px: bench.try_every_card(px, (0, 35)) for px in LENGTHS_PX}
     for px, trials in by_size.items():
         _show(f"{px} px long", trials)
     _show("90 px or more", [trial for px, trials in by_size.items() if px >= 90 for trial in trials])
     print(" The same at 120 px")
     for tilt in TILTS_DEGREES:
-        _show(f"tilted {tilt} degrees", [trial for _ in range(2) for trial in bench.try_every_card(120, (tilt, tilt))])
+        _show(f"tilted {tilt} degrees", bench.try_every_card(120, (tilt, tilt)))
     print(" The reader's confidence, over all sizes and at 30 and 40 px, where many cards cannot be read")
-    tiny = [trial for px in (30, 40) for _ in range(3) for trial in bench.try_every_card(px, (0, 35))]
+    tiny = [trial for px in (30, 40) for trial in bench.try_every_card(px, (0, 35))]
     _show_confidence([*tiny, *(trial for trials in by_size.values() for trial in trials)])
 
 

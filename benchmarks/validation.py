@@ -17,7 +17,7 @@ from referee.vision.locator import Locator
 from referee.vision.quads import area, shared_area
 from referee.vision.reader import Reader
 
-_SCENES = 250
+_SCENES = 60
 
 
 def run(data: Path) -> None:

@@ -32,7 +32,7 @@ def rebuild(
     folder: Annotated[Path, typer.Argument(file_okay=False, help="Where checkpoints and the finished models go.")],
     art: ArtFolder = None,
     fonts: FontFolder = None,
-    minutes: Annotated[float, typer.Option(min=0.01, help="Training time for each model.")] = 30,
+    minutes: Annotated[float, typer.Option(min=0.01, help="Training time for each model.")] = 180,
     only: Annotated[Model | None, typer.Option(help="Train one model of the two.")] = None,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, file_okay=False, help="Improve on the weights in this folder.")

@@ -11,7 +11,7 @@ from referee.training.loop import Plan, Status, train
 from referee.training.materials import Materials
 from referee.training.tasks import Task
 
-_RANGE_SAMPLES = 192
+_RANGE_SAMPLES = 96
 
 
 def rebuild(task: Task, materials: Materials, plan: Plan, folder: Path, report: Callable[[Status], None]) -> Path:
