@@ -41,9 +41,10 @@ def _referee(*arguments: str | Path) -> str:
 
 
 def _train(name: str, source: Path) -> None:
-    started = time.monotonic()
+    started, cpu_before_s = time.monotonic(), os.times().children_user
     said = _referee("train", name, source)
-    print(f"train on {source.name}: {time.monotonic() - started:.0f} s on {os.cpu_count()} cores")
+    wall_s, cpu_s = time.monotonic() - started, os.times().children_user - cpu_before_s
+    print(f"train on {source.name}: {wall_s:.0f} s on {os.cpu_count()} cores, {cpu_s:.0f} s of CPU time")
     print(*(f"  {line}" for line in said.splitlines() if line.startswith(("Accuracy", "Still"))), sep="\n")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from referee.art.paint import CARD_H, CARD_W, cut_card, rounded
 from referee.decks.shapes import card_shapes, overlap, scan_outline
 from referee.pixels import Floats, Image
+from referee.vision.edges import snap_to_edges
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
@@ -96,7 +97,7 @@ class Cutter:
         quad = outline.corners
         (reading,) = self._reader.read(photo, [quad])
         for _ in range(0 if outline.exact else 2):
-            quad = reading.corners if is_convex(reading.corners) else quad
+            quad, _ = snap_to_edges(photo, reading.corners if is_convex(reading.corners) else quad)
             (reading,) = self._reader.read(photo, [quad])
         slack_px = 0.03 * length_px(quad)
         whole = bool((quad >= -slack_px).all() and (quad <= np.add(photo.shape[1::-1], slack_px)).all())

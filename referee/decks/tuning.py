@@ -21,6 +21,7 @@ from referee.training.muon import Muon
 from referee.training.nets import Net, load_net
 from referee.training.props import Pack, Props, Sprite, pick
 from referee.training.tasks import READER
+from referee.vision.reader import COVERED
 
 _FROZEN_LAYERS = 6
 _BATCH = 32
@@ -114,6 +115,10 @@ def _study(
         loss = READER.loss(net(inputs), torch.stack([labels[i] for i in batch]))
         net.zero_grad()
         torch.autograd.backward(loss)
+        # Steps large enough to rename a card would only shake the answers that are the same for every deck.
+        for weight in list(net.parameters())[-2:]:
+            assert weight.grad is not None
+            weight.grad[COVERED:] = 0
         nn.utils.clip_grad_norm_(net.parameters(), 5.0)
         adam.step()
         muon.step(rate)
