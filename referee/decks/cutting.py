@@ -75,7 +75,7 @@ class Cutter:
             return self._cut(photo, _Outline(frame, 1.0, exact=True))
         outlines = self._outlines(photo, max(photo.shape) / 8, max(photo.shape))
         inside = [each for each in outlines if area(each.corners) < 0.95 * photo[..., 0].size]
-        best = max(inside, key=lambda each: min(each.score, 1) * length_px(each.corners), default=None)
+        best = max(inside, key=lambda each: each.score * length_px(each.corners) ** 0.5, default=None)
         return None if best is None else self._cut(photo, best)
 
     def _outlines(self, photo: Image, shortest_px: float, longest_px: float) -> list[_Outline]:
