@@ -1,5 +1,7 @@
 """Working out where each landed card came from and what lies under it, before it is ruled on."""
 
+import math
+
 from referee.rules import Player
 from referee.tracking import buried
 from referee.tracking.buried import Suspect
@@ -129,7 +131,11 @@ class Landings:
             if row.maybe_turned(landing.t) or who in record.to_spit:
                 theirs = [v for v in visits if v.player == who and landing.blind_since - 0.15 < v.start <= landing.t]
                 needed = (who == player) + owners.count(who)
-                needed += sum(known.card in landing.glimpses and known is not source for known in row.cards())
+                needed += sum(
+                    known is not source
+                    and (known.card in landing.glimpses or known.seen_t > landing.t >= (known.lifted_t or math.inf))
+                    for known in row.cards()
+                )
                 needed += bool(pile.top and pile.top.player == who and theirs and theirs[0].start <= pile.top.t + 0.05)
                 if len(theirs) > needed or hands.blind_t > landing.blind_since:
                     return False

@@ -62,7 +62,9 @@ class Landing:
 
 
 def _is_the_same(run: Run, newest: Laid | Landing) -> bool:
-    """A poor reading can name the top by chance, so it must lie as the top does too."""
+    if run.card != newest.card:
+        return run is newest.run and (isinstance(newest, Landing) or newest.confidence < SURE)
+    # A poor reading can name the top by chance, so it must lie as the top does too.
     return run.best_confidence >= SURE or newest.run is None or lie_alike(run.sight, newest.run.sight)
 
 
@@ -100,14 +102,14 @@ class Pile:
                 self.top_seen_t = t
             return None
         newest = self.landings[-1] if self.landings else self.top
-        if newest is None or not (run is newest.run or (run.card == newest.card and _is_the_same(run, newest))):
+        if newest is None or not _is_the_same(run, newest):
             self._glimpse(run, run.card)
             return run
         self.top_seen_t = t
         if run.looks > 1 and run.sight.cover < TOUCHED:
             self.glimpses.clear()
         if isinstance(newest, Laid):
-            if run.confidence > newest.confidence:
+            if run.confidence > newest.confidence and self.find(run.card) in (None, newest):
                 newest.card, newest.confidence = run.card, run.confidence
             if run.sight.cover < TOUCHED:
                 newest.run, newest.clear_looks = run, newest.clear_looks + 1

@@ -108,5 +108,6 @@ def _could_be(card: Card, confidence: float, run: Run | None) -> list[Card]:
     """The names that a card may have; none if it could be almost anything."""
     if confidence >= SURE:
         return [card]
-    chances = dict(run.sight.runners_up if run else ()) | {card: confidence}
+    chances = {run.sight.card or card: run.sight.confidence, **dict(run.sight.runners_up)} if run else {}
+    chances[card] = max(confidence, chances.get(card, 0.0))
     return list(chances) if sum(chances.values()) >= READABLE else []

@@ -7,6 +7,7 @@ from dataclasses import replace
 from referee.events.event import Event
 from referee.rules import PLAYERS, SIDES, Player, Rules, opponent, short_handed
 from referee.tracking.deal import DealTracker
+from referee.tracking.elimination import eliminate
 from referee.tracking.hands import HandHistory
 from referee.tracking.observation import Observation
 from referee.tracking.pile import Laid, Pile
@@ -49,6 +50,8 @@ class Tracker:
     def update(self, seen: Observation) -> list[Event]:
         self.now = t = seen.t
         seen = self.renames.apply(seen)
+        if self.deal and not self.share_out:
+            seen = eliminate(seen, self.deal.record)
         self._hands.update(seen)
         self._recent.append(seen)
         for player in PLAYERS:
