@@ -9,8 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks.spreads import photograph_rows, suit_rows
+from referee.art import Deck
 from referee.cli import app
 from referee.decks import store
+from referee.decks.exam import Exam
 from referee.errors import RefereeError
 from referee.storage import bundled
 
@@ -38,10 +40,12 @@ def train(*arguments):
     return CliRunner().invoke(app, ["train", *map(str, arguments)], catch_exceptions=False).output
 
 
-def test_training_improves_reading_with_no_network_and_no_installs(ordinary, photo, home, tmp_path, monkeypatch):
+def test_faces_and_a_back_are_learned_with_no_network_and_no_installs(
+    ordinary, foreign, photo, home, tmp_path, monkeypatch
+):
     # This maker's jack, queen and king are marked Q, K and J.
     rows = [[*row[:10], row[11], row[12], row[10]] for row in suit_rows(ordinary)]
-    spread = photo([*rows, ordinary.backs])
+    spread = photo([*rows, foreign.backs])
     for name in ("PYTEST_CURRENT_TEST", "CI", "GITHUB_ACTIONS", "YOLO_OFFLINE", "YOLO_AUTOINSTALL"):
         monkeypatch.delenv(name, raising=False)  # Under these, Ultralytics would keep quiet of its own accord.
     command = [sys.executable, "-c", WATCHED_TRAIN, "train", "Odd", spread]
@@ -54,6 +58,8 @@ def test_training_improves_reading_with_no_network_and_no_installs(ordinary, pho
     assert sorted(path.name for path in (home / "decks").iterdir()) == ["odd.png", "odd.spitdeck"]
     assert list(tmp_path.iterdir()) == [spread]
     assert store.load_deck("odd").accuracy == pytest.approx(after / 100, abs=0.001)
+    built_in, learned = (Exam(Deck("", {}, foreign.backs), 10).mark(store.load_reader(name)) for name in (None, "odd"))
+    assert learned.accuracy >= built_in.accuracy + 0.3
 
 
 @pytest.fixture(scope="module")
