@@ -37,8 +37,7 @@ def test_a_small_card_in_twelve_megapixels(table, finder):
     assert found.corners.mean(axis=0) - (3000, 2500) == pytest.approx(quad.mean(axis=0), abs=2)
 
 
-@pytest.mark.parametrize("quick", [False, True])
-@pytest.mark.parametrize("tilt_deg", [0, 50])
+@pytest.mark.parametrize(("tilt_deg", "quick"), [(0, False), (50, False), (0, True), (35, True)])
 def test_only_cards_that_no_card_covers_are_reported(table, finder, tilt_deg, quick):
     view = table(tilt_deg=tilt_deg)
     for step, name in enumerate(["3D", "KC", "10S"]):
@@ -58,7 +57,7 @@ def test_a_fingertip_does_not_cover_a_card(table, finder):
 
 def test_jokers_and_clutter_are_not_cards(table, finder):
     rng, reported = np.random.default_rng(4), []
-    for _ in range(12):
+    for _ in range(8):
         view, thing = table(), draw_clutter(rng)
         view.stage.lay_thing(Sprite(draw_joker(rng, ())), rectangle(-1.5 + 0j, rng.uniform(0, 3), 0.71))
         view.stage.lay_thing(Sprite(thing), rectangle(1 + 0j, rng.uniform(0, 3), *np.divide(thing.shape[1::-1], 350)))

@@ -17,8 +17,10 @@ from referee.training.loop import Plan, train
 from referee.training.materials import Materials
 from referee.training.nets import as_input, load_net, save_weights
 from referee.training.photos import list_photos, without_cards
+from referee.training.scenes import OUTLINE_WEIGHT
 from referee.training.tasks import LOCATOR, READER
 from referee.training.yolo import YAML
+from referee.vision import locator as cells
 from referee.vision import reader as outputs
 from referee.vision.network import Network
 from referee.vision.reader import Reader
@@ -47,16 +49,30 @@ def test_the_stage_knows_what_covers_what(table):
     assert (at_the_edge.covered, at_the_edge.hidden) == pytest.approx((0, 0.5), abs=0.04)
 
 
-@pytest.mark.parametrize(("task", "count"), [(LOCATOR, 12), (READER, 64)])
-def test_varying_a_lesson_keeps_its_label_true(art, task, count):
-    pictures, labels = lessons(task, art, count)
-    net = shipped(task.name)
+def test_turning_a_scene_keeps_its_label_true(art):
+    def errors(pictures, labels):
+        wrong = (net(pictures) - labels[..., : cells.OUTPUTS]).abs()
+        on_card, on_arm = labels[..., OUTLINE_WEIGHT] > 0.9, labels[..., cells.ARM] > 0.9
+        return torch.cat([wrong[on_card][:, cells.OFFSET.start :].mean(0), wrong[on_arm][:, cells.HEADING].mean(0)])
+
+    pictures, labels = lessons(LOCATOR, art, 24)
+    net = shipped("locator")
     torch.manual_seed(0)
     with torch.no_grad():
-        plain = task.loss(net(as_input(pictures)), labels)
+        plain = errors(as_input(pictures), labels)
+        varied = torch.stack([errors(*LOCATOR.vary(pictures, labels)) for _ in range(6)]).mean(0)
+    assert (varied < 1.8 * plain).all()
+
+
+def test_turning_a_crop_keeps_its_label_true(art):
+    pictures, labels = lessons(READER, art, 64)
+    net = shipped("reader")
+    torch.manual_seed(0)
+    with torch.no_grad():
+        plain = READER.loss(net(as_input(pictures)), labels)
         for _ in range(4):
-            varied, varied_labels = task.vary(pictures, labels)
-            assert task.loss(net(varied), varied_labels) < 1.25 * plain
+            varied, varied_labels = READER.vary(pictures, labels)
+            assert READER.loss(net(varied), varied_labels) < 1.25 * plain
 
 
 def test_the_shipped_reader_is_its_shipped_weights(art):
