@@ -1,7 +1,7 @@
 """The choices made on the page, remembered for the next game."""
 
 import configparser
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def load_settings() -> Settings:
     path = settings_path()
     if not path.exists():
         return Settings()
-    parsers = {"camera": _camera, "player_a": str, "player_b": str, "rules": _rules}
+    parsers: dict[str, Callable[[str], object]] = {"camera": _camera, "player_a": str, "player_b": str, "rules": _rules}
     values = read_ini(path, {**parsers, "deck": _optional, "voice": _optional, "record": _yes_or_no})
     try:
         names = player_names(*(values.pop(f"player_{p.lower()}", "") or DEFAULT_NAMES[p] for p in PLAYERS))

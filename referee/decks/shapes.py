@@ -62,7 +62,7 @@ def _quads(mask: Image, shortest_px: float) -> Iterator[Floats]:
         filled = cv2.contourArea(contour)
         if filled < 0.5 * shortest_px**2 or filled < _LEAST_FILL * cv2.contourArea(cv2.convexHull(contour)):
             continue
-        quad = cv2.approxPolyN(contour.astype(np.float32), 4).reshape(-1, 2)
+        quad: Floats = cv2.approxPolyN(contour.astype(np.float32), 4).reshape(-1, 2).astype(np.float32)
         if len(quad) < 4 or filled < _LEAST_FILL * area(quad):
             continue
         quad = quad if is_convex(quad) else quad[::-1]

@@ -35,7 +35,9 @@ class Landings:
         record = self._record
         hand = self._hand_at(pile, landing.run)
         source = (
-            landing.source if landing.source in record.row_cards() else record.source_of(landing.card, hand, landing.t)
+            landing.source
+            if landing.source and landing.source in record.row_cards()
+            else record.source_of(landing.card, hand, landing.t)
         )
         if source is None:
             source = self._misread_source(landing, hand)

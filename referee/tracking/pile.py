@@ -58,7 +58,8 @@ class Landing:
         if self.source is None:
             return read
         support = self.run.support(self.card)
-        return max(read, self.source.confidence * _MISSING_ODDS * support / (_MISSING_ODDS * support + 1 - support))
+        borne_out = max(PLAUSIBLE, _MISSING_ODDS * support / (_MISSING_ODDS * support + 1 - support))
+        return max(read, self.source.confidence * borne_out)
 
 
 def _is_the_same(run: Run, newest: Laid | Landing) -> bool:
