@@ -12,7 +12,6 @@ from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.locator import CARD_LENGTH_PX, STRIDE
 
 PX_PER_MM = CARD_LENGTH_PX / CARD_LENGTH_MM
-CELL_MM = STRIDE / PX_PER_MM
 _SIZE_STEP_PX = 32
 
 

@@ -5,7 +5,6 @@ import numpy as np
 
 from referee.pixels import Floats
 
-SHAPE_SIZE = 7
 _UNIT_PX = 24.0
 
 # Rows: centre, long half-axis, short half-axis, and what perspective adds to a parallelogram.
