@@ -5,7 +5,7 @@ from referee.art.backs import draw_back
 from referee.art.clutter import draw_clutter
 from referee.art.hands import draw_hand
 from referee.art.library import Art, Deck, draw_deck, drawn_art, load_art
-from referee.art.ornaments import draw_joker
+from referee.art.ornaments import draw_joker, draw_logo
 from referee.art.surfaces import draw_surface
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "draw_deck",
     "draw_hand",
     "draw_joker",
+    "draw_logo",
     "draw_surface",
     "drawn_art",
     "load_art",

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from referee.art.courts import JACK, draw_court, draw_palette
 from referee.art.lettering import any_font, draw_ranks
-from referee.art.ornaments import print_ornate_ace
+from referee.art.ornaments import print_logo_ace, print_ornate_ace
 from referee.art.paint import (
     CARD_H,
     CARD_W,
@@ -144,7 +144,8 @@ class _Brand:
     def _print_pips(self, image: Image, card: Card) -> None:
         ink, shape, pip = self.inks[card.suit], self.shapes[card.suit], self.pips[card.suit]
         if card.rank == 1 and card.suit in self.ornate_aces:
-            print_ornate_ace(self.rng, image, shape, ink, self.font, CARD_W - 2 * self.margin)
+            print_ace = print_logo_ace if card.suit == "S" and chance(self.rng, 0.4) else print_ornate_ace
+            print_ace(self.rng, image, shape, ink, self.font, CARD_W - 2 * self.margin)
         elif card.rank == 1 or self.one_pip:
             large = resized(shape, self.ace_wide, self.ace_wide * pip.shape[0] / pip.shape[1])
             stamp(image, large, CARD_W / 2, CARD_H / 2, ink)

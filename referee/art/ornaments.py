@@ -14,6 +14,7 @@ from referee.art.paint import (
     CARD_W,
     WHITE,
     Colour,
+    any_colour,
     arc,
     blank,
     chance,
@@ -29,6 +30,8 @@ from referee.art.paint import (
     rosette,
     stamp,
 )
+from referee.art.patterns import PATTERNS, tiled
+from referee.art.pips import draw_pips
 from referee.pixels import Floats, Image
 
 
@@ -69,6 +72,42 @@ def print_ornate_ace(rng: Generator, card: Image, pip: Image, ink: Colour, font:
     engraving[depth < rim + 3] = 255 * chance(rng, 0.7)
     engraving[depth < rim] = 0
     stamp(card, cv2.subtract(solid, cv2.GaussianBlur(engraving, (3, 3), 0.6)), x, y, ink)
+    _print_maker(rng, card, ink, font, room_px, y, height)
+
+
+def print_logo_ace(rng: Generator, card: Image, pip: Image, ink: Colour, font: Font, room_px: float) -> None:
+    """A trade mark where the pip should be: a badge, a name or a picture, with little of the suit's shape left."""
+    y = CARD_H / 2 - rng.uniform(-4, 16)
+    width = round(room_px * rng.uniform(0.55, 1))
+    height = round(width * rng.uniform(0.9, 1.45))
+    logo = np.zeros((height, width), np.uint8)
+    shape = pick(rng, ("pip", "pip", "badge", "badge", "rosette", "none"))
+    if shape == "pip":
+        logo = resized(pip, width, height)
+    elif shape == "badge":
+        fill(logo, arc(width / 2, height / 2, width / 2, height / 2, square=pick(rng, (1, 2, 3, 12, 12))), WHITE)
+    elif shape == "rosette":
+        fill(logo, rosette(width / 2, height / 2, min(width, height) / 2, int(rng.integers(3, 14)), 0.3), WHITE)
+    if chance(rng, 0.7):
+        tile = pick(rng, PATTERNS)(rng, int(rng.integers(5, 26)), (WHITE, BLACK, BLACK))[..., 0]
+        logo = np.minimum(logo, tiled(np.rot90(tile, int(rng.integers(2)))[..., None], width, height)[..., 0])
+    marks = np.zeros((height, width, 3), np.uint8)
+    if shape != "pip" and chance(rng, 0.7):
+        share = rng.uniform(0.4, 1)
+        stamp(marks, resized(pip, width * share, height * share), width / 2, height / 2, WHITE)
+        logo = np.where(marks[..., 0] > 127, 255 * (shape == "none" or chance(rng, 0.3)), logo).astype(np.uint8)
+    stamp(card, logo, CARD_W / 2, y, ink if chance(rng, 0.8) else any_colour(rng))
+    if shape == "none" or chance(rng, 0.6):
+        name = resized(small_print(rng, font, 30, room_px), width * rng.uniform(0.7, 1), rng.uniform(14, 45))
+        name_y, paper = y + height * rng.uniform(-0.2, 0.2), tuple(card[CARD_H // 2, 6].tolist())
+        stamp(card, cv2.dilate(np.pad(name, 6), np.ones((9, 9), np.uint8)), CARD_W / 2, name_y, paper)
+        stamp(card, name, CARD_W / 2, name_y, ink)
+    _print_maker(rng, card, ink, font, room_px, y, height)
+
+
+def _print_maker(rng: Generator, card: Image, ink: Colour, font: Font, room_px: float, y: float, height: int) -> None:
+    """Small print above and below a picture that is centred at `y`."""
+    x = CARD_W / 2
     if chance(rng, 0.4):
         stamp(card, small_print(rng, font, rng.uniform(12, 24), room_px * 0.85), x, max(26, y - height / 2 - 24), ink)
     below = y + height / 2 + 14
@@ -77,6 +116,14 @@ def print_ornate_ace(rng: Generator, card: Image, pip: Image, ink: Colour, font:
         if below < CARD_H - 20:
             stamp(card, small_print(rng, font, tall_px, room_px), x, below, ink)
         below += tall_px + 7
+
+
+def draw_logo(rng: Generator, fonts: Sequence[Path] = ()) -> Image:
+    """The middle of some maker's ace of spades, on a card with no index."""
+    card = blank(CARD_W, CARD_H, (240, 240, 240))
+    print_ace, ink = pick(rng, (print_logo_ace, print_logo_ace, print_ornate_ace)), hsv(0, 0, rng.uniform(0, 0.3))
+    print_ace(rng, card, draw_pips(rng)["S"], ink, any_font(rng, fonts, 32), rng.uniform(0.5, 0.66) * CARD_W)
+    return cut_card(card)
 
 
 def draw_joker(rng: Generator, fonts: Sequence[Path] = ()) -> Image:

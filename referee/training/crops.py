@@ -33,7 +33,7 @@ def draw_crop(props: Props, rng: Generator) -> tuple[Image, Floats]:
     stage = Stage(int(1.6 * card_px), card_px, rng.uniform(0, 0.6 if rng.random() < 0.7 else 1.1), any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < 0.25)
     dealer = Dealer(stage, props, rng)
-    subject = _lay_subject(dealer) if rng.random() < 0.92 else None
+    subject = _lay_subject(dealer) if rng.random() < 0.9 else None
     if subject is None:
         _lay_impostor(dealer)
     quad = subject.quad if subject else stage.project(rectangle(0j, 0, stage.card_width))
@@ -76,7 +76,7 @@ def _lay_subject(dealer: Dealer) -> Laid:
 
     touched = rng.random() < 0.3
     smear = anywhere(rng, 0.07) if rng.random() < (0.25 if touched else 0.02) else 0j
-    card = pick(_courts_twice(dealer.pack.cards), rng) if rng.random() < 0.91 else None
+    card = pick(_hard_ones_oftener(dealer.pack.cards), rng) if rng.random() < 0.91 else None
     index_is_legible = stage.card_px > 80 and not touched and not smear
     sprite = reprint(dealer.pack.face(card), card, props, rng, index_is_legible) if card else dealer.back
     stage.lay_card(sprite, card, 0j, math.pi * rng.integers(2), smear)
@@ -95,9 +95,10 @@ def _lay_subject(dealer: Dealer) -> Laid:
     return subject
 
 
-def _courts_twice(cards: list[Card]) -> list[Card]:
+def _hard_ones_oftener(cards: list[Card]) -> list[Card]:
     """Courts and aces differ most from deck to deck, and have no pips to count."""
-    return cards + [card for card in cards if not 1 < card.rank < 11]
+    black_aces = [card for card in cards if card.rank == 1 and not card.red]
+    return cards + [card for card in cards if not 1 < card.rank < 11] + black_aces
 
 
 def _lay_neighbour(dealer: Dealer) -> None:
@@ -118,7 +119,9 @@ def _lay_neighbour(dealer: Dealer) -> None:
 def _lay_impostor(dealer: Dealer) -> None:
     """Fill the middle with anything but a card."""
     stage, rng, chance = dealer.stage, dealer.rng, dealer.rng.random()
-    if chance < 0.3:
+    if rng.random() < 0.25:
+        stage.rule(0j, 0, stage.card_width, 1)
+    elif chance < 0.3:
         stage.lay_thing(dealer.lookalike(), rectangle(0j, math.pi * rng.integers(2), stage.card_width))
     elif chance < 0.55:
         stage.lay_thing(pick(dealer.props.clutter, rng), rectangle(0j, math.pi * rng.integers(2), stage.card_width))

@@ -19,6 +19,7 @@ from referee.art import (
     draw_deck,
     draw_hand,
     draw_joker,
+    draw_logo,
     draw_surface,
     with_forearm,
 )
@@ -103,6 +104,8 @@ class Props:
         self._drawn_packs: deque[Pack] = deque(maxlen=12)
         self._drawn_backs: deque[Sprite] = deque(maxlen=60)
         self._drawn_surfaces: deque[Image] = deque(maxlen=40)
+        self.logos: deque[Image] = deque(maxlen=100)
+        """Cards with a trade mark and no index."""
         self.jokers: deque[Sprite] = deque(maxlen=30)
         self.clutter: deque[Sprite] = deque(maxlen=60)
         self.arms: deque[ArmSprite] = deque(maxlen=100)
@@ -115,6 +118,7 @@ class Props:
         self._drawn_surfaces.extend(draw_surface(rng) for _ in range(2))
         self._drawn_backs.extend(Sprite(draw_back(rng)) for _ in range(4))
         self.jokers.extend(Sprite(draw_joker(rng, self._fonts)) for _ in range(2))
+        self.logos.extend(cv2.resize(draw_logo(rng, self._fonts), FACE_SIZE) for _ in range(6))
         self.clutter.extend(Sprite(draw_clutter(rng)) for _ in range(4))
         for _ in range(8):
             hand = pick(self._art.hands, rng) if self._art.hands and rng.random() < 0.8 else draw_hand(rng)

@@ -41,6 +41,8 @@ def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
         card_px = 34 * 2.45 ** rng.random() if game or rng.random() < 0.88 else rng.uniform(100, 260)
         stage = Stage(size_px, card_px * zoom, tilt, any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < (0.1 if game else 0.3))
+    if rng.random() < 0.12:
+        stage.rule(anywhere(rng, 1), any_angle(rng), rng.uniform(0.6, 1.1), rng.uniform(0.8, 1.3))
     dealer = Dealer(stage, props, rng, novelty=rng.random() < 0.06)
     for _ in range(rng.poisson(0.3 if game else 1.0)):
         dealer.clutter(dealer.somewhere())

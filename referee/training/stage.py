@@ -106,6 +106,18 @@ class Stage:
             colours[:3] = rng.permutation(colours[:3])
         self.pixels = cv2.transform(view, colours)
 
+    def rule(self, centre: complex, angle: float, width: float, length: float) -> None:
+        """Mark the table with frames, one of them at `centre`. Tiles and checked cloths outline a card in this way."""
+        rng, marked = self.rng, self.pixels.copy()
+        colour = np.clip(np.add(cv2.mean(marked)[:3], rng.normal(0, 55) + rng.normal(0, 20, 3)), 0, 255).tolist()
+        gap, line_px = rng.uniform(0.1, 0.5) * rng.integers(2), max(1, int(rng.uniform(0.01, 0.1) * self.card_px))
+        for column, row in np.ndindex(3, 3):
+            step = complex((column - 1) * (width + gap), (row - 1) * (length + gap)) * cmath.rect(1, angle)
+            frame = self.project(rectangle(centre + step, angle, width, length)).astype(np.int32)
+            cv2.polylines(marked, [frame], rng.random() < 0.8, colour, line_px, cv2.LINE_AA)
+        strength = rng.uniform(0.4, 1)
+        self.pixels = cv2.addWeighted(self.pixels, 1 - strength, marked, strength, 0)
+
     def lay_card(
         self, sprite: Sprite, card: Card | None, centre: complex, angle: float, smear: complex = 0j, joker: bool = False
     ) -> None:

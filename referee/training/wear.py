@@ -15,7 +15,9 @@ _ROWS, _COLUMNS = np.indices((_HEIGHT, _WIDTH), np.float32)
 def reprint(face: Sprite, card: Card, props: Props, rng: Generator, index_is_legible: bool) -> Sprite:
     """The same card from another maker, after some years of play."""
     bgra = face.bgra.copy()
-    if props.swaps_centres and index_is_legible and rng.random() < (0.4 if card.rank in (1, 11, 12, 13) else 0.12):
+    if props.swaps_centres and str(card) == "AS" and rng.random() < 0.35:
+        _print_logo(bgra, pick(props.logos, rng))
+    elif props.swaps_centres and index_is_legible and rng.random() < (0.4 if card.rank in (1, 11, 12, 13) else 0.12):
         _replace_centre(bgra, card, props, rng)
     if rng.random() < 0.25:  # Bolder or finer strokes.
         changed = (cv2.erode if rng.random() < 0.6 else cv2.dilate)(bgra, np.ones((2, 2), np.uint8))
@@ -28,6 +30,12 @@ def reprint(face: Sprite, card: Card, props: Props, rng: Generator, index_is_leg
         _scuff(bgra, rng)
     bgra[..., 3] = face.bgra[..., 3]
     return Sprite(_bend(bgra, rng) if rng.random() < 0.2 else bgra)
+
+
+def _print_logo(bgra: Image, logo: Image) -> None:
+    """Makers sign the ace of spades, so a black ace with a strange middle is nearly always that one."""
+    middle = np.s_[_HEIGHT // 9 : -_HEIGHT // 9, _WIDTH // 5 : -_WIDTH // 5]
+    bgra[middle] = logo[middle]
 
 
 def _replace_centre(bgra: Image, card: Card, props: Props, rng: Generator) -> None:
