@@ -40,6 +40,8 @@ def call_for(event: Event, names: Mapping[Player, str] = DEFAULT_NAMES) -> Call 
             return None
         case Event(type="deal", held=True):
             return Call(("The deal is on hold.",))
+        case Event(type="stall", estimated=True):
+            return Call(("If you can...", SPIT), count_in=True)
         case Event(type="deal" | "stall"):
             return Call((READY, SPIT), count_in=True)
         case Event(type="spit_again"):
@@ -73,7 +75,7 @@ def call_for(event: Event, names: Mapping[Player, str] = DEFAULT_NAMES) -> Call 
 
 def urgent_phrases(names: Mapping[Player, str] = DEFAULT_NAMES) -> list[str]:
     """Every phrase of the calls that must not wait to be rendered, the first needed first."""
-    events = [Event("stall", 0, 0)]
+    events = [Event("stall", 0, 0), Event("stall", 0, 0, estimated=True)]
     for player in PLAYERS:
         events.append(Event("illegal_play", 0, 0, player, reason="too_late"))
         for reason in ("rank", "color"):

@@ -43,7 +43,7 @@ class Event:
     reason: str | None = None
     cards: Mapping[Player, int] | None = None
     estimated: bool | None = None
-    """True when `cards` rests on a guess."""
+    """True when `cards` rests on a guess, or on a `stall` when the players may have no spit card left."""
     held: bool | None = None
     """True on a `deal` whose start a player is holding."""
     place: int | None = None

@@ -30,6 +30,7 @@ from referee.simulator.stage import Act
 from referee.simulator.style import CALM, Style
 
 _STANDARD = Rules()
+_GATHERS_S = 2.0
 _TIMES = ("t", "began", "until")
 
 
@@ -115,6 +116,7 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
     """From the first spit until somebody is out, or nobody can move or spit."""
     stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
     dealt_s, lone_pile = stage.t, rng.choice(SIDES)
+    stall: Record | None = None
     while True:
         match.halt = None
         spitters = [person for person in people if judge.deal.seats[person.player].spit_cards]
@@ -126,20 +128,27 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
                 for person, delay_s in zip(spitters, delays_s, strict=True)
             )
         )
+        if stall:
+            stall["until"] = next(
+                each["t"] for each in judge.truth if each["type"] == "spit" and each["t"] > stall["t"]
+            )
+            stall = None
         yield from stage.together(*(Contestant(match, person).play() for person in people), trouble.brew(dealt_s))
+        hands = [hand for person in people for hand in (person.hand, person.other_hand)]
+        clear_s = max(judge.settled_s, *(hand.moved_until for hand in hands))
+        if match.halt == "redeal" and judge.stuck and not (judge.cleared or judge.deal.blocked):
+            judge.log("stall", clear_s, began=judge.settled_s, until=stage.t + _GATHERS_S)
         if judge.cleared or match.halt == "redeal":
             return
         if match.halt:
             continue
-        hands = [hand for person in people for hand in (person.hand, person.other_hand)]
-        clear_s = max(judge.settled_s, *(hand.moved_until for hand in hands))
         if judge.deal.blocked:
             judge.log("deal_end", clear_s, player=None)
             judge.enter("ended")
             yield rng.uniform(1.5, 2.5)
             return
         until_s = max(stage.t, clear_s + rng.uniform(2.0, 3.0))
-        judge.log("stall", clear_s, began=judge.settled_s, until=until_s)
+        stall = judge.log("stall", clear_s, began=judge.settled_s, until=until_s)
         judge.enter("stalled")
         yield until_s - stage.t
 

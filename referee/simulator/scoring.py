@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from referee.events.event import Event
 from referee.simulator.judge import Record
@@ -12,6 +12,8 @@ SILENT = ("play", "spit", "take_back")
 _WINDOW_S = {"deal": 4.0, "deal_end": 2.0, "game_end": 3.0}
 _CARD_WINDOW_S = 1.0
 _EARLY_STALL_S = 0.3
+_HANDS_CLEAR_S = 1.0
+_ABOUT = 2
 _DETAILS = ("player", "pile", "on", "reason")
 
 
@@ -21,9 +23,11 @@ class Score:
     """Each true event that was told, and how it was told."""
     missed: list[Record] = field(default_factory=list)
     invented: list[Record] = field(default_factory=list)
+    hedged: list[Record] = field(default_factory=list)
+    """Calls that match no true event, but owned to their doubt and were true as they were worded."""
 
     def __add__(self, other: "Score") -> "Score":
-        return Score(self.found + other.found, self.missed + other.missed, self.invented + other.invented)
+        return Score(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
 
     @property
     def false_calls(self) -> list[Record]:
@@ -55,6 +59,9 @@ class Score:
                 lines.append(f"{kind} called after: median {median_s:.2f} s, 95th percentile {late_s:.2f} s")
         calls = Counter(told["type"] for told in self.false_calls)
         lines.append(f"false calls: {calls.total()} {dict(calls) or ''}".rstrip())
+        hedges = Counter(told["type"] for told in self.hedged)
+        lines.append(f'"If you can... Spit!" when nobody had a card to spit: {hedges["stall"]}')
+        lines.append(f"counts given as estimates, and out by up to {_ABOUT} cards: {hedges['deal']}")
         return [*lines, f"invented silently: {len(self.invented) - calls.total()}"]
 
 
@@ -69,7 +76,18 @@ def score(truth: Iterable[Record], events: Iterable[Event]) -> Score:
             result.found.append((true, nearest))
         else:
             result.missed.append(true)
+    ends = [true for true in (*result.missed, *(true for true, _ in result.found)) if true["type"].startswith("deal")]
+    result.hedged = [told for told in left if told.get("estimated") and any(_hedges(true, told) for true in ends)]
+    result.invented = [told for told in left if told not in result.hedged]
     return result
+
+
+def _hedges(true: Record, told: Record) -> bool:
+    if abs(true["t"] - told["t"]) > _WINDOW_S["deal"]:
+        return False
+    if told["type"] == "stall":
+        return true["type"] == "deal_end" and true["player"] is None and told["decided"] > true["t"] - _HANDS_CLEAR_S
+    return true["type"] == told["type"] and abs(true["cards"]["A"] - told["cards"]["A"]) <= _ABOUT
 
 
 def _same(true: Record, told: Record) -> bool:

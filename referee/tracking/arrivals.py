@@ -35,6 +35,8 @@ class Arrivals:
     def _is_released(self, pile: Pile, run: Run, source: RowCard | None) -> bool:
         """A card held above a pile has not been played."""
         record, sight = self._record, run.sight
+        if sight.card != run.card and sight.confidence >= READABLE:  # it has been lifted off the card below
+            return False
         if sight.cover < TOUCHED:
             holders = [source.player] if source else PLAYERS
             return run.lasted_s > _BELIEVE_S or not any(record.hands.may_hold(who, sight.at_mm) for who in holders)
@@ -50,10 +52,10 @@ class Arrivals:
             is_last and run.lasted_s > _BELIEVE_S and bool(pile.top and record.rules.fits(source.card, pile.top.card))
         )
 
-    def _was_visited(self, pile: Pile, run: Run) -> bool:
+    def _was_visited(self, pile: Pile, run: Run, by_t: float | None = None) -> bool:
         """A hand may have been at the pile since its top was last seen."""
         hands = self._record.hands
-        return hands.blind_t > pile.top_seen_t or bool(hands.visits(pile.side, pile.top_seen_t - 0.1, run.last))
+        return hands.blind_t > pile.top_seen_t or bool(hands.visits(pile.side, pile.top_seen_t - 0.1, by_t or run.last))
 
     def _from_a_row(self, pile: Pile, run: Run, source: RowCard) -> None:
         could_have_come = (
@@ -102,8 +104,9 @@ class Arrivals:
                 key=lambda k: (run.support(k.card), k.card.rank == card.rank, k.card.suit == card.suit, k.in_row_t),
             )
             pile.land(run, known.card, known)
-        elif (record.to_spit and run.lasted_s > _DOUBTFUL_S) or (
-            run.lasted_s > _BELIEVE_S and not (record.source_of(card) or pile.find(card))
+        elif self._was_visited(pile, run, run.since + 0.1) and (
+            (record.to_spit and run.lasted_s > _DOUBTFUL_S)
+            or (run.lasted_s > _BELIEVE_S and not (record.source_of(card) or pile.find(card)))
         ):
             pile.land(run, card)
 

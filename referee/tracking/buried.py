@@ -90,7 +90,7 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
         else (max(start, known.seen_t) + landing.t) / 2
     )
     other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
-    return Suspect(known.card, known, None, t, missing, missing and other_seen_t > t)
+    return Suspect(known.card, known, None, t, missing and reached, missing and reached and other_seen_t > t)
 
 
 def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:

@@ -18,6 +18,7 @@ _STALL_HOVERING_S = 1.3
 _IN_FLIGHT_S = 0.9
 """How long the end of a deal waits to see whether the opponent's card got there first."""
 _SPIT_AGAIN_S = 5.0
+_NEARLY_OUT = 3
 _OVERLOOKED_S = 8.0
 _HIDDEN_S = 4.0
 
@@ -41,7 +42,7 @@ class DealTracker:
         """When "Spit!" was last called, while nobody has answered it."""
         self._stuck_since: float | None = None
         self._hinted_t = self._blind_told_t = self._overruled_t = -1.0
-        self._in_sight_t = self._rows_changed_t = record.now
+        self._in_sight_t = self._rows_changed_t = self._stalled_t = record.now
         self._turned = 0
 
     def update(self, seen: Observation) -> Ending | None:
@@ -59,6 +60,17 @@ class DealTracker:
         if self._overruled_t > record.changed_t:  # an overruled call is not made again until a card has moved
             return None
         return self._cleared() or self._watch_for_stall()
+
+    def follow_last_cards(self, seen: Observation, ending: Ending) -> None:
+        """A card that was in the air when the deal ended still lands, and counts in its pile. Nothing is called."""
+        record = self.record
+        if ending.cleared is None or seen.t - ending.t > _IN_FLIGHT_S:
+            return
+        told = len(record.events)
+        follow_rows(record, self.rulings, seen)
+        self._arrivals.update()
+        self.landings.update(last_chance=True)
+        record.events[told:] = [event for event in record.events[told:] if event.type in ("play", "resync")]
 
     def withdraw_stall(self) -> None:
         """The players say that there is a move."""
@@ -116,8 +128,7 @@ class DealTracker:
             self._tell_what_is_hidden()
         if record.to_spit:
             self._stuck_since = None
-            self._call_again()
-            return None
+            return self._await_spit()
         self.called_t = None
         still = in_sight and record.settled and record.hands.busy_t < now
         is_out = any(not any(row.cards()) and not row.unturned() for row in record.rows.values())
@@ -131,16 +142,30 @@ class DealTracker:
         clear_s = now - max(self._stuck_since, record.hands.hover_t)
         if clear_s < _STALL_S and now - self._stuck_since < _STALL_HOVERING_S:
             return None
-        record.to_spit.update(player for player in PLAYERS if record.rows[player].spit_cards)
-        if not record.to_spit:
-            return None if record.estimated else Ending(self._stuck_since, None)
-        self.called_t = now
-        record.emit("stall", self._stuck_since)
+        doubt = record.count_doubt
+        in_doubt = all(row.spit_cards <= doubt for row in record.rows.values())
+        if in_doubt and not doubt:
+            return Ending(self._stuck_since, None)
+        record.to_spit.update([player for player in PLAYERS if record.rows[player].spit_cards] or PLAYERS)
+        self.called_t, self._stalled_t = now, self._stuck_since
+        record.emit("stall", self._stuck_since, estimated=in_doubt or None)
+        return None
+
+    def _await_spit(self) -> Ending | None:
+        """Players who were thought to have next to no spit cards, and make no move to spit, have none."""
+        record = self.record
+        nearly_out = record.count_doubt and all(row.spit_cards <= _NEARLY_OUT for row in record.rows.values())
+        if self.called_t is None or not nearly_out or self.rulings.spits.spat_t is not None:
+            self._call_again()
+        elif record.settled and record.now - max(self.called_t, record.hands.busy_t) > _SPIT_AGAIN_S:
+            for row in record.rows.values():
+                row.spit_cards = 0
+            return Ending(self._stalled_t, None)
         return None
 
     def _call_again(self) -> None:
         record = self.record
-        if self.called_t is None or self.rulings.spat_t is not None:
+        if self.called_t is None or self.rulings.spits.spat_t is not None:
             return
         if record.now - self.called_t > _SPIT_AGAIN_S and record.now - record.hands.busy_t > 0.5 and record.settled:
             self.called_t = record.now

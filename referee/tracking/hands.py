@@ -7,14 +7,16 @@ from itertools import pairwise
 
 from referee.rules import PLAYERS, SIDES, Player, Side
 from referee.tracking.observation import Observation, Point
+from referee.tracking.trails import Step, Trails
 
 REACH_MM = 70.0
 """Fingertips this near the middle of a card may be holding it."""
 _BESIDE_MM, _LEAVING_MM = 85.0, 10.0
 _VISIT_MM = 105.0
 """A card can be tossed onto a pile from this far."""
-_OUT = 0.35
+OUT = 0.35
 """Fingertips this share of the way to the piles have left the row."""
+_DWELL_S = 0.17
 _MEMORY_S = 15.0
 _GAP_S = 0.16
 """Looks further apart than this could hide a whole trip to the piles."""
@@ -50,6 +52,7 @@ class HandHistory:
         self._visits: deque[Visit] = deque()
         self._open: dict[tuple[Player, Side], Visit] = {}
         self._looks: dict[Player, deque[_Look]] = {player: deque(maxlen=150) for player in PLAYERS}
+        self.trails = {player: Trails() for player in PLAYERS}
         self._t: float | None = None
 
     def update(self, seen: Observation) -> None:
@@ -64,7 +67,9 @@ class HandHistory:
             reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in tips]
             first, second, *_ = [*sorted((reach for reach, _, _ in reaches), reverse=True), -1.0, -1.0]
             self._looks[player].append(_Look(t, first, second, tips))
-            visited = {side for reach, away_mm, side in reaches if reach > _OUT and away_mm < _VISIT_MM}
+            steps = [Step(t, tip, reach) for tip, (reach, _, _) in zip(tips, reaches, strict=True)]
+            self.trails[player].update(t, steps)
+            visited = {side for reach, away_mm, side in reaches if reach > OUT and away_mm < _VISIT_MM}
             for side in SIDES:
                 self._note(t, player, side, side in visited)
             if visited or any(sight.cover > 0.4 for sight in seen.rows[player]):
@@ -95,7 +100,7 @@ class HandHistory:
 
     def is_out(self, player: Player) -> bool:
         """A hand of theirs is on its way to the spit piles, or there."""
-        return bool(self._looks[player]) and self._looks[player][-1].reach > _OUT
+        return bool(self._looks[player]) and self._looks[player][-1].reach > OUT
 
     def went_out(self, player: Player, start: float, end: float) -> bool:
         """A hand of theirs may have carried a card to the piles in that time."""
@@ -115,25 +120,26 @@ class HandHistory:
     def _was_idle_in_middle(self, player: Player, left_t: float) -> bool:
         """A hand was out before the cards left the row, or lies flat across a pile: it carried neither."""
         looks = self._looks[player]
-        before = [look.reach > _OUT for look in looks if left_t - 0.25 <= look.t <= left_t + 0.01]
+        before = [look.reach > OUT for look in looks if left_t - 0.25 <= look.t <= left_t + 0.01]
         recent = [look for look in looks if look.t > looks[-1].t - 0.9 and look.reach > 1.2]
         return sum(before) > len(before) / 2 or (len(recent) > 1 and recent[-1].t - recent[0].t > 0.6)
 
-    def carriers(self, player: Player, left_t: float, first_t: float, second_t: float) -> int | None:
-        """How many hands brought two cards that landed with no return to the row between them.
-
-        None if a hand did go back, or if that was not all seen. `left_t` is when both cards last lay in the row.
-        """
+    def made_one_trip(self, player: Player, left_t: float, first_t: float, second_t: float) -> bool:
+        """One hand went out once, and stayed out while two cards landed. `left_t` is when both last lay in the row."""
         looks = [look for look in self._looks[player] if left_t <= look.t <= second_t + 0.25]
-        between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04 and look.reach > -1]
-        if self.blind_t > left_t or not between or min(between) <= _OUT:
-            return None
-        if self._was_idle_in_middle(player, left_t):
-            return None
-        if sum(look.second_reach > -0.05 for look in looks) >= 2 and max(look.second_reach for look in looks) > 0.15:
-            return 2
-        trips = sum(before.reach <= _OUT < after.reach for before, after in pairwise(looks) if after.t < second_t + 0.1)
-        return 1 if trips == 1 and min(between) > 0.5 and max(look.second_reach for look in looks) < -0.1 else None
+        between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04]
+        if self._was_idle_in_middle(player, left_t) or any(look.second_reach > -0.1 for look in looks):
+            return False
+        # For a look, the playing hand may go unseen and leave only the resting one.
+        reaches = [max(a.reach, b.reach) for a, b in pairwise(looks) if b.t < second_t + 0.1]
+        trips = sum(before <= OUT < after for before, after in pairwise(reaches))
+        stayed = [reach > 0.5 for reach in between]
+        return trips == 1 and any(stayed) and all(a or b for a, b in pairwise(stayed))
+
+    def dwelt(self, player: Player, at_mm: Point, start: float, end: float) -> bool:
+        """Their fingers may have stopped at a place, as they must to turn or take a card there."""
+        times = {step.t for step in self.trails[player].steps(start, end) if math.dist(step.tip_mm, at_mm) < REACH_MM}
+        return self.blind_t > start or (len(times) > 1 and max(times) - min(times) > _DWELL_S)
 
 
 def _nearest_pile(seen: Observation, tip: Point) -> tuple[float, Side]:

@@ -17,6 +17,8 @@ _UNSEEN_PLAY_S = 0.45
 """A pile must be hidden this long for a card to land and be covered without a glimpse."""
 _CARRY_S = 1.5
 """A card that went missing longer ago than this may have been on the pile all along."""
+_LEFT_S = 0.4
+"""With two decks, a card that has been out of sight this long may be the one that landed, though it seemed to stay."""
 _LETS_GO_S = 0.8
 """A hand that stays at a pile has let its card go by then."""
 
@@ -40,7 +42,7 @@ class Landings:
             else record.source_of(landing.card, hand, landing.t)
         )
         if source is None:
-            source = self._misread_source(landing, hand)
+            source = self._misread_source(landing, hand) or record.source_of(landing.card, hand, record.now - _LEFT_S)
         suspects = buried.suspects(record, pile, landing, source)
         in_doubt = (
             any(not suspect.gone for suspect in suspects)
@@ -87,7 +89,8 @@ class Landings:
         record = self._record
         if source is None:  # it may yet prove to be a row card that was misread, once that card's place shows
             return not record.to_spit and any(
-                known.confidence < SURE and known.seen_t < landing.t for known in record.row_cards()
+                (known.confidence < SURE and known.seen_t < landing.t) or known.card == landing.card
+                for known in record.row_cards()
             )
         if record.rules.own_decks:  # the card is its player's only once it has left their row and no other
             twins = (known for known in record.row_cards() if known.card == landing.card and known is not source)
@@ -161,9 +164,11 @@ class Landings:
             hand = self._hand_at(pile, run)
             laid.source = self._unread_source(pile, laid, hand)
             if laid.source is None:
-                self._rulings.spit(pile, laid, hand)
+                self._rulings.spits.land(pile, laid, hand)
                 return
-            laid.certain &= laid.card in self._record.rows[laid.source.player].glimpses
+            _, glimpse = self._record.rows[laid.source.player].glimpses.get(laid.card, (0, None))
+            laid.certain &= glimpse is not None and glimpse.best_confidence >= SURE
+            self._record.rows[laid.source.player].unseen_plays += 1
         self._rulings.play(pile, laid)
 
     def _unread_source(self, pile: Pile, laid: Laid, hand: Player | None) -> RowCard | None:
@@ -175,10 +180,13 @@ class Landings:
         fits = record.rules.fits(laid.card, pile.top.card)
         for row in rows:
             place, glimpse = row.glimpses.get(laid.card, (0, None))
-            if glimpse and laid.t - glimpse.last < 3.0 and ((unturned := row.unturned()) or glimpse.looks >= 2):
+            seen = glimpse and laid.t - glimpse.last < 3.0 and (fits or glimpse.best_confidence >= READABLE)
+            if glimpse and seen and ((unturned := row.unturned()) or glimpse.looks >= 2):
                 dealt_at = place if place in unturned or not unturned else unturned[0]
                 return row.turn_up(laid.card, dealt_at, laid.confidence, laid.t)
-            places = row.unturned() if fits else row.maybe_turned(laid.t)
+            places = record.maybe_turned(row.player, laid.t) or (
+                row.unturned() if fits and record.was_in_row(row.player, laid.t) else []
+            )
             if places and (fits or laid.t - record.changed_t < 2.0):
                 return row.turn_up(laid.card, places[0], laid.confidence, laid.t)
         return None

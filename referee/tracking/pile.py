@@ -110,7 +110,8 @@ class Pile:
         if run.looks > 1 and run.sight.cover < TOUCHED:
             self.glimpses.clear()
         if isinstance(newest, Laid):
-            if run.confidence > newest.confidence and self.find(run.card) in (None, newest):
+            as_read_in_row = min(newest.source.confidence, SURE) if newest.source and run.card != newest.card else 0.0
+            if run.confidence > max(newest.confidence, as_read_in_row) and self.find(run.card) in (None, newest):
                 newest.card, newest.confidence = run.card, run.confidence
             if run.sight.cover < TOUCHED:
                 newest.run, newest.clear_looks = run, newest.clear_looks + 1

@@ -12,7 +12,12 @@ from referee.tracking.pile import Pile
 from referee.tracking.row import Row, RowCard
 from referee.tracking.steady import READABLE, SURE, Run
 
+LATE_CALL_S = 3.0
+"""A call later than this would only puzzle the players."""
+_TURNING_S = 2.5
 _SWEEPING_CARDS = 4
+_ESTIMATE_DOUBT = 7
+"""How far out a count can be once it rests on a guess."""
 _DECK_DOUBT = 3
 """How far out the count of a whole deck can be by its end."""
 
@@ -55,7 +60,31 @@ class Record:
         return any(landing.card == known.card for pile in self.piles.values() for landing in pile.landings)
 
     def lies_in_row(self, known: RowCard) -> bool:
-        return known.lifted_t is None and self.now - known.in_row_t < 0.1
+        on_top = known.lifted_t is None and self.rows[known.player].places[known.place].face_up[-1] is known
+        return on_top and self.now - known.in_row_t < 0.1
+
+    def maybe_turned(self, player: Player, t: float) -> list[int]:
+        """The places where a card could have been turned and taken, unseen, just before `t`."""
+        row = self.rows[player]
+        if self.rules.own_decks:  # cards come from the deck, so the hand need never be at the place
+            return row.maybe_turned(t)
+        return [index for index in row.maybe_turned(t) if self._dwelt(row, index, t - _TURNING_S, t)]
+
+    def was_in_row(self, player: Player, t: float) -> bool:
+        """Their hand stopped in the row on its way to lay a card at `t`."""
+        row = self.rows[player]
+        return any(self._dwelt(row, index, t - 0.9, t) for index in range(len(row.places)))
+
+    def _dwelt(self, row: Row, index: int, start: float, end: float) -> bool:
+        run = row.places[index].watch.steady
+        return run is None or self.hands.dwelt(row.player, run.sight.at_mm, start, end)
+
+    @property
+    def count_doubt(self) -> int:
+        """By how many cards the count of a player's spit cards may be wrong."""
+        if self.joined:
+            return self.rules.cards_each
+        return _ESTIMATE_DOUBT if self.estimated else _DECK_DOUBT if self.rules.own_decks else 0
 
     @property
     def tops(self) -> dict[Side, Card]:

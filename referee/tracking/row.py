@@ -54,6 +54,8 @@ class Row:
         self._layouts = frozenset(rules.possible_rows(owned) if owned is not None else ())
         self.overdrawn = False
         """More cards have come off the spit cards than were counted there."""
+        self.unseen_plays = 0
+        """Cards taken to have come from the row without being seen there. Some may have been spit cards."""
         self._drawn: set[Card] = set()
         self.stock_left = min(owned, rules.row_cards) if owned is not None else rules.row_cards * 2 // 3
         self.spit_cards = (owned if owned is not None else rules.cards_each * 3 // 4) - self.stock_left
@@ -192,6 +194,18 @@ class Row:
             self.spit_cards = max(0, self.spit_cards - 1)
         self._drawn.add(card)
 
+    def tuck(self, known: RowCard) -> bool:
+        """Record a missing card as lying under one of its rank, if there is one."""
+        alike = [
+            i for i, place in enumerate(self.places) if place.face_up and place.face_up[-1].card.rank == known.card.rank
+        ]
+        if not self.rules.stack_ranks or not alike:
+            return False
+        self.remove(known)
+        known.place, known.lifted_t = known.place if known.place in alike else alike[0], None
+        self.places[known.place].face_up.insert(-1, known)
+        return True
+
     def remove(self, known: RowCard) -> None:
         (self.places[known.place].face_up if known.lifted_t is None else self.lifted).remove(known)
 
@@ -208,7 +222,10 @@ class Row:
 
     def play(self, known: RowCard) -> None:
         self.remove(known)
-        self.stock_left = max(0, self.stock_left - 1)
+        if self.stock_left:
+            self.stock_left -= 1
+        elif self.spit_cards and not self.rules.own_decks:  # an earlier card that seemed a play was spat
+            self.spit_cards -= 1
 
     def take_back(self, known: RowCard, t: float) -> None:
         known.lifted_t = known.seen_t = t

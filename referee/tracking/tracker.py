@@ -65,6 +65,7 @@ class Tracker:
             record = self.deal.record
             record.now = t
             if self.share_out:
+                self.deal.follow_last_cards(seen, self.share_out.ending)
                 self.share_out.update(seen)
             else:
                 self._follow(self.deal, seen)
@@ -77,7 +78,7 @@ class Tracker:
         """No more will be seen: record the cards that were still waiting to be judged."""
         if self.deal and not self.share_out:
             self.deal.landings.update(last_chance=True)
-            self.deal.rulings.log_spits(last_chance=True)
+            self.deal.rulings.spits.log(last_chance=True)
         return self.drain()
 
     def drain(self) -> list[Event]:

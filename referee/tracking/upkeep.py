@@ -6,7 +6,7 @@ from referee.tracking.pile import Laid
 from referee.tracking.record import Record
 from referee.tracking.row import Row, RowCard
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, Run
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, Run
 
 _CONFLICT_S = 0.8
 """How long a row must show a card that the record has elsewhere before the row is believed."""
@@ -68,6 +68,9 @@ def _is_reread(record: Record, row: Row, top: RowCard, run: Run) -> bool:
     """The top has not been seen to leave, and no hand has gone to the piles: the same card reads differently."""
     if record.hands.went_out(row.player, top.in_row_t, run.since):
         return False
+    if record.rules.stack_ranks and run.card and run.card.rank == top.card.rank and top.confidence >= SURE:
+        untouched = top.run is not None and top.run.sight.cover < TOUCHED and run.clear_looks == run.looks
+        return untouched and run.since - top.in_row_t < 0.15
     could_have_moved = record.rules.stack_ranks or any(not place.face_up and not place.more for place in row.places)
     return top.confidence < SURE or (run.clear_looks >= 2 and (not could_have_moved or run.since - top.in_row_t < 0.3))
 
@@ -110,6 +113,9 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
     ]
     covered = [pile for pile in visited if pile.top and pile.top.t > known.seen_t - 0.3]
     place = row.places[known.place]
+    fitted = any(record.rules.fits(known.card, laid.card) for pile in covered for laid in pile.laid[-3:])
+    if not fitted and row.tuck(known):
+        return
     if covered:
         pile = max(covered, key=lambda pile: any(record.rules.fits(known.card, laid.card) for laid in pile.laid[-3:]))
         row.play(known)

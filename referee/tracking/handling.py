@@ -1,0 +1,57 @@
+"""One hand plays, and it moves one card at a time."""
+
+import math
+
+from referee.rules import PLAYERS, Player
+from referee.tracking.hands import OUT
+from referee.tracking.pile import Laid
+from referee.tracking.record import Record
+from referee.tracking.steady import SURE
+from referee.tracking.trails import Trail
+
+_TWO_HANDS_S = 1.5
+"""Cards that land further apart than this were played by someone who changed hands, which is allowed."""
+_RESTING_MM = 22.0
+_AT_PILE_S = 0.6
+"""A hand that has been out among the piles for longer than this before a card lands did not bring it."""
+
+
+class Handling:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._two_hands_t = dict.fromkeys(PLAYERS, -math.inf)
+
+    def check(self, player: Player, first: Laid, second: Laid) -> None:
+        """Judge how two cards that a player laid one after the other were brought."""
+        record = self._record
+        first, second = sorted((first, second), key=lambda laid: laid.t)
+        if not first.source or not second.source or first.source is second.source or second.t - first.t > _TWO_HANDS_S:
+            return
+        left_t = min(first.source.in_row_t, second.source.in_row_t)
+        if record.hands.blind_t > left_t:
+            return
+        if self._by_two_hands(player, first, second, second.source.in_row_t):
+            if second.t - self._two_hands_t[player] > _TWO_HANDS_S:
+                self._two_hands_t[player] = second.t
+                record.emit("foul", second.t, player=player, reason="two_hands")
+        elif (
+            second.source.in_row_t < first.t
+            and min(first.confidence, second.confidence) >= SURE
+            and record.hands.made_one_trip(player, left_t, first.t, second.t)
+        ):
+            record.emit("foul", second.t, player=player, reason="two_cards")
+
+    def _by_two_hands(self, player: Player, first: Laid, second: Laid, second_left_t: float) -> bool:
+        trails = self._record.hands.trails[player]
+        one, other = (self._carrier(trails.between(laid.t - 0.3, laid.t + 0.05), laid.t) for laid in (first, second))
+        if one is None or other is None or one is other or one.shared_looks(other) < 3:
+            return False
+        # A hand that passes close to a resting one can swap trails with it, and so seem to be two.
+        start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
+        return not trails.rests(start, end, _RESTING_MM)
+
+    def _carrier(self, trails: list[Trail], landed_t: float) -> Trail | None:
+        """The hand that came from the row to the piles just as a card landed."""
+        arrivals = {trail: t for trail in trails if (t := trail.came_out_t(OUT, landed_t + 0.05)) is not None}
+        fresh = {trail: t for trail, t in arrivals.items() if landed_t - t < _AT_PILE_S}
+        return min(fresh, key=lambda trail: abs(landed_t - 0.15 - fresh[trail]), default=None)

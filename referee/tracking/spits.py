@@ -1,0 +1,115 @@
+"""Ruling on spit cards: whose each one is, who is still to spit, and who spat out of turn."""
+
+from dataclasses import dataclass
+
+from referee.rules import PLAYERS, SIDES, Player, opponent
+from referee.tracking.pile import Laid, Pile
+from referee.tracking.record import LATE_CALL_S, Record
+from referee.tracking.steady import READABLE, SURE
+
+_JOINS_SPIT_S = 2.0
+"""An opponent who spits within this has agreed to it."""
+_AHEAD_S = 1.0
+"""One player's spit card may land this long before the other's is seen."""
+
+
+@dataclass(frozen=True)
+class _LoneSpit:
+    laid: Laid
+    foul: bool
+
+
+class Spits:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._lone_spit: _LoneSpit | None = None
+        self._unlogged: list[tuple[Pile, Laid]] = []
+        self.spat_t: float | None = None
+        """When the first card of the spit in progress landed."""
+
+    def update(self) -> None:
+        self.log()
+        self._close()
+
+    def log(self, last_chance: bool = False) -> None:
+        """A doubtful spit card waits to be logged: a better look, or the card played on it, may settle its name."""
+        for pile, laid in list(self._unlogged):
+            settled = laid.confidence >= READABLE or laid is not pile.top
+            if last_chance or settled or self._record.now - laid.t > LATE_CALL_S:
+                self._unlogged.remove((pile, laid))
+                self._record.emit("spit", laid.t, player=laid.player, card=laid.card, pile=pile.side)
+
+    def land(self, pile: Pile, laid: Laid, hand: Player | None) -> None:
+        """A card that left no row is on a pile."""
+        record, due = self._record, self._record.to_spit
+        regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit"), None)
+        player = hand if hand and (hand in due or not due) else min(due) if len(due) == 1 else regular
+        player = player or ("A" if pile.side == "right" else "B")
+        row = record.rows[player]
+        if not row.spit_cards and not record.count_doubt and not row.unseen_plays:
+            pile.laid.append(laid)
+            record.estimated = True
+            record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
+            return
+        if not due:
+            self._lone_spit = _LoneSpit(laid, hand is not None and self._is_early(pile, laid, player))
+            due.update(p for p in PLAYERS if record.rows[p].spit_cards)
+        laid.certain |= self._lone_spit is None
+        due.discard(player)
+        self.spat_t = laid.t if self.spat_t is None else self.spat_t
+        if not due and self._lone_spit and not self._lone_spit.foul:
+            for each in record.rows.values():
+                each.declare_stuck()
+        if not due or (len(record.tops) == 1 and pile.top):  # a one-pile deal has one spitter
+            self._end()
+        row.draw(laid.card)
+        laid.kind, laid.player = "spit", player
+        pile.laid.append(laid)
+        record.changed_t = laid.t
+        self._unlogged.append((pile, laid))
+        self.log()
+
+    def _is_early(self, pile: Pile, laid: Laid, player: Player) -> bool:
+        """The card cannot have come from the row, somebody could move, and the opponent could have spat too."""
+        record = self._record
+        row, other = record.rows[player], record.rows[opponent(player)]
+        if not laid.certain or row.lifted or record.maybe_turned(player, laid.t):
+            return False
+        fits = pile.top is not None and record.rules.fits(laid.card, pile.top.card)
+        if fits and (record.rules.stack_ranks or any(map(max, row.face_down()))) and record.was_in_row(player, laid.t):
+            return False
+        return other.spit_cards > min(record.count_doubt, 3) and bool(record.movers(certain=True))
+
+    def _close(self) -> None:
+        record, lone = self._record, self._lone_spit
+        if self.spat_t is None or record.now - self.spat_t < _JOINS_SPIT_S:
+            return
+        overdue = record.now - self.spat_t >= 2 * _JOINS_SPIT_S
+        # Only piles in plain view show that the other card never came.
+        in_view = all(pile.shows_top(record.now) for pile in record.piles.values())
+        if not in_view and not overdue:
+            return
+        if lone:
+            if lone.foul and in_view and lone.laid.confidence >= SURE:
+                record.emit("foul", lone.laid.t, player=lone.laid.player, reason="early_spit")
+        elif not self._account_for_the_missing(self.spat_t) and not overdue:
+            return
+        self._end()
+
+    def _account_for_the_missing(self, spat_t: float) -> bool:
+        """Settle why a player who was called to spit has shown no card. False if it may yet come."""
+        record = self._record
+        for player in sorted(record.to_spit):
+            row = record.rows[player]
+            came = any(record.hands.visits(side, spat_t - _AHEAD_S, spat_t + 0.6, player) for side in SIDES)
+            if record.rules.own_decks and came:  # it landed on its twin, or was covered unread
+                row.spit_cards = max(0, row.spit_cards - 1)
+            elif row.spit_cards <= record.count_doubt and not came:
+                row.spit_cards = 0
+            elif not record.estimated:
+                return False
+        return True
+
+    def _end(self) -> None:
+        self._record.to_spit.clear()
+        self._lone_spit = self.spat_t = None
