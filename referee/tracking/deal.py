@@ -52,6 +52,8 @@ class DealTracker:
         self.landings.update()
         self.rulings.update()
         turned = sum(place.turned for row in record.rows.values() for place in row.places)
+        if turned > self._turned and record.tops and self.rulings.spits.spat_t is None and self._has_new_move():
+            record.to_spit.clear()
         if turned != self._turned or not record.settled:
             self._turned, self._rows_changed_t = turned, seen.t
         if not record.tops:
@@ -71,6 +73,10 @@ class DealTracker:
         self._arrivals.update()
         self.landings.update(last_chance=True)
         record.events[told:] = [event for event in record.events[told:] if event.type in ("play", "resync")]
+
+    def _has_new_move(self) -> bool:
+        """A card turned up after "Spit!" was called, so the stall is void."""
+        return self.called_t is not None and self._stalled_t > self.record.changed_t
 
     def withdraw_stall(self) -> None:
         """The players say that there is a move."""
@@ -142,11 +148,10 @@ class DealTracker:
         clear_s = now - max(self._stuck_since, record.hands.hover_t)
         if clear_s < _STALL_S and now - self._stuck_since < _STALL_HOVERING_S:
             return None
-        doubt = record.count_doubt
-        in_doubt = all(row.spit_cards <= doubt for row in record.rows.values())
-        if in_doubt and not doubt:
+        record.to_spit.update(filter(record.may_spit, PLAYERS))
+        if not record.to_spit:
             return Ending(self._stuck_since, None)
-        record.to_spit.update([player for player in PLAYERS if record.rows[player].spit_cards] or PLAYERS)
+        in_doubt = all(row.spit_cards <= record.count_doubt for row in record.rows.values())
         self.called_t, self._stalled_t = now, self._stuck_since
         record.emit("stall", self._stuck_since, estimated=in_doubt or None)
         return None
@@ -159,7 +164,7 @@ class DealTracker:
             self._call_again()
         elif record.settled and record.now - max(self.called_t, record.hands.busy_t) > _SPIT_AGAIN_S:
             for row in record.rows.values():
-                row.spit_cards = 0
+                row.run_out()
             return Ending(self._stalled_t, None)
         return None
 

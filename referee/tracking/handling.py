@@ -3,7 +3,7 @@
 import math
 
 from referee.rules import PLAYERS, Player
-from referee.tracking.hands import OUT
+from referee.tracking.hands import OUT, REACH_MM
 from referee.tracking.pile import Laid
 from referee.tracking.record import Record
 from referee.tracking.steady import SURE
@@ -12,8 +12,6 @@ from referee.tracking.trails import Trail
 _TWO_HANDS_S = 1.5
 """Cards that land further apart than this were played by someone who changed hands, which is allowed."""
 _RESTING_MM = 22.0
-_AT_PILE_S = 0.6
-"""A hand that has been out among the piles for longer than this before a card lands did not bring it."""
 
 
 class Handling:
@@ -43,15 +41,20 @@ class Handling:
 
     def _by_two_hands(self, player: Player, first: Laid, second: Laid, second_left_t: float) -> bool:
         trails = self._record.hands.trails[player]
-        one, other = (self._carrier(trails.between(laid.t - 0.3, laid.t + 0.05), laid.t) for laid in (first, second))
+        one, other = self._carrier(player, first), self._carrier(player, second)
         if one is None or other is None or one is other or one.shared_looks(other) < 3:
             return False
         # A hand that passes close to a resting one can swap trails with it, and so seem to be two.
         start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
         return not trails.rests(start, end, _RESTING_MM)
 
-    def _carrier(self, trails: list[Trail], landed_t: float) -> Trail | None:
-        """The hand that came from the row to the piles just as a card landed."""
-        arrivals = {trail: t for trail in trails if (t := trail.came_out_t(OUT, landed_t + 0.05)) is not None}
-        fresh = {trail: t for trail, t in arrivals.items() if landed_t - t < _AT_PILE_S}
-        return min(fresh, key=lambda trail: abs(landed_t - 0.15 - fresh[trail]), default=None)
+    def _carrier(self, player: Player, laid: Laid) -> Trail | None:
+        """The one hand that stopped at a card in the row, and then came out to the piles as it landed."""
+        if laid.source is None or laid.source.run is None:
+            return None
+        stay = laid.source.run.sight.at_mm, laid.source.in_row_t - 0.3, laid.t - 0.05
+        came = self._record.hands.trails[player].came_out(OUT, laid.t)
+        fetchers = [trail for trail in came if trail.closeness_mm(*stay) < REACH_MM]
+        if len(fetchers) == 2 and abs(came[fetchers[0]] - came[fetchers[1]]) > 0.2:  # one brought the card before
+            return max(fetchers, key=came.__getitem__)
+        return fetchers[0] if len(fetchers) == 1 else None

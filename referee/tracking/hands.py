@@ -136,6 +136,14 @@ class HandHistory:
         stayed = [reach > 0.5 for reach in between]
         return trips == 1 and any(stayed) and all(a or b for a, b in pairwise(stayed))
 
+    def origin(self, player: Player, landed_t: float) -> Point | None:
+        """Where the hand that brought a card to a pile set out from, if that was seen."""
+        came = self.trails[player].came_out(OUT, landed_t)
+        if len(came) != 1 or self.blind_t > landed_t - 1.0:
+            return None
+        ((trail, t),) = came.items()
+        return trail.origin(t)
+
     def dwelt(self, player: Player, at_mm: Point, start: float, end: float) -> bool:
         """Their fingers may have stopped at a place, as they must to turn or take a card there."""
         times = {step.t for step in self.trails[player].steps(start, end) if math.dist(step.tip_mm, at_mm) < REACH_MM}

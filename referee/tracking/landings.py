@@ -43,6 +43,8 @@ class Landings:
         )
         if source is None:
             source = self._misread_source(landing, hand) or record.source_of(landing.card, hand, record.now - _LEFT_S)
+        if source and record.rules.own_decks and hand in record.to_spit and source.lifted_t is None:
+            source = None  # its twin lies under an arm
         suspects = buried.suspects(record, pile, landing, source)
         in_doubt = (
             any(not suspect.gone for suspect in suspects)
@@ -167,7 +169,7 @@ class Landings:
                 self._rulings.spits.land(pile, laid, hand)
                 return
             _, glimpse = self._record.rows[laid.source.player].glimpses.get(laid.card, (0, None))
-            laid.certain &= glimpse is not None and glimpse.best_confidence >= SURE
+            laid.certain &= glimpse is not None and glimpse.support(laid.card) >= SURE
             self._record.rows[laid.source.player].unseen_plays += 1
         self._rulings.play(pile, laid)
 
@@ -180,7 +182,7 @@ class Landings:
         fits = record.rules.fits(laid.card, pile.top.card)
         for row in rows:
             place, glimpse = row.glimpses.get(laid.card, (0, None))
-            seen = glimpse and laid.t - glimpse.last < 3.0 and (fits or glimpse.best_confidence >= READABLE)
+            seen = glimpse and laid.t - glimpse.last < 3.0 and (fits or glimpse.support(laid.card) >= READABLE)
             if glimpse and seen and ((unturned := row.unturned()) or glimpse.looks >= 2):
                 dealt_at = place if place in unturned or not unturned else unturned[0]
                 return row.turn_up(laid.card, dealt_at, laid.confidence, laid.t)

@@ -1,5 +1,6 @@
 """Everything that the referee believes about one deal."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -15,6 +16,7 @@ from referee.tracking.steady import READABLE, SURE, Run
 LATE_CALL_S = 3.0
 """A call later than this would only puzzle the players."""
 _TURNING_S = 2.5
+_OFF_ROW_MM = 70.0
 _SWEEPING_CARDS = 4
 _ESTIMATE_DOUBT = 7
 """How far out a count can be once it rests on a guess."""
@@ -68,6 +70,10 @@ class Record:
         row = self.rows[player]
         if self.rules.own_decks:  # cards come from the deck, so the hand need never be at the place
             return row.maybe_turned(t)
+        origin = self.hands.origin(player, t)
+        runs = (place.watch.steady for place in row.places)
+        if origin and all(run and math.dist(origin, run.sight.at_mm) > _OFF_ROW_MM for run in runs):
+            return []
         return [index for index in row.maybe_turned(t) if self._dwelt(row, index, t - _TURNING_S, t)]
 
     def was_in_row(self, player: Player, t: float) -> bool:
@@ -85,6 +91,10 @@ class Record:
         if self.joined:
             return self.rules.cards_each
         return _ESTIMATE_DOUBT if self.estimated else _DECK_DOUBT if self.rules.own_decks else 0
+
+    def may_spit(self, player: Player) -> bool:
+        row = self.rows[player]
+        return row.spit_cards > 0 or (self.count_doubt > 0 and not row.seen_to_be_out)
 
     @property
     def tops(self) -> dict[Side, Card]:
@@ -104,7 +114,7 @@ class Record:
                     self.rules,
                     self.rows[player].stock_piles(most=not certain),
                     self.tops,
-                    max(0, self.rows[player].spit_cards - certain * _DECK_DOUBT),
+                    max(0, self.rows[player].spit_cards - self.count_doubt) if certain else self.may_spit(player),
                 )
             )
         ]

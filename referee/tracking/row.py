@@ -56,6 +56,8 @@ class Row:
         """More cards have come off the spit cards than were counted there."""
         self.unseen_plays = 0
         """Cards taken to have come from the row without being seen there. Some may have been spit cards."""
+        self.seen_to_be_out = False
+        """The player has shown, by what they left undone, that they have no spit cards."""
         self._drawn: set[Card] = set()
         self.stock_left = min(owned, rules.row_cards) if owned is not None else rules.row_cards * 2 // 3
         self.spit_cards = (owned if owned is not None else rules.cards_each * 3 // 4) - self.stock_left
@@ -190,6 +192,7 @@ class Row:
     def draw(self, card: Card, spent: bool = True) -> None:
         """A card comes off the spit cards. Counting by name means that one seen twice is not counted twice."""
         if spent and card not in self._drawn:
+            self.seen_to_be_out = False
             self.overdrawn |= not self.spit_cards
             self.spit_cards = max(0, self.spit_cards - 1)
         self._drawn.add(card)
@@ -205,6 +208,9 @@ class Row:
         known.place, known.lifted_t = known.place if known.place in alike else alike[0], None
         self.places[known.place].face_up.insert(-1, known)
         return True
+
+    def run_out(self) -> None:
+        self.spit_cards, self.seen_to_be_out = 0, True
 
     def remove(self, known: RowCard) -> None:
         (self.places[known.place].face_up if known.lifted_t is None else self.lifted).remove(known)

@@ -53,7 +53,7 @@ class Spits:
             return
         if not due:
             self._lone_spit = _LoneSpit(laid, hand is not None and self._is_early(pile, laid, player))
-            due.update(p for p in PLAYERS if record.rows[p].spit_cards)
+            due.update(p for p in PLAYERS if record.may_spit(p))
         laid.certain |= self._lone_spit is None
         due.discard(player)
         self.spat_t = laid.t if self.spat_t is None else self.spat_t
@@ -105,8 +105,8 @@ class Spits:
             if record.rules.own_decks and came:  # it landed on its twin, or was covered unread
                 row.spit_cards = max(0, row.spit_cards - 1)
             elif row.spit_cards <= record.count_doubt and not came:
-                row.spit_cards = 0
-            elif not record.estimated:
+                row.run_out()
+            elif not record.count_doubt:
                 return False
         return True
 

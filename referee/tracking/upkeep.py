@@ -12,6 +12,8 @@ _CONFLICT_S = 0.8
 """How long a row must show a card that the record has elsewhere before the row is believed."""
 _LOST_S = 1.2
 """How long a card may be missing, with its owner's hand at rest, before it is written off."""
+_UNFILLED_S = 2.0
+_NEARLY_OUT = 3
 _COVERED_S = 15.0
 """How long a card may stay missing from a place that looks bare, where it may be under a mug."""
 
@@ -25,8 +27,20 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
             if run.card:
                 _account_for(record, rulings, row, place, run, run.card)
         record.estimated |= row.overdrawn
+        if record.rules.own_decks:
+            _notice_empty_deck(record, row)
         for known in list(row.lifted):
             _write_off(record, row, known)
+
+
+def _notice_empty_deck(record: Record, row: Row) -> None:
+    """A player who leaves a gap, with nothing else to do, has no card to fill it with."""
+    if row.seen_to_be_out or row.spit_cards > min(record.count_doubt, _NEARLY_OUT) or row.lifted:
+        return
+    idle_s = record.now - max(record.changed_t, record.hands.busy_t)
+    runs = (place.watch.showing(record.now) for place in row.places if not place.face_up)
+    if any(run and run.shows == "empty" and min(run.lasted_s, idle_s) > _UNFILLED_S for run in runs):
+        row.run_out()
 
 
 def _account_for(record: Record, rulings: Rulings, row: Row, index: int, run: Run, card: Card) -> None:
@@ -119,7 +133,12 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
     if covered:
         pile = max(covered, key=lambda pile: any(record.rules.fits(known.card, laid.card) for laid in pile.laid[-3:]))
         row.play(known)
-        pile.bury(Laid(known.card, known.seen_t, "found", known.confidence, row.player, known))
+        laid = Laid(known.card, known.seen_t, "found", known.confidence, row.player, known)
+        if pile.top and pile.top.card == known.card:  # on its twin, so it should go back
+            laid.t, laid.run = max(laid.t, pile.top.t), pile.top.run
+            pile.laid.append(laid)
+        else:
+            pile.bury(laid)
         record.estimated |= len(covered) > 1
         record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
     elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
