@@ -12,6 +12,7 @@ from referee.pixels import Floats, Image
 from referee.vision.edges import snap_to_edges
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
+from referee.vision.mirror import is_mirrored
 from referee.vision.quads import area, is_convex, length_px, shared_area
 from referee.vision.reader import Reader, Reading
 
@@ -61,9 +62,8 @@ class Cutter:
         alike = np.abs(np.log(lengths[:, None] / lengths)) < 0.35
         usual = alike[np.argmax(alike @ [each.score**4 for each in outlines])]
         outlines = _apart([each for each, keep in zip(outlines, usual, strict=True) if keep])
-        cutouts = [self._cut(photo, each) for each in outlines]
-        if np.mean([each.reading.mirrored for each in cutouts]) < 0.7:
-            return cutouts
+        if not is_mirrored(self._reader, photo, [each.corners for each in outlines]):
+            return [self._cut(photo, each) for each in outlines]
         photo = cv2.flip(photo, 1)  # Front cameras mirror their pictures.
         flipped = [(each.corners * (-1, 1) + (photo.shape[1] - 1, 0))[[1, 0, 3, 2]] for each in outlines]
         return [self._cut(photo, replace(each, corners=quad)) for each, quad in zip(outlines, flipped, strict=True)]

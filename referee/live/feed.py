@@ -9,7 +9,7 @@ from referee.errors import RefereeError
 from referee.live.watch import Watch
 from referee.source import Frame, LiveSource, Source
 
-_BACKLOG_FRAMES, _BACKLOG_S = 30, 1.0
+_BACKLOG_BYTES, _BACKLOG_S = 85_000_000, 1.0
 """A recording may run this far ahead of the engine, so that one slow frame does not change which frames are seen."""
 _STARVED_S = 5.0
 """Once the backlog has overflowed the machine is too slow for it, and for this long only the newest frame is kept."""
@@ -31,6 +31,7 @@ class Feed:
         self._frames: deque[Frame] = deque()
         self._times: deque[float] = deque(maxlen=60)
         self._starved_until_s = 0.0
+        self._most_waiting = 0
         self._drained = False
         self._error: Exception | None = None
         self._arrival, self._stop = threading.Condition(), threading.Event()
@@ -86,6 +87,7 @@ class Feed:
     def _play(self, source: Source) -> None:
         began_at = None
         for frame in source:
+            self._most_waiting = self._most_waiting or max(2, _BACKLOG_BYTES // frame.image.nbytes)
             began_at = began_at or time.perf_counter()
             if self.paused:
                 while self.paused and not self._stop.wait(0.05):
@@ -127,7 +129,7 @@ class Feed:
             if self.live and self.paused:
                 return
             frames = self._frames
-            if frames and (len(frames) >= _BACKLOG_FRAMES or frame.t - frames[0].t > _BACKLOG_S):
+            if frames and (len(frames) >= self._most_waiting or frame.t - frames[0].t > _BACKLOG_S):
                 self._starved_until_s = frame.t + _STARVED_S
             if self.live or frame.t < self._starved_until_s:
                 self.dropped += len(frames)

@@ -43,13 +43,13 @@ class Scout:
         cards = on_table(self._locator.survey(self._canvas.draw(picture), 0.4).cards, self._canvas, 0.0)
         quads = [project(to_picture, card.corners_mm) for card in cards]
         if sum(card.looks_face_up for card in cards) < least_faces:
-            return [Detection(None, card.score, quad, 0.0) for card, quad in zip(cards, quads, strict=True)]
+            return [Detection(None, card.score, quad) for card, quad in zip(cards, quads, strict=True)]
         found = []
         for card, reading in zip(cards, self._reader.read(picture, quads), strict=True):
             card.readings = (reading,)
             card.weigh()
             if card.on_top > ON_TOP and reading.face + reading.back > 0.5 and is_convex(reading.corners):
-                found.append(Detection(card.card, card.confidence, reading.corners, reading.mirrored))
+                found.append(Detection(card.card, card.confidence, reading.corners))
         return found
 
 
@@ -59,13 +59,6 @@ def surest_outlines(found: list[Detection]) -> Floats:
     return np.array([each.corners for each in (faces if len(faces) >= 4 else found)], float)
 
 
-def is_mirrored(found: list[Detection]) -> bool:
-    votes = [each.mirrored for each in found if each.card]
-    return len(votes) >= 3 and bool(np.median(votes) > 0.5)
-
-
 def mirror(found: list[Detection], width_px: int) -> list[Detection]:
     flip = np.array([[-1.0, 0, width_px - 1], [0, 1, 0], [0, 0, 1]])
-    return [
-        replace(each, corners=project(flip, each.corners)[[1, 0, 3, 2]], mirrored=1 - each.mirrored) for each in found
-    ]
+    return [replace(each, corners=project(flip, each.corners)[[1, 0, 3, 2]]) for each in found]

@@ -10,13 +10,14 @@ from referee.table.area import TableArea
 from referee.table.layout import Layout
 from referee.table.observer import Observer
 from referee.table.plane import fit_plane, project
-from referee.table.scout import Scout, is_mirrored, mirror, surest_outlines
+from referee.table.scout import Scout, mirror, surest_outlines
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.tracking.observation import Observation
 from referee.tracking.steady import SURE, TOUCHED
 from referee.vision.finder import Detection
 from referee.vision.locator import Locator
+from referee.vision.mirror import is_mirrored
 from referee.vision.reader import Reader
 
 _GLANCE_S = 0.4
@@ -100,7 +101,7 @@ class TableWatcher:
 
     def _calibrate(self, picture: Image, found: list[Detection]) -> None:
         observer = self.observer
-        if observer is None and is_mirrored(found):
+        if observer is None and is_mirrored(self._reader, picture, [each.corners for each in found if each.card]):
             self.mirrored, self.picture = not self.mirrored, cv2.flip(picture, 1)
             found = mirror(found, picture.shape[1])
         towards_a = direction_of_a(observer.canvas.to_picture) if observer else None

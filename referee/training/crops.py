@@ -55,7 +55,7 @@ def draw_crop(props: Props, rng: Generator) -> tuple[Image, Floats]:
         if subject.card:
             label[RANK], label[SUIT] = subject.card.rank - 1, SUITS.index(subject.card.suit)
             label[LEGIBLE] = seen.covered < 0.5
-    if rng.random() < 0.1:
+    if rng.random() < 0.2:
         crop = cv2.flip(crop, 1)
         label[MIRRORED], label[NUDGE] = 1, (label[NUDGE].reshape(4, 2)[[1, 0, 3, 2]] * (-1, 1)).ravel()
     return whiten(crop), label

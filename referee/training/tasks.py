@@ -92,7 +92,7 @@ def _reader_loss(outputs: Tensor, labels: Tensor) -> Tensor:
         return functional.cross_entropy(outputs[:, logits], answers, reduction="none", label_smoothing=0.002)
 
     naming = choice(reader.RANK, crops.RANK) + choice(reader.SUIT, crops.SUIT)
-    naming = naming + 0.3 * _cross(outputs[:, reader.MIRRORED], labels[:, crops.MIRRORED])
+    naming = naming + _cross(outputs[:, reader.MIRRORED], labels[:, crops.MIRRORED])
     nudges = functional.smooth_l1_loss(outputs[:, reader.NUDGE], labels[:, crops.NUDGE], reduction="none", beta=0.4)
     placing = 7 * nudges.mean(1) + 1.5 * _cross(outputs[:, reader.COVERED], labels[:, crops.COVERED])
     placing = placing + _cross(outputs[:, reader.FINGERS], labels[:, crops.FINGERS])

@@ -41,8 +41,6 @@ class Detection:
     """The chance that this is that card, and that no other card covers it."""
     corners: Floats
     """4 x 2, clockwise; corners[0] to corners[1] is a short edge."""
-    mirrored: float
-    """The chance that the print on a face runs backwards."""
 
     @property
     def name(self) -> str:
@@ -102,7 +100,7 @@ def _judge(proposal: Located, fitted: Fit) -> Detection:
     confidence = fitted.certainty * min(1.0, proposal.score / _SURE_SCORE)
     if not face_up:
         confidence **= _SUSPICION  # Any patterned rectangle can pass for a back.
-    return Detection(fitted.reading.card if face_up else None, confidence, fitted.corners, fitted.reading.mirrored)
+    return Detection(fitted.reading.card if face_up else None, confidence, fitted.corners)
 
 
 def _doubt_odd_sizes(detections: list[Detection]) -> list[Detection]:

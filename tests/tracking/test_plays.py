@@ -162,3 +162,23 @@ def test_a_second_hand_at_rest_is_no_foul(table):
     table.play("A", 1, "left")
     table.wait(1.0)
     assert table.told(*CARDS) == ["play A 6H on 5S", "play A 7S on 6H"]
+
+
+def test_the_second_hand_reaching_past_a_play_is_no_foul(table):
+    table.play("A", 0, "left", leaves="_")
+    name = table.pick("A", 1)
+    table.move("A2", PILE_AT["right"])
+    table.lay("A", name, "left")
+    table.withdraw("A2")
+    table.wait(1.0)
+    assert table.told(*CARDS) == ["play A 6H on 5S", "play A 7S on 6H"]
+
+
+def test_a_stack_that_was_never_seen_to_be_made_is_played_a_card_at_a_time():
+    table = Table("2H 6H QD 9C 2C", "4D 8C KS 10H JD", ["stack-ranks"])
+    table.spit("5S", "7H")
+    table.play("A", 1, "left", leaves="6D")
+    table.wait(0.5)
+    table.play("A", 1, "right")
+    table.wait(3.0)
+    assert table.told(*CARDS) == ["play A 6H on 5S", "play A 6D on 7H"]

@@ -1,3 +1,5 @@
+from referee.events.calls import call_for
+from referee.tracking import corrections
 from tests.tracking.table import Table
 
 STUCK = ("2H 3S 4D 2C 3C", "2D 3D 4S 4H 4C")
@@ -81,3 +83,30 @@ def test_no_stall_is_called_while_an_illegal_card_may_go_back():
     assert table.told("illegal_play", "stall") == ["illegal_play A QS on 5S rank"]
     table.wait(1.5)
     assert table.told("stall") == ["stall"]
+
+
+def test_in_a_deal_joined_late_the_call_allows_that_there_may_be_nothing_to_spit():
+    table = Table(*STUCK, piles=("9S", "9H"))
+    table.wait(2.0)
+    assert call_for(table.last("stall")).text == "If you can... Spit!"
+
+
+def test_with_own_decks_a_gap_is_a_move_until_it_is_left_unfilled():
+    table = Table("2H 10S 4D 2C", "2D 3D 4S 4H", ["own-decks"])
+    table.spit("9S", "7H")
+    corrections.correct_count(table.tracker, "A", 5)
+    table.play("A", 1, "left", leaves="_")
+    table.wait(1.0)
+    assert table.told("stall") == []
+    table.wait(2.5)
+    assert table.told("stall") == ["stall"]
+
+
+def test_with_own_decks_a_call_that_nobody_can_answer_ends_the_game():
+    table = Table("2H 3S 4D 2C", "2D 3D 4S 4H", ["own-decks"])
+    table.spit("9S", "9H")
+    for player in "AB":
+        corrections.correct_count(table.tracker, player, 5)
+    table.wait(8.0)
+    assert table.last("stall").estimated
+    assert table.told("deal_end", "spit_again") == ["deal_end"]
