@@ -8,6 +8,7 @@ from referee.simulator.judge import State
 from referee.simulator.observer import observe
 from referee.simulator.scoring import Score, score
 from referee.tracking.observation import Observation
+from referee.tracking.steady import READABLE
 from referee.tracking.tracker import Tracker
 from referee.view import GameView
 
@@ -49,6 +50,8 @@ def _in_plain_view(game: Game, state: State, seen: Observation) -> bool:
     scene = game.scene_at(seen.t)
     sights = [*seen.rows["A"], *seen.rows["B"], *seen.piles.values()]
     hidden = sum(sight.shows == "hidden" for sight in sights)
+    if any(sight.card and sight.confidence < READABLE for sight in seen.piles.values()):
+        return False
     touched = scene.mug_mm or seen.loose or any(arm.load for arm in scene.arms) or any(s.cover for s in sights)
     return state.phase in ("ready", "playing", "stalled") and not touched and hidden <= _DROPOUTS
 

@@ -104,6 +104,8 @@ class Arrivals:
                 key=lambda k: (run.support(k.card), k.card.rank == card.rank, k.card.suit == card.suit, k.in_row_t),
             )
             pile.land(run, known.card, known)
+        elif pile.top and pile.top.lies_as(run.sight, slack=1.6):
+            return
         elif self._was_visited(pile, run, run.since + 0.1) and (
             (record.to_spit and run.lasted_s > _DOUBTFUL_S)
             or (run.lasted_s > _BELIEVE_S and not (record.source_of(card) or pile.find(card)))
@@ -127,6 +129,7 @@ class Arrivals:
         if again is pile.under_top and was_misfit and self._was_visited(pile, run) and run.looks >= 3:
             self._rulings.take_back(pile)
         elif run.lasted_s > _BELIEVE_S:
+            self._record.estimated |= top.confidence < READABLE
             self._believe(pile, run, again, pile)
 
     def _may_have_crossed(self, pile: Pile, laid: Laid) -> bool:

@@ -17,6 +17,8 @@ _RETURN_S = 0.6
 """A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
 _CARRIED_S = 1.5
 """A card that went missing this long before the pile was last seen did not land since."""
+_QUICKEST_S = 0.12
+"""Two cards do not land on a pile closer together than this."""
 _MOST = 4
 
 
@@ -54,6 +56,32 @@ def suspects(record: Record, pile: Pile, landing: Landing, source: RowCard | Non
     return found
 
 
+def may_be_bridged(record: Record, pile: Pile, landing: Landing, source: RowCard | None, found: list[Suspect]) -> bool:
+    """A card that would make the landing legal is not accounted for. One stray reading of it is no alibi."""
+    top, rules = pile.top, record.rules
+    if top is None or rules.fits(landing.card, top.card):
+        return False
+    for known in record.row_cards():
+        bridges = rules.fits(known.card, top.card) and rules.fits(landing.card, known.card)
+        if not bridges or known is source or any(suspect.source is known for suspect in found):
+            continue
+        visited = record.hands.visits(pile.side, landing.blind_since - 0.1, landing.t - _QUICKEST_S, known.player)
+        run = known.run
+        at_home = run and run.card == known.card and run.confidence >= SURE and run.last > landing.t - _QUICKEST_S
+        if (
+            visited
+            and not at_home
+            and known.seen_t < landing.t + _QUICKEST_S
+            and not _is_under_its_stack(record, known)
+        ):
+            return True
+    return False
+
+
+def _is_under_its_stack(record: Record, known: RowCard) -> bool:
+    return known.lifted_t is None and known in record.rows[known.player].places[known.place].face_up[:-1]
+
+
 def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, source: RowCard | None) -> Suspect | None:
     other = record.piles[other_side(pile.side)]
     glimpse = landing.glimpses.get(known.card)
@@ -67,7 +95,7 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
     visits = [
         v for v in record.hands.visits(pile.side, start, landing.t, known.player) if v.start > known.in_row_t - 0.1
     ]
-    missing = _is_missing(record, known, landing)
+    missing = _is_missing(record, known, landing) and bool(glimpse or not record.rows[known.player].stacks_for(known))
     if glimpse:
         return Suspect(known.card, known, glimpse, glimpse.since, missing, missing)
 

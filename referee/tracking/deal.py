@@ -6,6 +6,7 @@ from referee.rules import PLAYERS, Player
 from referee.tracking.arrivals import Arrivals
 from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
+from referee.tracking.pile import ILLEGAL_STANDS_S
 from referee.tracking.record import Record
 from referee.tracking.rulings import Rulings
 from referee.tracking.steady import SURE
@@ -18,6 +19,8 @@ _STALL_HOVERING_S = 1.3
 _IN_FLIGHT_S = 0.9
 """How long the end of a deal waits to see whether the opponent's card got there first."""
 _SPIT_AGAIN_S = 5.0
+_REFILL_S = 3.3
+"""With own decks, a player may leave their row bare this long before refilling it."""
 _NEARLY_OUT = 3
 _OVERLOOKED_S = 8.0
 _HIDDEN_S = 4.0
@@ -104,7 +107,7 @@ class DealTracker:
             ]
             last = max(played, key=lambda laid: laid.t, default=None)
             if last is None or not self._row_is_bare(
-                player, counted_out=left == 0 and not (record.estimated or record.rules.own_decks), last_t=last.t
+                player, counted_out=not (left or record.count_doubt or row.unseen_plays), last_t=last.t
             ):
                 continue
             if not record.settled and record.now - last.t < _IN_FLIGHT_S:
@@ -122,7 +125,8 @@ class DealTracker:
             return all(p.watch.run is None or p.watch.run.shows == "empty" for p in row.places) and not row.unturned()
         runs = [place.watch.steady for place in row.places]
         bare = all(run and run.shows == "empty" for run in runs) and row.looks_empty(record.now)
-        return bare and 0.5 < record.now - last_t < 4.0 and not (record.rules.own_decks and record.now - last_t < 1.5)
+        wait_s = 0.5 if not record.rules.own_decks else _REFILL_S if record.estimated else _REFILL_S / 2
+        return bare and wait_s < record.now - last_t < 4.0
 
     def _watch_for_stall(self) -> Ending | None:
         record, now = self.record, self.record.now
@@ -139,6 +143,7 @@ class DealTracker:
         still = in_sight and record.settled and record.hands.busy_t < now
         is_out = any(not any(row.cards()) and not row.unturned() for row in record.rows.values())
         waiting = is_out or any(pile.awaits_take_back(now) for pile in piles)
+        waiting |= now < record.caught_up_t and record.changed_t > record.caught_up_t - ILLEGAL_STANDS_S - 0.9
         if not still or waiting or record.movers(certain=False) or record.doubt_may_hide_a_move():
             self._stuck_since = None
             if still and all(pile.top.confidence >= SURE for pile in piles if pile.top):
@@ -150,11 +155,14 @@ class DealTracker:
             return None
         record.to_spit.update(filter(record.may_spit, PLAYERS))
         if not record.to_spit:
-            return Ending(self._stuck_since, None)
+            return Ending(min(self._stuck_since, self._last_move_t() + _STALL_HOVERING_S), None)
         in_doubt = all(row.spit_cards <= record.count_doubt for row in record.rows.values())
         self.called_t, self._stalled_t = now, self._stuck_since
         record.emit("stall", self._stuck_since, estimated=in_doubt or None)
         return None
+
+    def _last_move_t(self) -> float:
+        return max(self.record.changed_t, self._rows_changed_t)
 
     def _await_spit(self) -> Ending | None:
         """Players who were thought to have next to no spit cards, and make no move to spit, have none."""
@@ -178,7 +186,7 @@ class DealTracker:
 
     def _hint(self) -> None:
         record = self.record
-        quiet_since = max(record.changed_t, self._rows_changed_t, record.hands.busy_t)
+        quiet_since = max(self._last_move_t(), record.hands.busy_t)
         if (
             record.now - quiet_since > _OVERLOOKED_S
             and self._hinted_t < quiet_since

@@ -48,6 +48,7 @@ class Landings:
         suspects = buried.suspects(record, pile, landing, source)
         in_doubt = (
             any(not suspect.gone for suspect in suspects)
+            or buried.may_be_bridged(record, pile, landing, source, suspects)
             or self._top_may_be_gone(pile, landing, source)
             or self._needs_a_better_look(pile, landing, source)
         )
@@ -58,6 +59,7 @@ class Landings:
         under = buried.likeliest_order(record, pile, landing, suspects)
         in_order = len(under) < 2 or all(suspect.glimpse for suspect in under)
         certain = not in_doubt and in_order and self._adds_up(pile, landing, source, player, under)
+        certain &= source is not None or landing.t > record.caught_up_t
         for suspect in under:
             confidence = suspect.source.confidence if suspect.source and suspect.gone else 0.0
             laid = Laid(suspect.card, suspect.t, "found", confidence, source=suspect.source)
@@ -128,6 +130,8 @@ class Landings:
             if card not in explained
         ):
             return False  # something else lay on the pile meanwhile
+        if under and pile.top and not under[0].glimpse and not record.rules.fits(under[0].card, pile.top.card):
+            return False  # it would take an illegal play that nobody saw
         owners = [suspect.source.player for suspect in under if suspect.source]
         if any(not suspect.glimpse and suspect.source and suspect.source.player == player for suspect in under):
             return False

@@ -32,8 +32,8 @@ class Laid:
     certain: bool = False
     """There is no doubt about what it landed on."""
 
-    def lies_as(self, sight: Sight) -> bool:
-        return self.run is not None and lie_alike(self.run.sight, sight)
+    def lies_as(self, sight: Sight, slack: float = 1.0) -> bool:
+        return self.run is not None and lie_alike(self.run.sight, sight, slack)
 
 
 @dataclass(slots=True)
@@ -106,6 +106,8 @@ class Pile:
         if newest is None or not _is_the_same(run, newest):
             self._glimpse(run, run.card)
             return run
+        if run.confidence >= SURE and newest.confidence < READABLE and self.find(run.card) not in (None, newest):
+            return run  # what was taken for a new card is an old one, poorly read
         self.top_seen_t = t
         if run.looks > 1 and run.sight.cover < TOUCHED:
             self.glimpses.clear()

@@ -35,6 +35,8 @@ class Record:
     """Some count rests on a guess."""
     joined: bool = False
     """The deal was already under way when first seen."""
+    caught_up_t: float = -math.inf
+    """Until then, a card may land or be taken back whose story began before the deal was joined."""
     to_spit: set[Player] = field(default_factory=set)
     """The players from whom a spit card is due."""
     changed_t: float = 0.0

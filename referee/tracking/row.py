@@ -52,6 +52,8 @@ class Row:
         self.glimpses: dict[Card, tuple[int, Run]] = {}
         """Where and how cards that are not in the record were seen."""
         self._layouts = frozenset(rules.possible_rows(owned) if owned is not None else ())
+        self.turned_t = 0.0
+        """When a card was last turned up."""
         self.overdrawn = False
         """More cards have come off the spit cards than were counted there."""
         self.unseen_plays = 0
@@ -164,7 +166,7 @@ class Row:
             return
         moved = [known]
         if self.rules.stack_ranks:  # a stack moves as one, so the cards that left with this one are under it
-            with_it = (k for k in self.lifted if k is not known and k.lifted_t == known.lifted_t)
+            with_it = (k for k in self.lifted if k is not known and (k.lifted_t or 0) >= (known.lifted_t or 0))
             moved[:0] = [k for k in with_it if k.place == known.place and k.card.rank == known.card.rank][::-1]
             if known.lifted_t is None:
                 moved = list(self.places[known.place].face_up)
@@ -184,7 +186,7 @@ class Row:
         if self.rules.own_decks:
             self.stock_left = sum(1 for _ in self.cards()) + 1
             self.draw(card, spent=place.turned > 0)
-        place.turned += 1
+        place.turned, self.turned_t = place.turned + 1, t
         place.more, place.backs = None, []
         place.face_up.append(RowCard(card, self.player, index, confidence, t, t, run=place.watch.run))
         return place.face_up[-1]
@@ -197,12 +199,14 @@ class Row:
             self.spit_cards = max(0, self.spit_cards - 1)
         self._drawn.add(card)
 
+    def stacks_for(self, known: RowCard) -> list[int]:
+        """The places where a missing card could be lying under another."""
+        tops = {index: place.face_up[-1].card for index, place in enumerate(self.places) if place.face_up}
+        return [index for index, top in tops.items() if self.rules.stack_ranks and top.rank == known.card.rank]
+
     def tuck(self, known: RowCard) -> bool:
         """Record a missing card as lying under one of its rank, if there is one."""
-        alike = [
-            i for i, place in enumerate(self.places) if place.face_up and place.face_up[-1].card.rank == known.card.rank
-        ]
-        if not self.rules.stack_ranks or not alike:
+        if not (alike := self.stacks_for(known)):
             return False
         self.remove(known)
         known.place, known.lifted_t = known.place if known.place in alike else alike[0], None
@@ -259,7 +263,7 @@ class Row:
     def unturned(self) -> list[int]:
         """The places from which a card that nobody has seen could have been played."""
         if self.rules.own_decks:
-            return [i for i, place in enumerate(self.places) if not place.face_up and self.spit_cards]
+            return [i for i, place in enumerate(self.places) if not place.face_up and not self.seen_to_be_out]
         return [i for i, stock in enumerate(self.stock_piles(most=True)) if stock.face_down and not stock.face_up]
 
     def maybe_turned(self, t: float) -> list[int]:

@@ -72,6 +72,9 @@ class ShareOut:
             counts[player] += len(record.piles[side])
         # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
         least = fewer(counts) or "A"
+        spat = any(laid.kind == "spit" and laid.player == least for pile in record.piles.values() for laid in pile.laid)
+        if record.estimated and spat and not record.rows[least].seen_to_be_out:  # too unsure to name a winner
+            counts[least] = max(1, counts[least])
         counts[opponent(least)] = 2 * record.rules.cards_each - counts[least]
         return counts
 

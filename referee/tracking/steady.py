@@ -20,9 +20,10 @@ _BLINK_S = 0.35
 """A run outlasts being hidden this long."""
 
 
-def lie_alike(one: Sight, other: Sight) -> bool:
+def lie_alike(one: Sight, other: Sight, slack: float = 1.0) -> bool:
     """Two sights are of a card in the same position, so probably of the same card."""
-    return math.dist(one.at_mm, other.at_mm) < _STILL_MM and abs((one.turn_deg - other.turn_deg + 90) % 180 - 90) < 4
+    turned_deg = abs((one.turn_deg - other.turn_deg + 90) % 180 - 90)
+    return math.dist(one.at_mm, other.at_mm) < slack * _STILL_MM and turned_deg < slack * 4
 
 
 @dataclass(slots=True, eq=False)

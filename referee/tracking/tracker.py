@@ -10,7 +10,7 @@ from referee.tracking.deal import DealTracker
 from referee.tracking.elimination import eliminate
 from referee.tracking.hands import HandHistory
 from referee.tracking.observation import Observation
-from referee.tracking.pile import Laid, Pile
+from referee.tracking.pile import ILLEGAL_STANDS_S, Laid, Pile
 from referee.tracking.record import Record
 from referee.tracking.renames import Renames
 from referee.tracking.row import Row
@@ -224,6 +224,7 @@ class Tracker:
             if (run := pile.watch.showing(self.now, 1.0)) and run.card:
                 pile.laid.append(Laid(run.card, run.since, "found", run.confidence, run=run))
                 pile.unseen = (2 * self.rules.cards_each - sum(row.held for row in record.rows.values())) // 2 - 1
+        record.caught_up_t = self.now + ILLEGAL_STANDS_S + 1
         record.emit("resync", self.now, reason="joined", estimated=True)
 
     @property

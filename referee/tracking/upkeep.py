@@ -12,7 +12,7 @@ _CONFLICT_S = 0.8
 """How long a row must show a card that the record has elsewhere before the row is believed."""
 _LOST_S = 1.2
 """How long a card may be missing, with its owner's hand at rest, before it is written off."""
-_UNFILLED_S = 2.0
+_UNFILLED_S = 4.0
 _NEARLY_OUT = 3
 _COVERED_S = 15.0
 """How long a card may stay missing from a place that looks bare, where it may be under a mug."""
@@ -37,7 +37,7 @@ def _notice_empty_deck(record: Record, row: Row) -> None:
     """A player who leaves a gap, with nothing else to do, has no card to fill it with."""
     if row.seen_to_be_out or row.spit_cards > min(record.count_doubt, _NEARLY_OUT) or row.lifted:
         return
-    idle_s = record.now - max(record.changed_t, record.hands.busy_t)
+    idle_s = record.now - max(record.changed_t, record.hands.busy_t, row.turned_t)
     runs = (place.watch.showing(record.now) for place in row.places if not place.face_up)
     if any(run and run.shows == "empty" and min(run.lasted_s, idle_s) > _UNFILLED_S for run in runs):
         row.run_out()

@@ -98,7 +98,7 @@ def test_with_own_decks_a_gap_is_a_move_until_it_is_left_unfilled():
     table.play("A", 1, "left", leaves="_")
     table.wait(1.0)
     assert table.told("stall") == []
-    table.wait(2.5)
+    table.wait(4.0)
     assert table.told("stall") == ["stall"]
 
 
