@@ -5,7 +5,7 @@ from referee.tracking.pile import Laid, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import READABLE, SURE, TOUCHED, Run
+from referee.tracking.steady import READABLE, SURE, TOUCHED, Run, lie_alike
 
 _DOUBTFUL_S = 0.5
 """How long a card must lie clear before a poor reading, or one that the record cannot explain, is taken."""
@@ -91,6 +91,10 @@ class Arrivals:
         if under and pile.top and pile.top.kind != "play" and under.lies_as(run.sight):
             self._uncovered(pile, run, under)
             return
+        # It may have been read better while the fingers were still on it.
+        read_before = (each for each in pile.glimpses.values() if lie_alike(each.sight, run.sight, slack=1.6))
+        best = max(read_before, key=lambda each: each.best_confidence, default=run)
+        card = best.card if best.card and best.best_confidence >= SURE else card
         missing = [
             known
             for row in record.rows.values()
@@ -101,7 +105,13 @@ class Arrivals:
         if missing:
             known = max(
                 missing,
-                key=lambda k: (run.support(k.card), k.card.rank == card.rank, k.card.suit == card.suit, k.in_row_t),
+                key=lambda k: (
+                    k.card == card,
+                    run.support(k.card),
+                    k.card.rank == card.rank,
+                    k.card.suit == card.suit,
+                    k.in_row_t,
+                ),
             )
             pile.land(run, known.card, known)
         elif pile.top and pile.top.lies_as(run.sight, slack=1.6):

@@ -11,7 +11,7 @@ from referee.rules import Card, other_side
 from referee.tracking.pile import Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
-from referee.tracking.steady import SURE, Run, lie_alike
+from referee.tracking.steady import READABLE, SURE, Run, lie_alike
 
 _RETURN_S = 0.6
 """A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
@@ -67,13 +67,13 @@ def may_be_bridged(record: Record, pile: Pile, landing: Landing, source: RowCard
             continue
         visited = record.hands.visits(pile.side, landing.blind_since - 0.1, landing.t - _QUICKEST_S, known.player)
         run = known.run
-        at_home = run and run.card == known.card and run.confidence >= SURE and run.last > landing.t - _QUICKEST_S
-        if (
-            visited
-            and not at_home
-            and known.seen_t < landing.t + _QUICKEST_S
-            and not _is_under_its_stack(record, known)
-        ):
+        clearly = (
+            run is not None and run.looks > 1 and run.sight.card == known.card and run.sight.confidence >= READABLE
+        )
+        at_home = clearly and known.in_row_t > landing.t - _QUICKEST_S
+        legibly = clearly or known.seen_t > known.in_row_t
+        seen_since = legibly and known.seen_t > landing.t + _QUICKEST_S
+        if visited and not (at_home or seen_since or _is_under_its_stack(record, known)):
             return True
     return False
 
@@ -89,13 +89,18 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
     seen_since = known.seen_t > (glimpse.last if glimpse else landing.t - 0.02)
     if known.card != landing.card:
         seen_since |= other.last_glimpse_t(known.card) > last_t or pile.last_glimpse_t(known.card) > landing.t + 0.05
+    elif any(twin.card == known.card for twin in other.landings):
+        return None
+    stack_mates = source and (source.player, source.card.rank) == (known.player, known.card.rank)
+    if record.rules.stack_ranks and stack_mates and not (glimpse and glimpse.confidence >= SURE):
+        return None  # the cards of a stack are easily mixed up, and one does not play on another
     if seen_since:
         return None
     start = max(landing.blind_since - 0.1, known.in_row_t)
     visits = [
         v for v in record.hands.visits(pile.side, start, landing.t, known.player) if v.start > known.in_row_t - 0.1
     ]
-    missing = _is_missing(record, known, landing) and bool(glimpse or not record.rows[known.player].stacks_for(known))
+    missing = _is_missing(record, known, landing)
     if glimpse:
         return Suspect(known.card, known, glimpse, glimpse.since, missing, missing)
 
@@ -118,7 +123,8 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
         else (max(start, known.seen_t) + landing.t) / 2
     )
     other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
-    return Suspect(known.card, known, None, t, missing and reached, missing and reached and other_seen_t > t)
+    missing &= reached or record.hands.was_out(known.player, start, landing.t)
+    return Suspect(known.card, known, None, t, missing, missing and other_seen_t > t)
 
 
 def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.rules import PLAYERS, Player
+from referee.rules import PLAYERS, Player, opponent
 from referee.tracking.arrivals import Arrivals
 from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
@@ -18,6 +18,8 @@ _STALL_HOVERING_S = 1.3
 """The same for players whose hands hang over their rows."""
 _IN_FLIGHT_S = 0.9
 """How long the end of a deal waits to see whether the opponent's card got there first."""
+_RACED_S = 3.5
+"""The same, where a card of the opponent's has gone missing and may lie under the last one."""
 _SPIT_AGAIN_S = 5.0
 _REFILL_S = 3.3
 """With own decks, a player may leave their row bare this long before refilling it."""
@@ -111,6 +113,9 @@ class DealTracker:
             ):
                 continue
             if not record.settled and record.now - last.t < _IN_FLIGHT_S:
+                continue
+            rivals = record.rows[opponent(player)].lifted
+            if not last.certain and record.now - last.t < _RACED_S and any(k.seen_t < last.t for k in rivals):
                 continue
             if last.kind != "play" and any(pile.awaits_take_back(record.now) for pile in record.piles.values()):
                 continue

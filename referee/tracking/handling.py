@@ -34,6 +34,7 @@ class Handling:
                 record.emit("foul", second.t, player=player, reason="two_hands")
         elif (
             second.source.in_row_t < first.t
+            and second.run is not None
             and min(first.confidence, second.confidence) >= SURE
             and record.hands.made_one_trip(player, left_t, first.t, second.t)
         ):
@@ -44,6 +45,8 @@ class Handling:
         one, other = self._carrier(player, first), self._carrier(player, second)
         if one is None or other is None or one is other or one.shared_looks(other) < 3:
             return False
+        if second.t - first.t > 0.4 and self._record.hands.was_out(player, second.t + 0.03, second.t + 0.2, hands=2):
+            return False  # the first hand would have gone back: this one is out for something else
         # A hand that passes close to a resting one can swap trails with it, and so seem to be two.
         start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
         return not trails.rests(start, end, _RESTING_MM)

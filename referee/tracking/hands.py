@@ -102,6 +102,10 @@ class HandHistory:
         """A hand of theirs is on its way to the spit piles, or there."""
         return bool(self._looks[player]) and self._looks[player][-1].reach > OUT
 
+    def was_out(self, player: Player, start: float, end: float, hands: int = 1) -> bool:
+        reaches = ((look.reach, look.second_reach) for look in self._looks[player] if start <= look.t <= end)
+        return any(each[hands - 1] > OUT for each in reaches)
+
     def went_out(self, player: Player, start: float, end: float) -> bool:
         """A hand of theirs may have carried a card to the piles in that time."""
         return self.blind_t > start or any(v.player == player and start < v.start < end for v in self._visits)

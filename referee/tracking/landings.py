@@ -43,6 +43,8 @@ class Landings:
         )
         if source is None:
             source = self._misread_source(landing, hand) or record.source_of(landing.card, hand, record.now - _LEFT_S)
+        if source and landing.confidence < READABLE and source.in_row_t > landing.t + _LEFT_S:
+            source = None  # it was still in its row, so this is another card, misread
         if source and record.rules.own_decks and hand in record.to_spit and source.lifted_t is None:
             source = None  # its twin lies under an arm
         suspects = buried.suspects(record, pile, landing, source)
@@ -65,6 +67,7 @@ class Landings:
             laid = Laid(suspect.card, suspect.t, "found", confidence, source=suspect.source)
             laid.certain = suspect.gone and suspect.glimpse is not None and in_order
             self._lay(pile, laid, suspect.glimpse)
+            record.estimated |= laid.kind == "found" and suspect.glimpse is None
         t = self._landed_t(pile, landing, player)
         card = source.card if source and landing.confidence < min(SURE, source.confidence) else landing.card
         laid = Laid(card, t, "found", landing.confidence, source=source, certain=certain)
@@ -195,4 +198,6 @@ class Landings:
             )
             if places and (fits or laid.t - record.changed_t < 2.0):
                 return row.turn_up(laid.card, places[0], laid.confidence, laid.t)
+            if hand and fits and record.rules.stack_ranks and not record.came_from_beside_row(hand, laid.t):
+                return row.unstack(laid.card, laid.confidence, laid.t)
         return None

@@ -18,10 +18,9 @@ LATE_CALL_S = 3.0
 _TURNING_S = 2.5
 _OFF_ROW_MM = 70.0
 _SWEEPING_CARDS = 4
-_ESTIMATE_DOUBT = 7
-"""How far out a count can be once it rests on a guess."""
-_DECK_DOUBT = 3
-"""How far out the count of a whole deck can be by its end."""
+_ROUGH_DOUBT = 7
+_SLIGHT_DOUBT = 3
+"""How far out a count can be after a few cards were guessed at, as some are in the length of a whole deck."""
 
 
 @dataclass
@@ -35,6 +34,8 @@ class Record:
     """Some count rests on a guess."""
     joined: bool = False
     """The deal was already under way when first seen."""
+    rough: bool = False
+    """The counts come down from a deal that was not all seen."""
     caught_up_t: float = -math.inf
     """Until then, a card may land or be taken back whose story began before the deal was joined."""
     to_spit: set[Player] = field(default_factory=set)
@@ -72,11 +73,15 @@ class Record:
         row = self.rows[player]
         if self.rules.own_decks:  # cards come from the deck, so the hand need never be at the place
             return row.maybe_turned(t)
-        origin = self.hands.origin(player, t)
-        runs = (place.watch.steady for place in row.places)
-        if origin and all(run and math.dist(origin, run.sight.at_mm) > _OFF_ROW_MM for run in runs):
+        if self.came_from_beside_row(player, t):
             return []
         return [index for index in row.maybe_turned(t) if self._dwelt(row, index, t - _TURNING_S, t)]
+
+    def came_from_beside_row(self, player: Player, t: float) -> bool:
+        """The hand that laid a card at `t` was seen to set out from somewhere else, as it does with a spit card."""
+        origin = self.hands.origin(player, t)
+        runs = (place.watch.steady for place in self.rows[player].places)
+        return origin is not None and all(run and math.dist(origin, run.sight.at_mm) > _OFF_ROW_MM for run in runs)
 
     def was_in_row(self, player: Player, t: float) -> bool:
         """Their hand stopped in the row on its way to lay a card at `t`."""
@@ -92,7 +97,7 @@ class Record:
         """By how many cards the count of a player's spit cards may be wrong."""
         if self.joined:
             return self.rules.cards_each
-        return _ESTIMATE_DOUBT if self.estimated else _DECK_DOUBT if self.rules.own_decks else 0
+        return _ROUGH_DOUBT if self.rough else _SLIGHT_DOUBT if self.estimated or self.rules.own_decks else 0
 
     def may_spit(self, player: Player) -> bool:
         row = self.rows[player]

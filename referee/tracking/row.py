@@ -167,7 +167,7 @@ class Row:
         moved = [known]
         if self.rules.stack_ranks:  # a stack moves as one, so the cards that left with this one are under it
             with_it = (k for k in self.lifted if k is not known and (k.lifted_t or 0) >= (known.lifted_t or 0))
-            moved[:0] = [k for k in with_it if k.place == known.place and k.card.rank == known.card.rank][::-1]
+            moved[:0] = [k for k in with_it if k.card.rank == known.card.rank and k.seen_t <= k.in_row_t][::-1]
             if known.lifted_t is None:
                 moved = list(self.places[known.place].face_up)
         if place.face_up and place.face_up[-1].confidence < SURE:  # it was this card, poorly read
@@ -192,21 +192,23 @@ class Row:
         return place.face_up[-1]
 
     def draw(self, card: Card, spent: bool = True) -> None:
-        """A card comes off the spit cards. Counting by name means that one seen twice is not counted twice."""
-        if spent and card not in self._drawn:
+        """A card comes off the spit cards. One that refills a row may be seen twice, so those are counted by name."""
+        if spent and not (self.rules.own_decks and card in self._drawn):
             self.seen_to_be_out = False
             self.overdrawn |= not self.spit_cards
             self.spit_cards = max(0, self.spit_cards - 1)
         self._drawn.add(card)
 
-    def stacks_for(self, known: RowCard) -> list[int]:
-        """The places where a missing card could be lying under another."""
-        tops = {index: place.face_up[-1].card for index, place in enumerate(self.places) if place.face_up}
-        return [index for index, top in tops.items() if self.rules.stack_ranks and top.rank == known.card.rank]
+    def unstack(self, card: Card, confidence: float, t: float) -> RowCard:
+        """A card that was lying unknown in a stack has left it."""
+        self.lifted.append(RowCard(card, self.player, 0, confidence, t, t, lifted_t=t))
+        return self.lifted[-1]
 
     def tuck(self, known: RowCard) -> bool:
         """Record a missing card as lying under one of its rank, if there is one."""
-        if not (alike := self.stacks_for(known)):
+        tops = {index: place.face_up[-1].card for index, place in enumerate(self.places) if place.face_up}
+        alike = [index for index, top in tops.items() if top.rank == known.card.rank]
+        if not self.rules.stack_ranks or not alike:
             return False
         self.remove(known)
         known.place, known.lifted_t = known.place if known.place in alike else alike[0], None

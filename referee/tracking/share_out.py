@@ -23,7 +23,7 @@ class ShareOut:
         if ending.called:
             record.emit("deal_end", ending.t, player=ending.cleared)
         if record.rules.own_decks:
-            self._end_game(ending.cleared or fewer({player: row.held for player, row in record.rows.items()}))
+            self._end_game(ending.cleared or fewer({p: len(list(row.cards())) for p, row in record.rows.items()}))
         elif len(self._sides) == 1 and ending.called and (taker := lone_pile_taker(ending.cleared, record.stock_left)):
             self._share({self._sides[0]: taker})
         for seen in recent:

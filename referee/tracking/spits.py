@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from referee.rules import PLAYERS, SIDES, Player, opponent
-from referee.tracking.pile import Laid, Pile
+from referee.tracking.pile import ILLEGAL_STANDS_S, Laid, Pile
 from referee.tracking.record import LATE_CALL_S, Record
 from referee.tracking.steady import READABLE, SURE
 
@@ -42,9 +42,7 @@ class Spits:
     def land(self, pile: Pile, laid: Laid, hand: Player | None) -> None:
         """A card that left no row is on a pile."""
         record, due = self._record, self._record.to_spit
-        regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit"), None)
-        player = hand if hand and (hand in due or not due) else min(due) if len(due) == 1 else regular
-        player = player or ("A" if pile.side == "right" else "B")
+        player = self._spitter(pile, laid, hand)
         row = record.rows[player]
         if not row.spit_cards and not record.count_doubt and not row.unseen_plays:
             pile.laid.append(laid)
@@ -69,11 +67,27 @@ class Spits:
         self._unlogged.append((pile, laid))
         self.log()
 
+    def _spitter(self, pile: Pile, laid: Laid, hand: Player | None) -> Player:
+        """Players keep to their own piles, which settles it unless only the other's hand was there."""
+        record, due = self._record, self._record.to_spit
+        regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit"), None)
+        there = {visit.player for visit in record.hands.visits(pile.side, laid.t - 0.6, laid.t + 0.1)}
+        if regular in due and regular and (regular in there or not there):
+            return regular
+        if hand and (hand in due or not due or (hand == regular and there == {hand})):
+            return hand
+        return min(due) if len(due) == 1 else regular or ("A" if pile.side == "right" else "B")
+
     def _is_early(self, pile: Pile, laid: Laid, player: Player) -> bool:
         """The card cannot have come from the row, somebody could move, and the opponent could have spat too."""
         record = self._record
         row, other = record.rows[player], record.rows[opponent(player)]
-        if not laid.certain or row.lifted or record.maybe_turned(player, laid.t):
+        if not laid.certain or record.now - laid.t > _JOINS_SPIT_S or row.lifted or record.maybe_turned(player, laid.t):
+            return False
+        top = pile.top  # one that may have been illegal may have been taken back, to uncover this card
+        if top and top.source and (top.kind != "play" or not top.certain) and laid.t - top.t < ILLEGAL_STANDS_S:
+            return False
+        if not record.rules.own_decks and any(each.find(laid.card) for each in record.piles.values()):
             return False
         fits = pile.top is not None and record.rules.fits(laid.card, pile.top.card)
         if fits and (record.rules.stack_ranks or any(map(max, row.face_down()))) and record.was_in_row(player, laid.t):
@@ -90,7 +104,13 @@ class Spits:
         if not in_view and not overdue:
             return
         if lone:
-            if lone.foul and in_view and lone.laid.confidence >= SURE:
+            if (
+                lone.foul
+                and in_view
+                and lone.laid.confidence >= SURE
+                and lone.laid.run
+                and lone.laid.run.clear_looks > 2
+            ):
                 record.emit("foul", lone.laid.t, player=lone.laid.player, reason="early_spit")
         elif not self._account_for_the_missing(self.spat_t) and not overdue:
             return

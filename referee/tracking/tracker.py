@@ -33,6 +33,7 @@ class Tracker:
         self.owned = dict.fromkeys(PLAYERS, rules.cards_each)
         """Each player's cards at the start of this deal, or of the next."""
         self.estimated = False
+        self._rough = False
         self.held = False
         self.deal: DealTracker | None = None
         self.share_out: ShareOut | None = None
@@ -119,7 +120,8 @@ class Tracker:
             self.share_out = ShareOut(record, ending, self._recent)
             self._gathered = False
         elif self._is_abandoned(record):
-            self.estimated |= record.joined
+            self.estimated |= record.joined or bool(record.estimated and record.tops)
+            self._rough = self.estimated
             self.deal = None
 
     def _announce(self, deal: DealTracker) -> None:
@@ -163,7 +165,8 @@ class Tracker:
             self.owned, self.estimated = dict.fromkeys(PLAYERS, self.rules.cards_each), False
         else:
             self.owned = self.share_out.counts or self.share_out.guess()
-            self.estimated = self.deal.record.estimated or self.share_out.counts is None
+            record, guessed = self.deal.record, self.share_out.counts is None
+            self.estimated, self._rough = record.estimated or guessed, record.joined or record.rough or guessed
 
     def _row_runs(self) -> Iterator[Run | None]:
         return (watch.showing(self.now) for watches in self._rows.values() for watch in watches)
@@ -206,6 +209,7 @@ class Tracker:
             now,
             not known,
             joined,
+            rough=self.estimated and self._rough,
             changed_t=now,
         )
         for row in rows.values():
@@ -215,7 +219,7 @@ class Tracker:
         if joined:
             self._join(record)
         else:
-            short = short_handed(rules, self.owned) if known else None
+            short = None if record.rough else short_handed(rules, self.owned)
             record.to_spit.update([opponent(short)] if short else PLAYERS)
         self.deal, self.share_out, self._announced = DealTracker(record), None, joined
 

@@ -126,8 +126,10 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
         if record.hands.blind_t > known.seen_t or record.hands.visits(pile.side, known.seen_t - 0.3, now, row.player)
     ]
     covered = [pile for pile in visited if pile.top and pile.top.t > known.seen_t - 0.3]
+    on_twin = [pile for pile in visited if pile.top and pile.top.card == known.card]
+    covered = on_twin or covered
     place = row.places[known.place]
-    fitted = any(record.rules.fits(known.card, laid.card) for pile in covered for laid in pile.laid[-3:])
+    fitted = on_twin or any(record.rules.fits(known.card, laid.card) for pile in covered for laid in pile.laid[-3:])
     if not fitted and row.tuck(known):
         return
     if covered:
@@ -139,7 +141,7 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
             pile.laid.append(laid)
         else:
             pile.bury(laid)
-        record.estimated |= len(covered) > 1
+        record.estimated = True
         record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
     elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
         row.forget(known)
