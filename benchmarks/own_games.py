@@ -33,6 +33,7 @@ CAMERAS = [
 ]
 _MAX_DEALS = 2
 _SKIN_COLORED_EVERY = 4
+_OFF_CAMERA = ("scoring", "observer", "demo", "trial")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Take:
         return path
 
 
-def run(data: Path, first_seed: int = 1000, minutes: float = 30) -> None:
+def run(data: Path, first_seed: int = 200_000, minutes: float = 30) -> None:
     takes, filmed_s = [], 0.0
     for seed in count(first_seed):
         takes.append(Take(seed, data))
@@ -98,5 +99,5 @@ def _source_hash() -> str:
     """Of all the code that decides what a film shows, so that a stale film is never scored."""
     package = Path(referee.__file__).parent
     sources = [path for folder in ("simulator", "art", "rules") for path in sorted((package / folder).glob("*.py"))]
-    code = b"".join(path.read_bytes() for path in sources if path.name not in ("scoring.py", "observer.py", "demo.py"))
+    code = b"".join(path.read_bytes() for path in sources if path.stem not in _OFF_CAMERA)
     return hashlib.sha256(code + repr((RULES, CAMERAS, _MAX_DEALS, _SKIN_COLORED_EVERY)).encode()).hexdigest()[:12]

@@ -39,7 +39,9 @@ class Arrivals:
             return False
         if sight.cover < TOUCHED:
             holders = [source.player] if source else PLAYERS
-            return run.lasted_s > _BELIEVE_S or not any(record.hands.may_hold(who, sight.at_mm) for who in holders)
+            return run.lasted_s > _BELIEVE_S or not any(
+                record.hands.may_hold(who, sight.at_mm, run.since) for who in holders
+            )
         if sight.confidence < READABLE or sight.card != run.card:
             return False
         if source is None:
@@ -63,9 +65,20 @@ class Arrivals:
         )
         outlasts_the_row = run.lasted_s > _BELIEVE_S and run.confidence > source.confidence
         if source.lifted_t is not None or could_have_come or outlasts_the_row:
+            if self._was_misnamed(pile, run, source):
+                self._rulings.retract(pile)
             pile.land(
                 run, source.card, source if source.lifted_t is not None and not self._record.rules.own_decks else None
             )
+
+    def _was_misnamed(self, pile: Pile, run: Run, source: RowCard) -> bool:
+        """The top has not moved, but now reads as the other card of its rank and colour, which has left a row too."""
+        top, card = pile.top, source.card
+        if not (top and top.source and source.lifted_t is not None and source.seen_t < top.t + 0.1):
+            return False
+        return (
+            top.card != card and (top.card.rank, top.card.red) == (card.rank, card.red) and pile.lies_as_top(run.sight)
+        )
 
     def _from_no_row(self, pile: Pile, run: Run, card: Card) -> None:
         record, visited = self._record, self._was_visited(pile, run)

@@ -148,7 +148,7 @@ class DealTracker:
         still = in_sight and record.settled and record.hands.busy_t < now
         is_out = any(not any(row.cards()) and not row.unturned() for row in record.rows.values())
         waiting = is_out or any(pile.awaits_take_back(now) for pile in piles)
-        waiting |= now < record.caught_up_t and record.changed_t > record.caught_up_t - ILLEGAL_STANDS_S - 0.9
+        waiting |= now < record.caught_up_t and record.hands.busy_t > record.caught_up_t - 2 * ILLEGAL_STANDS_S
         if not still or waiting or record.movers(certain=False) or record.doubt_may_hide_a_move():
             self._stuck_since = None
             if still and all(pile.top.confidence >= SURE for pile in piles if pile.top):
@@ -160,7 +160,8 @@ class DealTracker:
             return None
         record.to_spit.update(filter(record.may_spit, PLAYERS))
         if not record.to_spit:
-            return Ending(min(self._stuck_since, self._last_move_t() + _STALL_HOVERING_S), None)
+            stood_t = max((p.top.t + ILLEGAL_STANDS_S for p in piles if p.top and p.top.kind == "illegal"), default=0.0)
+            return Ending(min(self._stuck_since, max(stood_t, self._last_move_t() + _STALL_HOVERING_S)), None)
         in_doubt = all(row.spit_cards <= record.count_doubt for row in record.rows.values())
         self.called_t, self._stalled_t = now, self._stuck_since
         record.emit("stall", self._stuck_since, estimated=in_doubt or None)

@@ -11,7 +11,8 @@ from referee.tracking.trails import Step, Trails
 
 REACH_MM = 70.0
 """Fingertips this near the middle of a card may be holding it."""
-_BESIDE_MM, _LEAVING_MM = 85.0, 10.0
+_BESIDE_MM, _LEAVING_MM = 135.0, 25.0
+_GRIP_MM, _STEADY_MM = 115.0, 8.0
 _VISIT_MM = 105.0
 """A card can be tossed onto a pile from this far."""
 OUT = 0.35
@@ -47,6 +48,8 @@ class HandHistory:
         """When a hand was last between the rows or over much of a card."""
         self.hover_t = -math.inf
         """When a hand was last over any card."""
+        self.out_t = dict.fromkeys(PLAYERS, -math.inf)
+        """When each player last had a hand beyond their row."""
         self.blind_t = -math.inf
         """When frames last went missing."""
         self._visits: deque[Visit] = deque()
@@ -67,6 +70,7 @@ class HandHistory:
             reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in tips]
             first, second, *_ = [*sorted((reach for reach, _, _ in reaches), reverse=True), -1.0, -1.0]
             self._looks[player].append(_Look(t, first, second, tips))
+            self.out_t[player] = t if first > OUT else self.out_t[player]
             steps = [Step(t, tip, reach) for tip, (reach, _, _) in zip(tips, reaches, strict=True)]
             self.trails[player].update(t, steps)
             visited = {side for reach, away_mm, side in reaches if reach > OUT and away_mm < _VISIT_MM}
@@ -110,35 +114,32 @@ class HandHistory:
         """A hand of theirs may have carried a card to the piles in that time."""
         return self.blind_t > start or any(v.player == player and start < v.start < end for v in self._visits)
 
-    def may_hold(self, player: Player, at_mm: Point) -> bool:
-        """A hand is keeping still beside a card. Thin fingers can go unseen, so they may be on it."""
-        looks = list(self._looks[player])[-2:]
-        beside = [tip for tip in looks[-1].tips if math.dist(tip, at_mm) < _BESIDE_MM] if looks else []
-        nearest_mm = min((math.dist(tip, at_mm) for look in looks[:-1] for tip in look.tips), default=math.inf)
-        return any(math.dist(tip, at_mm) < nearest_mm + _LEAVING_MM for tip in beside)
+    def may_hold(self, player: Player, at_mm: Point, since: float) -> bool:
+        """A hand beside a card has not drawn back from it. Thin fingers go unseen, so they may be on its edge."""
+        looks = (look for look in self._looks[player] if look.t > min(since, self._looks[player][-1].t) - 0.3)
+        away_mm = [min((math.dist(tip, at_mm) for tip in look.tips), default=math.inf) for look in looks]
+        if len(away_mm) < 2:
+            return False
+        now_mm = away_mm[-1] if math.isfinite(away_mm[-1]) else away_mm[-2]
+        if max(away_mm[-2:]) < _GRIP_MM and abs(away_mm[-1] - away_mm[-2]) < _STEADY_MM:
+            return True
+        return now_mm < min(_BESIDE_MM, sorted(away_mm)[1] + _LEAVING_MM)  # the very nearest may be a stray
 
     def near(self, player: Player, at_mm: Point) -> bool:
         """A hand can go unseen for a look, so the last three count."""
         return any(math.dist(tip, at_mm) < REACH_MM for look in list(self._looks[player])[-3:] for tip in look.tips)
 
-    def _was_idle_in_middle(self, player: Player, left_t: float) -> bool:
-        """A hand was out before the cards left the row, or lies flat across a pile: it carried neither."""
-        looks = self._looks[player]
-        before = [look.reach > OUT for look in looks if left_t - 0.25 <= look.t <= left_t + 0.01]
-        recent = [look for look in looks if look.t > looks[-1].t - 0.9 and look.reach > 1.2]
-        return sum(before) > len(before) / 2 or (len(recent) > 1 and recent[-1].t - recent[0].t > 0.6)
-
     def made_one_trip(self, player: Player, left_t: float, first_t: float, second_t: float) -> bool:
         """One hand went out once, and stayed out while two cards landed. `left_t` is when both last lay in the row."""
-        looks = [look for look in self._looks[player] if left_t <= look.t <= second_t + 0.25]
-        between = [look.reach for look in looks if first_t - 0.04 <= look.t <= second_t + 0.04]
-        if self._was_idle_in_middle(player, left_t) or any(look.second_reach > -0.1 for look in looks):
+        start, end = left_t - 0.1, second_t + 0.1
+        paths = [[s for s in trail.steps if start <= s.t <= end] for trail in self.trails[player].between(start, end)]
+        active = [path for path in paths if any(step.reach > -0.1 for step in path)]
+        if len(active) != 1 or any(b.t - a.t > _GAP_S for a, b in pairwise(active[0])):
             return False
-        # For a look, the playing hand may go unseen and leave only the resting one.
-        reaches = [max(a.reach, b.reach) for a, b in pairwise(looks) if b.t < second_t + 0.1]
-        trips = sum(before <= OUT < after for before, after in pairwise(reaches))
-        stayed = [reach > 0.5 for reach in between]
-        return trips == 1 and any(stayed) and all(a or b for a, b in pairwise(stayed))
+        (path,) = active
+        trips = sum(before.reach <= OUT < after.reach for before, after in pairwise(path))
+        stay = [step.reach for step in path if first_t - 0.04 <= step.t <= second_t + 0.04]
+        return trips == 1 and path[0].reach <= OUT and min(stay, default=0.0) > 0.5
 
     def origin(self, player: Player, landed_t: float) -> Point | None:
         """Where the hand that brought a card to a pile set out from, if that was seen."""

@@ -175,9 +175,10 @@ class Landings:
             if laid.source is None:
                 self._rulings.spits.land(pile, laid, hand)
                 return
-            _, glimpse = self._record.rows[laid.source.player].glimpses.get(laid.card, (0, None))
+            row = self._record.rows[laid.source.player]
+            _, glimpse = row.glimpses.get(laid.card, (0, None))
             laid.certain &= glimpse is not None and glimpse.support(laid.card) >= SURE
-            self._record.rows[laid.source.player].unseen_plays += 1
+            row.unseen_plays, row.unseen_play_t = row.unseen_plays + 1, laid.t
         self._rulings.play(pile, laid)
 
     def _unread_source(self, pile: Pile, laid: Laid, hand: Player | None) -> RowCard | None:

@@ -31,6 +31,8 @@ class Laid:
     clear_looks: int = 0
     certain: bool = False
     """There is no doubt about what it landed on."""
+    called: bool = False
+    """It is a spit card that answered a call."""
 
     def lies_as(self, sight: Sight, slack: float = 1.0) -> bool:
         return self.run is not None and lie_alike(self.run.sight, sight, slack)
@@ -80,6 +82,8 @@ class Pile:
     _glimpsed_t: dict[Card, float] = field(default_factory=dict)
     unseen: int = 0
     """Cards counted into the pile without a name."""
+    taken_back: Laid | None = None
+    """A card that is thought to have left, until the one under it shows."""
 
     def __len__(self) -> int:
         return len(self.laid) + self.unseen
@@ -109,6 +113,8 @@ class Pile:
         if run.confidence >= SURE and newest.confidence < READABLE and self.find(run.card) not in (None, newest):
             return run  # what was taken for a new card is an old one, poorly read
         self.top_seen_t = t
+        if newest is self.top:
+            self.taken_back = None
         if run.looks > 1 and run.sight.cover < TOUCHED:
             self.glimpses.clear()
         if isinstance(newest, Laid):

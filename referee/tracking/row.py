@@ -1,5 +1,6 @@
 """The record of one player's cards during a deal."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -58,6 +59,7 @@ class Row:
         """More cards have come off the spit cards than were counted there."""
         self.unseen_plays = 0
         """Cards taken to have come from the row without being seen there. Some may have been spit cards."""
+        self.unseen_play_t = -math.inf
         self.seen_to_be_out = False
         """The player has shown, by what they left undone, that they have no spit cards."""
         self._drawn: set[Card] = set()

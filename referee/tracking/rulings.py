@@ -45,6 +45,9 @@ class Rulings:
             self._settle_doubtful_top(top, laid)
         self.spits.log(last_chance=True)
         fault = record.rules.fault(laid.card, top.card) if top else None
+        if top and fault and self._may_be_innocent(pile, top, laid):
+            laid.certain = False
+        pile.taken_back = None
         details = {"player": player, "card": laid.card, "on": top.card if top else None, "pile": pile.side}
         if top and not fault:
             laid.kind = "play"
@@ -60,15 +63,32 @@ class Rulings:
         if previous and "found" not in (previous.kind, laid.kind) and not record.being_swept:
             self._handling.check(player, previous, laid)
 
+    def _may_be_innocent(self, pile: Pile, top: Laid, laid: Laid) -> bool:
+        """The card would fit one that may be lying on the pile unseen."""
+        record, fits = self._record, self._record.rules.fits
+        if pile.taken_back and pile.taken_back.kind == "play" and fits(laid.card, pile.taken_back.card):
+            return True
+        missing = (known for row in record.rows.values() for known in row.lifted if not record.is_landing(known))
+        return any(
+            fits(known.card, top.card) and fits(laid.card, known.card)
+            for known in missing
+            if known.seen_t < laid.t and record.hands.visits(pile.side, known.seen_t - 0.1, laid.t, known.player)
+        )
+
     def _lost_race(self, pile: Pile, laid: Laid) -> bool:
         top, under = pile.top, pile.under_top
         if not top or not under or top.player == laid.player or not self._record.rules.fits(laid.card, under.card):
             return False
         return laid.t - top.t < (ILLEGAL_STANDS_S if top.kind == "illegal" else _RACE_S)
 
+    def retract(self, pile: Pile) -> None:
+        """The top was never laid."""
+        pile.laid[-1].kind, pile.laid[-1].run = "found", None
+        self.take_back(pile)
+
     def take_back(self, pile: Pile) -> None:
         record = self._record
-        laid = pile.laid.pop()
+        laid = pile.taken_back = pile.laid.pop()
         assert laid.source is not None
         visits = record.hands.visits(pile.side, pile.top_seen_t - 0.1, record.now, laid.player)
         t = visits[0].end if visits else pile.top_seen_t

@@ -23,7 +23,12 @@ class ShareOut:
         if ending.called:
             record.emit("deal_end", ending.t, player=ending.cleared)
         if record.rules.own_decks:
-            self._end_game(ending.cleared or fewer({p: len(list(row.cards())) for p, row in record.rows.items()}))
+            left = {player: len(list(row.cards())) for player, row in record.rows.items()}
+            # Cards can lie unknown in a stack, so a close finish is for the players to count.
+            too_close = record.rules.stack_ranks and record.estimated and abs(left["A"] - left["B"]) < 2
+            self.over = not ending.cleared and too_close
+            if not self.over:
+                self._end_game(ending.cleared or fewer(left))
         elif len(self._sides) == 1 and ending.called and (taker := lone_pile_taker(ending.cleared, record.stock_left)):
             self._share({self._sides[0]: taker})
         for seen in recent:

@@ -52,7 +52,8 @@ class Spits:
         if not due:
             self._lone_spit = _LoneSpit(laid, hand is not None and self._is_early(pile, laid, player))
             due.update(p for p in PLAYERS if record.may_spit(p))
-        laid.certain |= self._lone_spit is None
+        laid.called = self._lone_spit is None
+        laid.certain |= laid.called
         due.discard(player)
         self.spat_t = laid.t if self.spat_t is None else self.spat_t
         if not due and self._lone_spit and not self._lone_spit.foul:
@@ -70,7 +71,7 @@ class Spits:
     def _spitter(self, pile: Pile, laid: Laid, hand: Player | None) -> Player:
         """Players keep to their own piles, which settles it unless only the other's hand was there."""
         record, due = self._record, self._record.to_spit
-        regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit"), None)
+        regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit" and card.called), None)
         there = {visit.player for visit in record.hands.visits(pile.side, laid.t - 0.6, laid.t + 0.1)}
         if regular in due and regular and (regular in there or not there):
             return regular
@@ -104,14 +105,13 @@ class Spits:
         if not in_view and not overdue:
             return
         if lone:
-            if (
-                lone.foul
-                and in_view
-                and lone.laid.confidence >= SURE
-                and lone.laid.run
-                and lone.laid.run.clear_looks > 2
-            ):
-                record.emit("foul", lone.laid.t, player=lone.laid.player, reason="early_spit")
+            laid = lone.laid
+            # An opponent's spit card that happens to fit can pass for a play.
+            alone = all(abs(row.unseen_play_t - laid.t) > _JOINS_SPIT_S for row in record.rows.values())
+            if lone.foul and alone and in_view and laid.confidence >= SURE and laid.run and laid.run.clear_looks > 2:
+                record.emit("foul", laid.t, player=laid.player, reason="early_spit")
+            else:
+                record.estimated = True
         elif not self._account_for_the_missing(self.spat_t) and not overdue:
             return
         self._end()

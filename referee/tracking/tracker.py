@@ -16,7 +16,7 @@ from referee.tracking.renames import Renames
 from referee.tracking.row import Row
 from referee.tracking.share_out import ShareOut
 from referee.tracking.snapshot import view_of
-from referee.tracking.steady import PLAUSIBLE, PlaceWatch, Run
+from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
 from referee.view import GameView, Phase
 
 _DEALT_S = 0.4
@@ -157,6 +157,8 @@ class Tracker:
         elif self._gathered and self._is_under_way():
             self._carry_counts()
             self._start(joined=True)
+        elif self.deal is None and not self._deals and self._both_piles_show_faces():  # a deal has just ended
+            self.estimated = self._rough = True
 
     def _carry_counts(self) -> None:
         if not (self.share_out and self.deal):
@@ -177,6 +179,10 @@ class Tracker:
     def _middle_is_empty(self, for_s: float) -> bool:
         runs = [watch.showing(self.now) for watch in self._piles.values()]
         return all(run and run.shows == "empty" and run.lasted_s >= for_s for run in runs)
+
+    def _both_piles_show_faces(self) -> bool:
+        runs = [watch.showing(self.now, 1.0) for watch in self._piles.values()]
+        return all(run and run.card and run.confidence > SURE for run in runs)
 
     def _rows_are_dealt(self) -> bool:
         """Each row shows as many tops as its player's cards would make."""

@@ -29,18 +29,29 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
         record.estimated |= row.overdrawn
         if record.rules.own_decks:
             _notice_empty_deck(record, row)
+        elif record.joined and _has_left_a_gap(record, row):
+            row.declare_stuck()
         for known in list(row.lifted):
             _write_off(record, row, known)
 
 
 def _notice_empty_deck(record: Record, row: Row) -> None:
     """A player who leaves a gap, with nothing else to do, has no card to fill it with."""
-    if row.seen_to_be_out or row.spit_cards > min(record.count_doubt, _NEARLY_OUT) or row.lifted:
+    if row.seen_to_be_out or row.spit_cards > min(record.count_doubt, _NEARLY_OUT):
         return
-    idle_s = record.now - max(record.changed_t, record.hands.busy_t, row.turned_t)
-    runs = (place.watch.showing(record.now) for place in row.places if not place.face_up)
-    if any(run and run.shows == "empty" and min(run.lasted_s, idle_s) > _UNFILLED_S for run in runs):
+    if record.now - max(record.changed_t, record.hands.busy_t) > _UNFILLED_S and _has_left_a_gap(record, row):
         row.run_out()
+
+
+def _has_left_a_gap(record: Record, row: Row) -> bool:
+    """The player has had time to fill a gap, and has done nothing at all."""
+    idle_s = record.now - max(row.turned_t, record.hands.out_t[row.player])
+    if row.lifted or idle_s < _UNFILLED_S:
+        return False
+    runs = [place.watch.showing(record.now) for place in row.places]
+    return any(run and run.shows == "empty" and run.lasted_s > _UNFILLED_S for run in runs) and not any(
+        run and run.shows == "back" for run in runs
+    )
 
 
 def _account_for(record: Record, rulings: Rulings, row: Row, index: int, run: Run, card: Card) -> None:
