@@ -5,7 +5,7 @@ from referee.tracking.pile import Laid, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import READABLE, SURE, TOUCHED, Run, lie_alike
+from referee.tracking.steady import READABLE, SURE, TOUCHED, Run, are_siblings, lie_alike
 
 _DOUBTFUL_S = 0.5
 """How long a card must lie clear before a poor reading, or one that the record cannot explain, is taken."""
@@ -76,9 +76,7 @@ class Arrivals:
         top, card = pile.top, source.card
         if not (top and top.source and source.lifted_t is not None and source.seen_t < top.t + 0.1):
             return False
-        return (
-            top.card != card and (top.card.rank, top.card.red) == (card.rank, card.red) and pile.lies_as_top(run.sight)
-        )
+        return are_siblings(top.card, card) and pile.lies_as_top(run.sight)
 
     def _from_no_row(self, pile: Pile, run: Run, card: Card) -> None:
         record, visited = self._record, self._was_visited(pile, run)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 
 from referee.rules import Card, other_side
+from referee.tracking.hands import TOSSING
 from referee.tracking.pile import Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
@@ -123,7 +124,7 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
         else (max(start, known.seen_t) + landing.t) / 2
     )
     other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
-    missing &= reached or record.hands.was_out(known.player, start, landing.t)
+    missing &= reached or record.hands.was_out(known.player, start, landing.t, TOSSING)
     return Suspect(known.card, known, None, t, missing, missing and other_seen_t > t)
 
 

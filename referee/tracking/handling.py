@@ -9,7 +9,7 @@ from referee.tracking.record import Record
 from referee.tracking.steady import SURE
 from referee.tracking.trails import Trail
 
-_TWO_HANDS_S = 1.2
+_TWO_HANDS_S = 0.9
 """Cards that land further apart than this were played by someone who changed hands, which is allowed."""
 _RESTING_MM = 22.0
 
@@ -29,7 +29,7 @@ class Handling:
         if record.hands.blind_t > left_t:
             return
         if self._by_two_hands(player, first, second, second.source.in_row_t):
-            if second.t - self._two_hands_t[player] > 2 * _TWO_HANDS_S:
+            if second.t - self._two_hands_t[player] > 3 * _TWO_HANDS_S:
                 self._two_hands_t[player] = second.t
                 record.emit("foul", second.t, player=player, reason="two_hands")
         elif (

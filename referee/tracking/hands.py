@@ -17,6 +17,8 @@ _VISIT_MM = 105.0
 """A card can be tossed onto a pile from this far."""
 OUT = 0.35
 """Fingertips this share of the way to the piles have left the row."""
+TOSSING = 0.2
+"""A long-fingered hand can flick a card to a pile from here."""
 _DWELL_S = 0.17
 _MEMORY_S = 15.0
 _GAP_S = 0.16
@@ -106,9 +108,9 @@ class HandHistory:
         """A hand of theirs is on its way to the spit piles, or there."""
         return bool(self._looks[player]) and self._looks[player][-1].reach > OUT
 
-    def was_out(self, player: Player, start: float, end: float, hands: int = 1) -> bool:
+    def was_out(self, player: Player, start: float, end: float, least: float = OUT, hands: int = 1) -> bool:
         reaches = ((look.reach, look.second_reach) for look in self._looks[player] if start <= look.t <= end)
-        return any(each[hands - 1] > OUT for each in reaches)
+        return any(each[hands - 1] > least for each in reaches)
 
     def went_out(self, player: Player, start: float, end: float) -> bool:
         """A hand of theirs may have carried a card to the piles in that time."""
@@ -121,7 +123,7 @@ class HandHistory:
         if len(away_mm) < 2:
             return False
         now_mm = away_mm[-1] if math.isfinite(away_mm[-1]) else away_mm[-2]
-        if max(away_mm[-2:]) < _GRIP_MM and abs(away_mm[-1] - away_mm[-2]) < _STEADY_MM:
+        if max(away_mm[-2:]) < _GRIP_MM and away_mm[-1] < away_mm[-2] + _STEADY_MM:
             return True
         return now_mm < min(_BESIDE_MM, sorted(away_mm)[1] + _LEAVING_MM)  # the very nearest may be a stray
 
@@ -137,9 +139,9 @@ class HandHistory:
         if len(active) != 1 or any(b.t - a.t > _GAP_S for a, b in pairwise(active[0])):
             return False
         (path,) = active
-        trips = sum(before.reach <= OUT < after.reach for before, after in pairwise(path))
+        trips = sum(before.reach <= TOSSING < after.reach for before, after in pairwise(path))
         stay = [step.reach for step in path if first_t - 0.04 <= step.t <= second_t + 0.04]
-        return trips == 1 and path[0].reach <= OUT and min(stay, default=0.0) > 0.5
+        return trips == 1 and path[0].reach <= TOSSING and min(stay, default=0.0) > 0.5
 
     def origin(self, player: Player, landed_t: float) -> Point | None:
         """Where the hand that brought a card to a pile set out from, if that was seen."""

@@ -9,7 +9,7 @@ from referee.tracking.pile import Laid, Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
 from referee.tracking.rulings import Rulings
-from referee.tracking.steady import READABLE, SURE, Run
+from referee.tracking.steady import READABLE, SURE, Run, are_siblings
 
 _PATIENCE_S = 1.3
 """How long a landing waits for an innocent explanation. After that it is recorded without a call."""
@@ -69,7 +69,8 @@ class Landings:
             self._lay(pile, laid, suspect.glimpse)
             record.estimated |= laid.kind == "found" and suspect.glimpse is None
         t = self._landed_t(pile, landing, player)
-        card = source.card if source and landing.confidence < min(SURE, source.confidence) else landing.card
+        sure = 1.0 if source and are_siblings(source.card, landing.card) else SURE
+        card = source.card if source and landing.confidence < min(sure, source.confidence) else landing.card
         laid = Laid(card, t, "found", landing.confidence, source=source, certain=certain)
         self._lay(pile, laid, landing.run)
         return True

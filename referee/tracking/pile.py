@@ -8,7 +8,7 @@ from typing import Literal
 from referee.rules import Card, Player, Side
 from referee.tracking.observation import Sight
 from referee.tracking.row import RowCard
-from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, PlaceWatch, Run, lie_alike
+from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, PlaceWatch, Run, are_siblings, lie_alike
 
 ILLEGAL_STANDS_S = 4.0
 _MISSING_ODDS = 40.0
@@ -135,6 +135,11 @@ class Pile:
             self._glimpsed_t[card] = run.last
 
     def land(self, run: Run, card: Card, source: RowCard | None = None) -> None:
+        if self.landings and are_siblings(self.landings[-1].card, card):
+            earlier = self.landings[-1]
+            if lie_alike(earlier.run.sight, run.sight):  # the same card, read better
+                earlier.run, earlier.card, earlier.source = run, card, source
+                return
         first = self.glimpses.get(card, run)
         t = first.since if lie_alike(first.sight, run.sight) else run.since
         # What was seen over the pile after this card was already there has been taken away again.

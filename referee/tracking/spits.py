@@ -49,6 +49,8 @@ class Spits:
             record.estimated = True
             record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
             return
+        if self._lone_spit and player not in due:  # nobody spits twice, so one of the two was the opponent's
+            self._lone_spit = _LoneSpit(self._lone_spit.laid, foul=False)
         if not due:
             self._lone_spit = _LoneSpit(laid, hand is not None and self._is_early(pile, laid, player))
             due.update(p for p in PLAYERS if record.may_spit(p))
@@ -73,7 +75,7 @@ class Spits:
         record, due = self._record, self._record.to_spit
         regular = next((card.player for card in reversed(pile.laid) if card.kind == "spit" and card.called), None)
         there = {visit.player for visit in record.hands.visits(pile.side, laid.t - 0.6, laid.t + 0.1)}
-        if regular in due and regular and (regular in there or not there):
+        if regular and (regular in due or not due) and (regular in there or (due and not there)):
             return regular
         if hand and (hand in due or not due or (hand == regular and there == {hand})):
             return hand

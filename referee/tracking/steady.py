@@ -20,6 +20,11 @@ _BLINK_S = 0.35
 """A run outlasts being hidden this long."""
 
 
+def are_siblings(one: Card, other: Card) -> bool:
+    """The two cards of a rank and colour, which are the likeliest to be mistaken for each other."""
+    return one != other and (one.rank, one.red) == (other.rank, other.red)
+
+
 def lie_alike(one: Sight, other: Sight, slack: float = 1.0) -> bool:
     """Two sights are of a card in the same position, so probably of the same card."""
     turned_deg = abs((one.turn_deg - other.turn_deg + 90) % 180 - 90)

@@ -152,7 +152,7 @@ class Tracker:
         if self._middle_is_empty(0.2):
             self._gathered = True
             self._carry_counts()
-            if self._rows_are_dealt():
+            if self._rows_are_dealt() and not self._rows_are_left_over():
                 self._start(joined=False)
         elif self._gathered and self._is_under_way():
             self._carry_counts()
@@ -195,6 +195,14 @@ class Tracker:
             if tops < min(expected) or (not tops and self.estimated):
                 return False
         return True
+
+    def _rows_are_left_over(self) -> bool:
+        """The piles of a blocked deal are taken before its rows are."""
+        if self.deal is None:
+            return False
+        places = [place for row in self.deal.record.rows.values() for place in row.places if place.face_up]
+        unmoved = sum(bool((run := p.watch.showing(self.now)) and run.card == p.face_up[-1].card) for p in places)
+        return unmoved > max(2, len(places) / 2)
 
     def _is_under_way(self) -> bool:
         piles = [watch.showing(self.now) for watch in self._piles.values()]
