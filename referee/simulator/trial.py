@@ -50,7 +50,7 @@ def _in_plain_view(game: Game, state: State, seen: Observation) -> bool:
     scene = game.scene_at(seen.t)
     sights = [*seen.rows["A"], *seen.rows["B"], *seen.piles.values()]
     hidden = sum(sight.shows == "hidden" for sight in sights)
-    if any(sight.card and sight.confidence < READABLE for sight in seen.piles.values()):
+    if any(sight.card and sight.confidence < READABLE for sight in sights):
         return False
     touched = scene.mug_mm or seen.loose or any(arm.load for arm in scene.arms) or any(s.cover for s in sights)
     return state.phase in ("ready", "playing", "stalled") and not touched and hidden <= _DROPOUTS

@@ -20,7 +20,7 @@ class Arrivals:
     def update(self) -> None:
         record = self._record
         for pile in record.piles.values():
-            run = pile.update(record.now)
+            run = pile.update(record.now, self._twin_is_loose(pile))
             if run and run.card and run.looks >= 2:
                 source = record.source_of(run.card, run.sight.under, run.since)
                 if not self._is_released(pile, run, source):
@@ -31,6 +31,14 @@ class Arrivals:
                     self._from_a_row(pile, run, source)
                 else:
                     self._from_no_row(pile, run, run.card)
+
+    def _twin_is_loose(self, pile: Pile) -> bool:
+        """With two decks, the same card as the top has left a row, and its owner has been here."""
+        record = self._record
+        if not record.rules.own_decks or pile.landings or (top := pile.top) is None:
+            return False
+        lifted = (known for row in record.rows.values() for known in row.lifted if known.card == top.card)
+        return any(record.hands.visits(pile.side, max(top.t, k.in_row_t), record.now, k.player) for k in lifted)
 
     def _is_released(self, pile: Pile, run: Run, source: RowCard | None) -> bool:
         """A card held above a pile has not been played."""
@@ -154,10 +162,10 @@ class Arrivals:
             self._believe(pile, run, again, pile)
 
     def _may_have_crossed(self, pile: Pile, laid: Laid) -> bool:
-        record = self._record
-        on_top = laid is record.piles[other_side(pile.side)].top
+        record, other = self._record, self._record.piles[other_side(pile.side)]
+        on_top = laid is other.top
         if record.rules.own_decks:
-            return on_top and laid.kind == "illegal" and not record.to_spit
+            return on_top and laid.kind == "illegal" and not record.to_spit and not other.shows_top(record.now)
         return on_top or not record.to_spit
 
     def _crossed(self, pile: Pile, run: Run, laid: Laid) -> None:

@@ -6,7 +6,7 @@ from referee.rules import PLAYERS, Player, opponent
 from referee.tracking.arrivals import Arrivals
 from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
-from referee.tracking.pile import ILLEGAL_STANDS_S
+from referee.tracking.pile import ILLEGAL_STANDS_S, Pile
 from referee.tracking.record import Record
 from referee.tracking.rulings import Rulings
 from referee.tracking.steady import SURE
@@ -34,7 +34,7 @@ class Ending:
     cleared: Player | None
     """None when the deal is blocked."""
     called: bool = True
-    """False when the last card was illegal: that ends no deal, but there is nothing left to follow."""
+    """False when the last card was illegal, or the piles are already being taken: it is too late to say so."""
 
 
 class DealTracker:
@@ -130,6 +130,13 @@ class DealTracker:
             return all(p.watch.run is None or p.watch.run.shows == "empty" for p in row.places) and not row.unturned()
         runs = [place.watch.steady for place in row.places]
         bare = all(run and run.shows == "empty" for run in runs) and row.looks_empty(record.now)
+        if any(
+            run.last > last_t + 0.3 and run.clear_looks > 2
+            for place in row.places
+            for run in place.backs
+            if run.shows == "back"
+        ):
+            return False  # a card was left, and has been gathered up
         wait_s = 0.5 if not record.rules.own_decks else _REFILL_S if record.estimated else _REFILL_S / 2
         return bare and wait_s < record.now - last_t < 4.0
 
@@ -161,7 +168,7 @@ class DealTracker:
         record.to_spit.update(filter(record.may_spit, PLAYERS))
         if not record.to_spit:
             stood_t = max((p.top.t + ILLEGAL_STANDS_S for p in piles if p.top and p.top.kind == "illegal"), default=0.0)
-            return Ending(min(self._stuck_since, max(stood_t, self._last_move_t() + _STALL_HOVERING_S)), None)
+            return Ending(min(self._stuck_since, max(stood_t, record.changed_t, record.hands.busy_t)), None)
         in_doubt = all(row.spit_cards <= record.count_doubt for row in record.rows.values())
         self.called_t, self._stalled_t = now, self._stuck_since
         record.emit("stall", self._stuck_since, estimated=in_doubt or None)
@@ -176,11 +183,17 @@ class DealTracker:
         nearly_out = record.count_doubt and all(row.spit_cards <= _NEARLY_OUT for row in record.rows.values())
         if self.called_t is None or not nearly_out or self.rulings.spits.spat_t is not None:
             self._call_again()
+        elif not record.rules.own_decks and any(self._is_taken(pile) for pile in record.piles.values()):
+            return Ending(self._stalled_t, None, called=False)
         elif record.settled and record.now - max(self.called_t, record.hands.busy_t) > _SPIT_AGAIN_S:
             for row in record.rows.values():
                 row.run_out()
             return Ending(self._stalled_t, None)
         return None
+
+    def _is_taken(self, pile: Pile) -> bool:
+        run = pile.watch.showing(self.record.now)
+        return bool(pile.top and run and run.shows == "empty" and run.clear_looks > 3)
 
     def _call_again(self) -> None:
         record = self.record

@@ -42,8 +42,10 @@ class Handling:
 
     def _by_two_hands(self, player: Player, first: Laid, second: Laid, second_left_t: float) -> bool:
         trails = self._record.hands.trails[player]
-        one, other = self._carrier(player, first), self._carrier(player, second)
-        if one is None or other is None or one is other or one.shared_looks(other) < 3:
+        ones, others = self._carriers(player, first), self._carriers(player, second)
+        if any(ones[trail] != others[trail] for trail in ones.keys() & others.keys()):
+            return False  # one hand made two trips
+        if not any(one is not other and one.shared_looks(other) >= 3 for one in ones for other in others):
             return False
         if second.t - first.t > 0.4 and self._record.hands.was_out(player, second.t + 0.03, second.t + 0.2, hands=2):
             return False  # the first hand would have gone back: this one is out for something else
@@ -51,13 +53,10 @@ class Handling:
         start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
         return not trails.rests(start, end, _RESTING_MM)
 
-    def _carrier(self, player: Player, laid: Laid) -> Trail | None:
-        """The one hand that stopped at a card in the row, and then came out to the piles as it landed."""
+    def _carriers(self, player: Player, laid: Laid) -> dict[Trail, float]:
+        """The hands that stopped at a card in the row and then came out as it landed, and when they came."""
         if laid.source is None or laid.source.run is None:
-            return None
+            return {}
         stay = laid.source.run.sight.at_mm, laid.source.in_row_t - 0.3, laid.t - 0.05
         came = self._record.hands.trails[player].came_out(OUT, laid.t)
-        fetchers = [trail for trail in came if trail.closeness_mm(*stay) < REACH_MM]
-        if len(fetchers) == 2 and abs(came[fetchers[0]] - came[fetchers[1]]) > 0.2:  # one brought the card before
-            return max(fetchers, key=came.__getitem__)
-        return fetchers[0] if len(fetchers) == 1 else None
+        return {trail: t for trail, t in came.items() if trail.closeness_mm(*stay) < REACH_MM}

@@ -1,6 +1,7 @@
 """Working out where each landed card came from and what lies under it, before it is ruled on."""
 
 import math
+from dataclasses import replace
 
 from referee.rules import Player
 from referee.tracking import buried
@@ -19,6 +20,8 @@ _CARRY_S = 1.5
 """A card that went missing longer ago than this may have been on the pile all along."""
 _LEFT_S = 0.4
 """With two decks, a card that has been out of sight this long may be the one that landed, though it seemed to stay."""
+_CLEAR_LEAD_S = 0.1
+"""Of two cards that look the same, the one whose hand came this much sooner landed first."""
 _LETS_GO_S = 0.8
 """A hand that stays at a pile has let its card go by then."""
 
@@ -41,6 +44,13 @@ class Landings:
             if landing.source and landing.source in record.row_cards()
             else record.source_of(landing.card, hand, landing.t)
         )
+        if pile.top and pile.top.card == landing.card and not record.to_spit:
+            # Its twin looks just the same, so only the twin's staying away from its row shows that it landed.
+            if source is None or source.lifted_t is None or source.seen_t > landing.t + 0.05:
+                pile.top.run = landing.run
+                return True
+            if record.now - landing.noticed_t < buried.RETURN_S and not last_chance:
+                return False
         if source is None:
             source = self._misread_source(landing, hand) or record.source_of(landing.card, hand, record.now - _LEFT_S)
         if source and landing.confidence < READABLE and source.in_row_t > landing.t + _LEFT_S:
@@ -57,8 +67,13 @@ class Landings:
         if in_doubt and not last_chance and record.now - landing.noticed_t < _PATIENCE_S:
             return False
 
-        player = source.player if source else hand
         under = buried.likeliest_order(record, pile, landing, suspects)
+        if source and under and (twin := under[-1].source) and twin.card == source.card:
+            lead_s = self._first_visit_t(pile, landing, source.player) - self._first_visit_t(pile, landing, twin.player)
+            in_doubt |= not _CLEAR_LEAD_S < abs(lead_s) < math.inf
+            if lead_s < 0:
+                under[-1], source = replace(under[-1], source=source), twin
+        player = source.player if source else hand
         in_order = len(under) < 2 or all(suspect.glimpse for suspect in under)
         certain = not in_doubt and in_order and self._adds_up(pile, landing, source, player, under)
         certain &= source is not None or landing.t > record.caught_up_t
@@ -67,13 +82,19 @@ class Landings:
             laid = Laid(suspect.card, suspect.t, "found", confidence, source=suspect.source)
             laid.certain = suspect.gone and suspect.glimpse is not None and in_order
             self._lay(pile, laid, suspect.glimpse)
-            record.estimated |= laid.kind == "found" and suspect.glimpse is None
+            record.estimated |= not suspect.glimpse and (
+                laid.kind == "found" or record.hands.blind_t > landing.blind_since
+            )
         t = self._landed_t(pile, landing, player)
         sure = 1.0 if source and are_siblings(source.card, landing.card) else SURE
         card = source.card if source and landing.confidence < min(sure, source.confidence) else landing.card
         laid = Laid(card, t, "found", landing.confidence, source=source, certain=certain)
         self._lay(pile, laid, landing.run)
         return True
+
+    def _first_visit_t(self, pile: Pile, landing: Landing, player: Player) -> float:
+        visits = self._record.hands.visits(pile.side, landing.blind_since - 0.1, landing.t + 0.1, player)
+        return visits[0].start if visits else math.inf
 
     def _misread_source(self, landing: Landing, hand: Player | None) -> RowCard | None:
         """A missing card that could be this one, read another way in the row or on the pile."""

@@ -99,7 +99,7 @@ class Pile:
     def find(self, card: Card | None) -> Laid | None:
         return next((laid for laid in reversed(self.laid) if laid.card == card), None)
 
-    def update(self, t: float) -> Run | None:
+    def update(self, t: float, twin_is_loose: bool) -> Run | None:
         """Take in the latest look. Returns its run if that shows a card other than the one known to be on top."""
         run = self.watch.run
         if run is None or run.card is None:
@@ -107,7 +107,8 @@ class Pile:
                 self.top_seen_t = t
             return None
         newest = self.landings[-1] if self.landings else self.top
-        if newest is None or not _is_the_same(run, newest):
+        moved = twin_is_loose and newest and newest.run and not lie_alike(run.sight, newest.run.sight, slack=1.6)
+        if newest is None or moved or not _is_the_same(run, newest):
             self._glimpse(run, run.card)
             return run
         if run.confidence >= SURE and newest.confidence < READABLE and self.find(run.card) not in (None, newest):

@@ -18,7 +18,6 @@ LATE_CALL_S = 3.0
 _TURNING_S = 2.5
 _OFF_ROW_MM = 70.0
 _SWEEPING_CARDS = 4
-_ROUGH_DOUBT = 7
 _SLIGHT_DOUBT = 3
 """How far out a count can be after a few cards were guessed at, as some are in the length of a whole deck."""
 
@@ -95,9 +94,9 @@ class Record:
     @property
     def count_doubt(self) -> int:
         """By how many cards the count of a player's spit cards may be wrong."""
-        if self.joined:
+        if self.joined or self.rough:
             return self.rules.cards_each
-        return _ROUGH_DOUBT if self.rough else _SLIGHT_DOUBT if self.estimated or self.rules.own_decks else 0
+        return _SLIGHT_DOUBT if self.estimated or self.rules.own_decks else 0
 
     def may_spit(self, player: Player) -> bool:
         row = self.rows[player]

@@ -99,7 +99,7 @@ class Row:
             if known:
                 self._see(known, index, run)
                 continue
-            if top and top.run is run:
+            if top and top.run is run and min(top.confidence, run.confidence) < SURE:
                 self._reread(top, run)
                 continue
             if run.best_confidence >= PLAUSIBLE:

@@ -52,7 +52,12 @@ class Rulings:
         if top and not fault:
             laid.kind = "play"
             record.emit("play", laid.t, **details)
-        elif top and laid.certain and laid.card != top.card and min(laid.confidence, top.confidence) >= SURE:
+        elif (
+            top
+            and laid.certain
+            and (laid.card != top.card or self._are_twins(top, laid))
+            and min(laid.confidence, top.confidence) >= SURE
+        ):
             laid.kind = "illegal"
             record.emit("illegal_play", laid.t, reason="too_late" if self._lost_race(pile, laid) else fault, **details)
         else:
@@ -62,6 +67,9 @@ class Rulings:
         previous, self._last_play[player] = self._last_play.get(player), laid
         if previous and "found" not in (previous.kind, laid.kind) and not record.being_swept:
             self._handling.check(player, previous, laid)
+
+    def _are_twins(self, top: Laid, laid: Laid) -> bool:
+        return self._record.rules.own_decks and top.player not in (None, laid.player)
 
     def _may_be_innocent(self, pile: Pile, top: Laid, laid: Laid) -> bool:
         """The card would fit one that may be lying on the pile unseen."""

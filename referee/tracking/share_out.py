@@ -25,7 +25,8 @@ class ShareOut:
         if record.rules.own_decks:
             left = {player: len(list(row.cards())) for player, row in record.rows.items()}
             # Cards can lie unknown in a stack, so a close finish is for the players to count.
-            too_close = record.rules.stack_ranks and record.estimated and abs(left["A"] - left["B"]) < 2
+            unknown = record.rules.stack_ranks and any(row.unseen_plays for row in record.rows.values())
+            too_close = unknown and abs(left["A"] - left["B"]) < 2
             self.over = not ending.cleared and too_close
             if not self.over:
                 self._end_game(ending.cleared or fewer(left))

@@ -83,7 +83,7 @@ class SlapJudge:
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, sight in seen.piles.items():
-            if sight.under and sight.cover > _ON_PILE:
+            if sight.under and sight.cover > _ON_PILE and sight.shows != "empty":
                 self._last_hand[side] = (seen.t, sight.under)
             if sight.shows == "empty" and side in self._last_hand and seen.t - self._last_hand[side][0] < 1.0:
                 self._takers.setdefault(side, self._last_hand[side][1])
