@@ -47,8 +47,11 @@ class Handling:
             return False  # one hand made two trips
         if not any(one is not other and one.shared_looks(other) >= 3 for one in ones for other in others):
             return False
-        if second.t - first.t > 0.4 and self._record.hands.was_out(player, second.t + 0.03, second.t + 0.2, hands=2):
-            return False  # the first hand would have gone back: this one is out for something else
+        hands = self._record.hands
+        both_out = hands.was_out(player, first.t - 0.05, first.t + 0.08, 0.55, hands=2)
+        both_out |= hands.was_out(player, second.t + 0.03, second.t + 0.2, hands=2)
+        if second.t - first.t > 0.4 and both_out:
+            return False  # with only one card landing, the other hand is out for something else
         # A hand that passes close to a resting one can swap trails with it, and so seem to be two.
         start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
         return not trails.rests(start, end, _RESTING_MM)

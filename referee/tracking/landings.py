@@ -89,6 +89,7 @@ class Landings:
         sure = 1.0 if source and are_siblings(source.card, landing.card) else SURE
         card = source.card if source and landing.confidence < min(sure, source.confidence) else landing.card
         laid = Laid(card, t, "found", landing.confidence, source=source, certain=certain)
+        laid.may_cover = frozenset(landing.glimpses)
         self._lay(pile, laid, landing.run)
         return True
 
@@ -199,7 +200,7 @@ class Landings:
                 return
             row = self._record.rows[laid.source.player]
             _, glimpse = row.glimpses.get(laid.card, (0, None))
-            laid.certain &= glimpse is not None and glimpse.support(laid.card) >= SURE
+            laid.certain &= glimpse is not None and glimpse.card == laid.card and glimpse.confidence >= SURE
             row.unseen_plays, row.unseen_play_t = row.unseen_plays + 1, laid.t
         self._rulings.play(pile, laid)
 

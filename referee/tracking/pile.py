@@ -31,6 +31,8 @@ class Laid:
     clear_looks: int = 0
     certain: bool = False
     """There is no doubt about what it landed on."""
+    may_cover: frozenset[Card] = frozenset()
+    """The cards glimpsed over the pile just before it."""
     called: bool = False
     """It is a spit card that answered a call."""
 

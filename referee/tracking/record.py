@@ -39,6 +39,8 @@ class Record:
     """Until then, a card may land or be taken back whose story began before the deal was joined."""
     to_spit: set[Player] = field(default_factory=set)
     """The players from whom a spit card is due."""
+    strays: set[Card] = field(default_factory=set)
+    """The cards that have been seen lying at no place."""
     changed_t: float = 0.0
     """When a card last landed or left a pile."""
     events: list[Event] = field(default_factory=list)

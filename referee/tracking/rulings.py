@@ -8,6 +8,7 @@ from referee.tracking.spits import Spits
 from referee.tracking.steady import PLAUSIBLE, READABLE, SURE
 
 _RACE_S = 1.0
+_LATE_ACCUSATION_S = 2.2
 
 
 class Rulings:
@@ -40,7 +41,7 @@ class Rulings:
         record.rows[player].play(source)
         if self.spits.spat_t is None and top is not None:
             record.to_spit.clear()
-        laid.certain &= not record.being_swept and record.now - laid.t < LATE_CALL_S
+        laid.certain &= not record.being_swept and record.now - laid.t < _LATE_ACCUSATION_S
         if top:
             self._settle_doubtful_top(top, laid)
         self.spits.log(last_chance=True)
@@ -76,6 +77,9 @@ class Rulings:
         record, fits = self._record, self._record.rules.fits
         if pile.taken_back and pile.taken_back.kind == "play" and fits(laid.card, pile.taken_back.card):
             return True
+        fetched = top.player != laid.player and record.hands.visits(pile.side, top.t + 0.5, laid.t, top.player)
+        if fetched and laid.card in top.may_cover and laid.t - top.t < ILLEGAL_STANDS_S:
+            return True  # the top was taken back, and this is the card under it
         missing = (known for row in record.rows.values() for known in row.lifted if not record.is_landing(known))
         return any(
             fits(known.card, top.card) and fits(laid.card, known.card)

@@ -83,8 +83,11 @@ class SlapJudge:
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, sight in seen.piles.items():
-            if sight.under and sight.cover > _ON_PILE and sight.shows != "empty":
-                self._last_hand[side] = (seen.t, sight.under)
+            # The upper hand on a contested pile leaves last or first, so it is whoever is alone at it in the end.
+            near = {hand.player for hand in seen.hands if math.dist(hand.tip_mm, sight.at_mm) < REACH_MM}
+            holder = near.pop() if len(near) == 1 else sight.under if sight.cover > _ON_PILE else None
+            if holder and sight.shows != "empty":
+                self._last_hand[side] = (seen.t, holder)
             if sight.shows == "empty" and side in self._last_hand and seen.t - self._last_hand[side][0] < 1.0:
                 self._takers.setdefault(side, self._last_hand[side][1])
         if self.slap:

@@ -1,6 +1,6 @@
 """Keeping the rows' record true: new faces, cards that come back, and cards that are never seen again."""
 
-from referee.rules import Card
+from referee.rules import PLAYERS, Card
 from referee.tracking.observation import Observation
 from referee.tracking.pile import Laid
 from referee.tracking.record import Record
@@ -22,6 +22,8 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
     for sight in seen.loose:
         if sight.confidence >= PLAUSIBLE and (known := record.source_of(sight.card, sight.under)):
             known.seen_t = seen.t
+        elif sight.card and sight.confidence >= SURE and not any(record.hands.near(p, sight.at_mm) for p in PLAYERS):
+            record.strays.add(sight.card)
     for player, row in record.rows.items():
         for place, run in row.update(seen.t, seen.rows[player]):
             if run.card:
@@ -155,4 +157,5 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
         record.estimated = True
         record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
     elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
+        record.estimated |= known.confidence >= SURE
         row.forget(known)
