@@ -14,7 +14,7 @@ from referee.tracking.record import Record
 from referee.tracking.row import RowCard
 from referee.tracking.steady import READABLE, SURE, Run, lie_alike
 
-RETURN_S = 0.6
+_RETURN_S = 0.6
 """A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
 _CARRIED_S = 1.5
 """A card that went missing this long before the pile was last seen did not land since."""
@@ -42,7 +42,7 @@ def suspects(record: Record, pile: Pile, landing: Landing, source: RowCard | Non
     """The cards that may lie under a landing, which itself came from `source`."""
     candidates = (_suspect(record, pile, landing, known, source) for known in record.row_cards() if known is not source)
     found = [suspect for suspect in candidates if suspect]
-    gone = record.now - landing.t > RETURN_S
+    gone = record.now - landing.t > _RETURN_S
     for card, glimpse in landing.glimpses.items():
         placed = any(known.card == card for known in record.row_cards()) or any(
             p.find(card) for p in record.piles.values()
@@ -129,13 +129,13 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
 
 
 def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:
-    if known.lifted_t is None or record.now - landing.t < RETURN_S:
+    if known.lifted_t is None or record.now - landing.t < _RETURN_S:
         return False
     place = record.rows[known.player].places[known.place]
     if (steady := place.watch.steady) and steady.card and steady.confidence < SURE:
         return False  # that may be the card, come back
     return bool(place.face_up) or (
-        place.watch.steady is not None and place.watch.steady.last > landing.t + RETURN_S / 2
+        place.watch.steady is not None and place.watch.steady.last > landing.t + _RETURN_S / 2
     )
 
 

@@ -167,15 +167,11 @@ class DealTracker:
             return None
         record.to_spit.update(filter(record.may_spit, PLAYERS))
         if not record.to_spit:
-            stood_t = max((p.top.t + ILLEGAL_STANDS_S for p in piles if p.top and p.top.kind == "illegal"), default=0.0)
-            return Ending(min(self._stuck_since, max(stood_t, record.changed_t, record.hands.busy_t)), None)
+            return Ending(min(self._stuck_since, record.last_move_t), None)
         in_doubt = all(row.spit_cards <= record.count_doubt for row in record.rows.values())
         self.called_t, self._stalled_t = now, self._stuck_since
         record.emit("stall", self._stuck_since, estimated=in_doubt or None)
         return None
-
-    def _last_move_t(self) -> float:
-        return max(self.record.changed_t, self._rows_changed_t)
 
     def _await_spit(self) -> Ending | None:
         """Players who were thought to have next to no spit cards, and make no move to spit, have none."""
@@ -205,7 +201,7 @@ class DealTracker:
 
     def _hint(self) -> None:
         record = self.record
-        quiet_since = max(self._last_move_t(), record.hands.busy_t)
+        quiet_since = max(record.changed_t, self._rows_changed_t, record.hands.busy_t)
         if (
             record.now - quiet_since > _OVERLOOKED_S
             and self._hinted_t < quiet_since

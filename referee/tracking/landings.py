@@ -20,6 +20,7 @@ _CARRY_S = 1.5
 """A card that went missing longer ago than this may have been on the pile all along."""
 _LEFT_S = 0.4
 """With two decks, a card that has been out of sight this long may be the one that landed, though it seemed to stay."""
+_TWIN_AWAY_S = 1.1
 _CLEAR_LEAD_S = 0.1
 """Of two cards that look the same, the one whose hand came this much sooner landed first."""
 _LETS_GO_S = 0.8
@@ -49,7 +50,7 @@ class Landings:
             if source is None or source.lifted_t is None or source.seen_t > landing.t + 0.05:
                 pile.top.run = landing.run
                 return True
-            if record.now - landing.noticed_t < buried.RETURN_S and not last_chance:
+            if record.now - landing.t < _TWIN_AWAY_S and not last_chance:
                 return False
         if source is None:
             source = self._misread_source(landing, hand) or record.source_of(landing.card, hand, record.now - _LEFT_S)
@@ -64,6 +65,7 @@ class Landings:
             or self._top_may_be_gone(pile, landing, source)
             or self._needs_a_better_look(pile, landing, source)
         )
+        in_doubt |= any(each.card == landing.card for each in suspects) and record.now - landing.t < _TWIN_AWAY_S
         if in_doubt and not last_chance and record.now - landing.noticed_t < _PATIENCE_S:
             return False
 
@@ -74,7 +76,7 @@ class Landings:
             if lead_s < 0:
                 under[-1], source = replace(under[-1], source=source), twin
         player = source.player if source else hand
-        in_order = len(under) < 2 or all(suspect.glimpse for suspect in under)
+        in_order = len(under) < 2 or len({each.card for each in under if each.glimpse}) == len(under)
         certain = not in_doubt and in_order and self._adds_up(pile, landing, source, player, under)
         certain &= source is not None or landing.t > record.caught_up_t
         for suspect in under:

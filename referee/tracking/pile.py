@@ -179,4 +179,6 @@ class Pile:
         )
 
     def awaits_take_back(self, t: float) -> bool:
-        return bool(self.top and self.top.source and self.top.kind != "play" and t - self.top.t < ILLEGAL_STANDS_S)
+        top = self.top
+        suspect = top and top.kind in ("illegal", "found") and (top.source or self.under_top)
+        return bool(top and suspect and t - top.t < ILLEGAL_STANDS_S)

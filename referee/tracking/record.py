@@ -9,7 +9,7 @@ from typing import Any
 from referee.events.event import Event, EventType
 from referee.rules import PLAYERS, Card, Player, Rules, Side, moves
 from referee.tracking.hands import HandHistory
-from referee.tracking.pile import Pile
+from referee.tracking.pile import ILLEGAL_STANDS_S, Pile
 from referee.tracking.row import Row, RowCard
 from referee.tracking.steady import READABLE, SURE, Run
 
@@ -103,6 +103,12 @@ class Record:
     def may_spit(self, player: Player) -> bool:
         row = self.rows[player]
         return row.spit_cards > 0 or (self.count_doubt > 0 and not row.seen_to_be_out)
+
+    @property
+    def last_move_t(self) -> float:
+        """When a card or a hand last moved, or an illegal card came to stand."""
+        stood = (p.top.t + ILLEGAL_STANDS_S for p in self.piles.values() if p.top and p.top.kind == "illegal")
+        return max(self.changed_t, self.hands.busy_t, *stood, *(row.turned_t for row in self.rows.values()))
 
     @property
     def tops(self) -> dict[Side, Card]:

@@ -154,6 +154,9 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
             pile.laid.append(laid)
         else:
             pile.bury(laid)
+            top = pile.top
+            if top and top.kind == "play" and pile.under_top is laid and not record.rules.fits(top.card, laid.card):
+                top.kind = "found"  # it was too late, then, and may yet go back
         record.estimated = True
         record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
     elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
