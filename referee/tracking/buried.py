@@ -12,14 +12,12 @@ from referee.tracking.hands import TOSSING
 from referee.tracking.pile import Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
-from referee.tracking.steady import READABLE, SURE, Run, lie_alike
+from referee.tracking.steady import SURE, Run, lie_alike
 
 _RETURN_S = 0.6
 """A card that was only held over a pile is seen again within this. Longer delays the call after a race."""
 _CARRIED_S = 1.5
 """A card that went missing this long before the pile was last seen did not land since."""
-_QUICKEST_S = 0.12
-"""Two cards do not land on a pile closer together than this."""
 _MOST = 4
 
 
@@ -55,32 +53,6 @@ def suspects(record: Record, pile: Pile, landing: Landing, source: RowCard | Non
         ):
             found.append(Suspect(card, None, glimpse, glimpse.since, gone, gone))
     return found
-
-
-def may_be_bridged(record: Record, pile: Pile, landing: Landing, source: RowCard | None, found: list[Suspect]) -> bool:
-    """A card that would make the landing legal is not accounted for. One stray reading of it is no alibi."""
-    top, rules = pile.top, record.rules
-    if top is None or rules.fits(landing.card, top.card):
-        return False
-    for known in record.row_cards():
-        bridges = rules.fits(known.card, top.card) and rules.fits(landing.card, known.card)
-        if not bridges or known is source or any(suspect.source is known for suspect in found):
-            continue
-        visited = record.hands.visits(pile.side, landing.blind_since - 0.1, landing.t - _QUICKEST_S, known.player)
-        run = known.run
-        clearly = (
-            run is not None and run.looks > 1 and run.sight.card == known.card and run.sight.confidence >= READABLE
-        )
-        at_home = clearly and known.in_row_t > landing.t - _QUICKEST_S
-        legibly = clearly or known.seen_t > known.in_row_t
-        seen_since = legibly and known.seen_t > landing.t + _QUICKEST_S
-        if visited and not (at_home or seen_since or _is_under_its_stack(record, known)):
-            return True
-    return False
-
-
-def _is_under_its_stack(record: Record, known: RowCard) -> bool:
-    return known.lifted_t is None and known in record.rows[known.player].places[known.place].face_up[:-1]
 
 
 def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, source: RowCard | None) -> Suspect | None:

@@ -178,6 +178,10 @@ class Pile:
             run.card is not None and run.confidence < SURE and self.top.lies_as(run.sight)
         )
 
+    def is_taken(self, t: float) -> bool:
+        run = self.watch.showing(t)
+        return bool(self.top and run and run.shows == "empty" and run.clear_looks > 3)
+
     def awaits_take_back(self, t: float) -> bool:
         top = self.top
         suspect = top and top.kind in ("illegal", "found") and (top.source or self.under_top)

@@ -6,12 +6,9 @@ from dataclasses import dataclass, field
 
 from referee.rules import Card, Player, Rules, StockPile
 from referee.tracking.depths import depths
-from referee.tracking.observation import Sight
 from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, PlaceWatch, Run
 
 _TURN_AND_PLAY_S = 0.55
-_FACE_AT_ALL = 0.4
-"""Under fingers, a poorer reading than this may be of a back."""
 
 
 @dataclass(eq=False, slots=True)
@@ -83,78 +80,12 @@ class Row:
     def find(self, card: Card | None) -> RowCard | None:
         return next((known for known in self.cards() if known.card == card and known.confidence >= READABLE), None)
 
-    def update(self, t: float, sights: Sequence[Sight]) -> list[tuple[int, Run]]:
-        """Follow the row's own cards. Returns the steady faces that are new to it, for the deal to account for."""
-        strangers = []
-        for index, (place, sight) in enumerate(zip(self.places, sights, strict=True)):
-            run = place.watch.run
-            if run is None:
-                continue
-            if run.card is None:
-                if run.shows != "face" and run.looks >= 2 and sight.cover < 0.5:
-                    self._vacate(index, run)
-                continue
-            top = place.face_up[-1] if place.face_up else None
-            known = self._recognise(top, run)
-            if known:
-                self._see(known, index, run)
-                continue
-            if top and top.run is run and min(top.confidence, run.confidence) < SURE:
-                self._reread(top, run)
-                continue
-            if run.best_confidence >= PLAUSIBLE:
-                self.glimpses[run.card] = (index, run)
-            if run.looks >= 2 and (run.clear_looks or run.best_confidence >= _FACE_AT_ALL):
-                strangers.append((index, run))
-        return strangers
-
-    def _recognise(self, top: RowCard | None, run: Run) -> RowCard | None:
-        missing = next((known for known in self.lifted if known.card == run.card), None)
-        if top and top.card == run.card:
-            if missing and run.looks >= 2:  # it came back, and was taken for a new card while it could hardly be read
-                self.forget(top)
-                return missing
-            return top
-        if run.best_confidence < READABLE:
-            return None if top else missing
-        return self.find(run.card) or missing
-
-    def _see(self, known: RowCard, index: int, run: Run) -> None:
-        place, t, at_home = self.places[index], run.last, known.place == index
-        if at_home or run.looks >= 2:
-            known.seen_t = t
-        if at_home and (known.lifted_t is None or run.looks >= 2):
-            known.in_row_t, known.confidence, known.run = t, max(known.confidence, run.confidence), run
-        if known in place.face_up:
-            for under in place.face_up[: place.face_up.index(known)]:
-                under.in_row_t = under.seen_t = t
-        on_top = bool(place.face_up) and place.face_up[-1] is known
-        if not on_top and (run.clear_looks >= 2 or (at_home and not place.face_up and run.looks >= 2)):
-            self.put(known, index, run)
-
-    def _reread(self, known: RowCard, run: Run) -> None:
-        """The card has not moved, but now reads otherwise."""
-        known.in_row_t = known.seen_t = run.last
-        if run.card and run.confidence > known.confidence:
-            self.rename(known, run.card, run.confidence)
-
     def rename(self, known: RowCard, card: Card, confidence: float) -> None:
         if known.card in self._drawn:
             self._drawn ^= {known.card} | ({card} - self._drawn)
         known.card, known.confidence = card, confidence
 
-    def _vacate(self, index: int, run: Run) -> None:
-        place = self.places[index]
-        self._lift(place, 0, run.since)
-        if (run.shows == "back" or self.rules.own_decks) and not (place.backs and place.backs[-1] is run):
-            place.backs = [*place.backs[-1:], run]
-        if run.shows == "back" and (run.clear_looks or run.looks >= 3):
-            place.more = True
-        # A mug looks like bare table too, so a place is bare only once its card has turned up elsewhere.
-        elif run.shows == "empty" and not any(known.place == index for known in self.lifted):
-            place.more = False
-
-    def _lift(self, place: Place, keep: int, t: float) -> None:
+    def lift(self, place: Place, keep: int, t: float) -> None:
         while len(place.face_up) > keep:
             known = place.face_up.pop()
             known.lifted_t = t
@@ -164,7 +95,7 @@ class Row:
         """A card of this row is seen lying on top at `index`."""
         place = self.places[index]
         if known in place.face_up:
-            self._lift(place, place.face_up.index(known) + 1, run.since)
+            self.lift(place, place.face_up.index(known) + 1, run.since)
             return
         moved = [known]
         if self.rules.stack_ranks:  # a stack moves as one, so the cards that left with this one are under it
@@ -175,7 +106,7 @@ class Row:
         if place.face_up and place.face_up[-1].confidence < SURE:  # it was this card, poorly read
             self.forget(place.face_up[-1])
         if not (self.rules.stack_ranks and place.face_up and place.face_up[-1].card.rank == known.card.rank):
-            self._lift(place, 0, run.since)
+            self.lift(place, 0, run.since)
         for card in moved:
             self.remove(card)
             card.place, card.lifted_t, card.in_row_t = index, None, run.last
@@ -184,7 +115,7 @@ class Row:
     def turn_up(self, card: Card, index: int, confidence: float, t: float) -> RowCard:
         """A card that was face down shows at `index`. Whatever lay face up there has gone."""
         place = self.places[index]
-        self._lift(place, 0, t)
+        self.lift(place, 0, t)
         if self.rules.own_decks:
             self.stock_left = sum(1 for _ in self.cards()) + 1
             self.draw(card, spent=place.turned > 0)

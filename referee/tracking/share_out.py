@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from referee.rules import PLAYERS, SIDES, Player, Side, fewer, lone_pile_taker, opponent, other_side, winner
-from referee.tracking.deal import Ending
+from referee.tracking.ending import Ending
 from referee.tracking.observation import Observation
 from referee.tracking.record import Record
 from referee.tracking.slap import SlapJudge

@@ -1,7 +1,6 @@
 """Following a whole game: finding each deal, and carrying the card counts from one to the next."""
 
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.events.event import Event
@@ -16,12 +15,11 @@ from referee.tracking.renames import Renames
 from referee.tracking.row import Row
 from referee.tracking.share_out import ShareOut
 from referee.tracking.snapshot import view_of
-from referee.tracking.steady import PLAUSIBLE, SURE, PlaceWatch, Run
+from referee.tracking.watches import Watches
 from referee.view import GameView, Phase
 
 _DEALT_S = 0.4
 """How long finished rows must lie untouched before the deal is called."""
-_JOIN_S = 0.6
 _GATHERED_S = 1.0
 
 
@@ -39,8 +37,7 @@ class Tracker:
         self.share_out: ShareOut | None = None
         self.now = 0.0
         self.renames = Renames()
-        self._rows = {player: [PlaceWatch() for _ in rules.stock_sizes] for player in PLAYERS}
-        self._piles = {side: PlaceWatch() for side in SIDES}
+        self._table = Watches(rules)
         self._hands = HandHistory()
         self._recent: deque[Observation] = deque(maxlen=90)
         self._announced = False
@@ -55,11 +52,7 @@ class Tracker:
             seen = eliminate(seen, self.deal.record)
         self._hands.update(seen)
         self._recent.append(seen)
-        for player in PLAYERS:
-            for watch, sight in zip(self._rows[player], seen.rows[player], strict=True):
-                watch.update(t, sight)
-        for side in SIDES:
-            self._piles[side].update(t, seen.piles[side])
+        self._table.update(seen)
 
         events = []
         if self.deal:
@@ -127,7 +120,9 @@ class Tracker:
     def _announce(self, deal: DealTracker) -> None:
         record = deal.record
         begun = bool(record.tops)
-        if begun or (self._rows_are_dealt() and self.now - self._hands.busy_t > _DEALT_S and self._lain_s() > _DEALT_S):
+        if begun or (
+            self._rows_are_dealt() and self.now - self._hands.busy_t > _DEALT_S and self._table.lain_s() > _DEALT_S
+        ):
             self._announced = True
             self._deals += 1
             deal.called_t = None if self.held or begun else self.now
@@ -137,11 +132,11 @@ class Tracker:
 
     def _is_abandoned(self, record: Record) -> bool:
         """The cards were gathered, or are being dealt afresh, with no end to the deal."""
-        if not self._middle_is_empty(_GATHERED_S if record.tops else 0.0):
+        if not self._table.middle_is_empty(_GATHERED_S if record.tops else 0.0):
             return False
         if not self._announced:
             return not record.settled or any(
-                run and run.shows == "back" and run.clear_looks > 2 for run in self._row_runs()
+                run and run.shows == "back" and run.clear_looks > 2 for run in self._table.row_runs()
             )
         lifted = sum(len(row.lifted) for row in record.rows.values())
         return record.being_swept or (
@@ -149,15 +144,15 @@ class Tracker:
         )
 
     def _look_for_deal(self) -> None:
-        if self._middle_is_empty(0.2):
+        if self._table.middle_is_empty(0.2):
             self._gathered = True
             self._carry_counts()
             if self._rows_are_dealt() and not self._rows_are_left_over():
                 self._start(joined=False)
-        elif self._gathered and self._is_under_way():
+        elif self._gathered and self._table.is_under_way():
             self._carry_counts()
             self._start(joined=True)
-        elif self.deal is None and not self._deals and self._both_piles_show_faces():  # a deal has just ended
+        elif self.deal is None and not self._deals and self._table.both_piles_show_faces():  # a deal has just ended
             self.estimated = self._rough = True
 
     def _carry_counts(self) -> None:
@@ -170,31 +165,8 @@ class Tracker:
             record, guessed = self.deal.record, self.share_out.counts is None
             self.estimated, self._rough = record.estimated or guessed, record.joined or record.rough or guessed
 
-    def _row_runs(self) -> Iterator[Run | None]:
-        return (watch.showing(self.now) for watches in self._rows.values() for watch in watches)
-
-    def _lain_s(self) -> float:
-        return min(run.lasted_s if run else 0.0 for run in self._row_runs() if not run or run.shows != "empty")
-
-    def _middle_is_empty(self, for_s: float) -> bool:
-        runs = [watch.showing(self.now) for watch in self._piles.values()]
-        return all(run and run.shows == "empty" and run.lasted_s >= for_s for run in runs)
-
-    def _both_piles_show_faces(self) -> bool:
-        runs = [watch.showing(self.now, 1.0) for watch in self._piles.values()]
-        return all(run and run.card and run.confidence > SURE for run in runs)
-
     def _rows_are_dealt(self) -> bool:
-        """Each row shows as many tops as its player's cards would make."""
-        for player in PLAYERS:
-            runs = [watch.showing(self.now) for watch in self._rows[player]]
-            if not all(run and run.shows != "back" for run in runs):
-                return False
-            tops = sum(run.shows == "face" for run in runs if run)
-            expected = {sum(map(bool, sizes)) for sizes in self.rules.possible_rows(self.owned[player])}
-            if tops < min(expected) or (not tops and self.estimated):
-                return False
-        return True
+        return self._table.rows_are_dealt(self.owned, self.estimated)
 
     def _rows_are_left_over(self) -> bool:
         """The piles of a blocked deal are taken before its rows are."""
@@ -204,21 +176,14 @@ class Tracker:
         unmoved = sum(bool((run := p.watch.showing(self.now)) and run.card == p.face_up[-1].card) for p in places)
         return unmoved > max(2, len(places) / 2)
 
-    def _is_under_way(self) -> bool:
-        piles = [watch.showing(self.now) for watch in self._piles.values()]
-        if not any(run and run.card and run.confidence > PLAUSIBLE and run.lasted_s > _JOIN_S for run in piles):
-            return False
-        rows = [[watch.showing(self.now, 1.0) for watch in watches] for watches in self._rows.values()]
-        return all(any(run and run.card and run.lasted_s > _JOIN_S / 2 for run in row) for row in rows)
-
     def _start(self, joined: bool) -> None:
         now, rules = self.now, self.rules
         known = not joined and not self.estimated
-        rows = {p: Row(rules, p, None if joined else self.owned[p], self._rows[p]) for p in PLAYERS}
+        rows = {p: Row(rules, p, None if joined else self.owned[p], self._table.rows[p]) for p in PLAYERS}
         record = Record(
             rules,
             rows,
-            {side: Pile(side, self._piles[side], now) for side in SIDES},
+            {side: Pile(side, self._table.piles[side], now) for side in SIDES},
             self._hands,
             now,
             not known,

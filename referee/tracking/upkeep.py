@@ -5,6 +5,7 @@ from referee.tracking.observation import Observation
 from referee.tracking.pile import Laid
 from referee.tracking.record import Record
 from referee.tracking.row import Row, RowCard
+from referee.tracking.row_looks import look_at
 from referee.tracking.rulings import Rulings
 from referee.tracking.steady import PLAUSIBLE, READABLE, SURE, TOUCHED, Run
 
@@ -25,7 +26,7 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
         elif sight.card and sight.confidence >= SURE and not any(record.hands.near(p, sight.at_mm) for p in PLAYERS):
             record.strays.add(sight.card)
     for player, row in record.rows.items():
-        for place, run in row.update(seen.t, seen.rows[player]):
+        for place, run in look_at(row, seen.t, seen.rows[player]):
             if run.card:
                 _account_for(record, rulings, row, place, run, run.card)
         record.estimated |= row.overdrawn
