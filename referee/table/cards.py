@@ -12,6 +12,7 @@ from referee.table.canvas import Canvas
 from referee.table.plane import outline_mm, project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.tracking.observation import Point
+from referee.vision.blending import is_only_table
 from referee.vision.locator import Located
 from referee.vision.quads import length_px
 from referee.vision.reader import Reader, Reading
@@ -135,6 +136,12 @@ def read_cards(
             card.readings += tuple(reader.read(picture, _outlines_px(card, canvas, in_middle(card.at_mm))))
         card.rounds, card.read_t = card.rounds + 1, t
         card.weigh()
+        if (
+            not card.face_up
+            and card.cover < _UNDER_ARM
+            and is_only_table(picture, project(canvas.to_picture, card.corners_mm))
+        ):
+            card.on_top = 0.0
     return bool(wanted)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.pixels import Floats, Image
 from referee.rules.cards import Card
+from referee.vision.blending import is_only_table
 from referee.vision.locator import Located, Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
 from referee.vision.reader import Reader
@@ -64,7 +65,9 @@ class CardFinder:
             if proposal.score * (reading.face + reading.back + 0.2) < _WORTH_A_LOOK:
                 continue
             rough = reading.corners if quick and is_convex(reading.corners) else proposal.corners
-            detections.append(_judge(proposal, (fit if quick else study)(self._reader, bgr, rough)))
+            found = _judge(proposal, (fit if quick else study)(self._reader, bgr, rough))
+            if found.card or not is_only_table(bgr, found.corners):
+                detections.append(found)
         least = MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE
         return _uncovered([each for each in _doubt_odd_sizes(detections) if each.confidence >= least])
 
@@ -97,7 +100,7 @@ def _merge(proposals: list[Located]) -> list[Located]:
 def _judge(proposal: Located, fitted: Fit) -> Detection:
     """The locator, which saw the surroundings, must agree with the reader."""
     face_up = fitted.reading.face > fitted.reading.back
-    confidence = fitted.certainty * min(1.0, proposal.score / _SURE_SCORE)
+    confidence = fitted.certainty * min(1.0, proposal.score / _SURE_SCORE) ** (0.7 if face_up else 1)
     if not face_up:
         confidence **= _SUSPICION  # Any patterned rectangle can pass for a back.
     return Detection(fitted.reading.card if face_up else None, confidence, fitted.corners)
