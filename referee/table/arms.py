@@ -15,22 +15,29 @@ from referee.vision.locator import Survey
 _MIN_HAND_CELLS = 7
 """About a third of a child's hand."""
 _MIN_ARM_CELLS = 4
+_EDGE_CELLS = 2
 _OWN_END = 0.1
 """The share of the canvas at each end, behind a row, that only that player's arms reach."""
 
 Mask: TypeAlias = NDArray[np.bool_]
 
 
-def owners(survey: Survey) -> Floats:
-    """For each cell, the share of it under A's arms and under B's. A reaches up the canvas and B down it."""
+def owners(survey: Survey, stirred: Mask) -> Floats:
+    """For each cell, the share of it under A's arms and under B's. A reaches up the canvas and B down it.
+
+    `stirred` is the cells that have changed lately.
+    """
     count, labels, stats, _ = cv2.connectedComponentsWithStats((survey.arm > 0.3).astype(np.uint8))
     depth = labels.shape[0]
     owned = np.zeros((*labels.shape, 2), np.uint8)
     for label in range(1, count):
-        _, top, _, height, area = stats[label]
+        left, top, width, height, area = stats[label]
         if area < _MIN_ARM_CELLS:
             continue
         part = labels == label
+        attached = min(left, top, labels.shape[1] - left - width, depth - top - height) <= _EDGE_CELLS
+        if not attached and stirred[part].mean() < 0.1:  # a knot in skin-coloured wood
+            continue
         from_a, from_b = top + height > (1 - _OWN_END) * depth, top < _OWN_END * depth
         of_a = _part_of_a(part, survey) if from_a and from_b else part & (depth - top - height < top)
         owned[of_a, 0], owned[part & ~of_a, 1] = 1, 1

@@ -15,11 +15,13 @@ from referee.table.plane import outline_mm, project
 from referee.table.sizes import CARD_WIDTH_MM
 from referee.tracking.observation import Hand, Observation, Sight
 from referee.tracking.steady import PLAUSIBLE, SURE
-from referee.vision.locator import STRIDE, Locator
+from referee.vision.blending import is_only_table
+from referee.vision.locator import STRIDE, Locator, Survey
 from referee.vision.reader import Reader
 
 _CHANGE = 0.05
 """The change in a cell, as a share of the brightness of a card, that is more than noise."""
+_STIRRED_S = 0.6
 
 
 def _grid(reach: float) -> Floats:
@@ -46,6 +48,10 @@ class Observer:
         self._cells: Image | None = None
         self._maps: Floats = np.zeros((1, 1, 3), np.float32)
         """For each cell, the share under A's arms, under B's, and showing card."""
+        self._surveyed: Survey | None = None
+        self._changed_t: Floats = np.zeros((1, 1))
+        """When each cell last changed."""
+        self._arms_t = 0.0
         self._hands: list[Hand] = []
         self._bare: dict[Spot, Sight] = {}
 
@@ -61,13 +67,17 @@ class Observer:
         self.is_still = changed is None
         if changed is not None:
             self._survey(flat, changed, t)
+        # Once more when the table has come to rest, to drop what only looked like an arm.
+        arms_due = changed is not None or self._arms_t <= self._changed_t.max() + _STIRRED_S < t
+        if arms_due:
+            self._place_arms(t)
         if read_cards(self.cards, self._reader, picture, self.canvas, self.layout.in_middle, t):
             shift = self.layout.shift_of([(card.card, card.at_mm) for card in self.cards if card.confidence > SURE])
             if shift is not None:
                 self.move(self.canvas.to_picture @ shift)
                 return None
         self.shown, self.loose = self.layout.assign(self.cards, t)
-        if changed is not None or any(spot not in self._bare for spot in self.layout.spots()):
+        if arms_due or any(spot not in self._bare for spot in self.layout.spots()):
             self._bare = self._bare_sights(picture)
         sights = {spot: _sight(self.shown[spot]) if spot in self.shown else self._bare[spot] for spot in self._bare}
         for spot, sight in sights.items():
@@ -99,17 +109,26 @@ class Observer:
         return np.asarray(cv2.resize(changed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.float32)
 
     def _survey(self, flat: Image, changed: Floats, t: float) -> None:
-        survey = self._locator.survey(flat)
-        owned = owners(survey)
-        self._maps = np.dstack([owned, survey.card]).astype(np.float32)
-        self._hands = find_hands(survey, owned, self.canvas)
-        cards = on_table(survey.cards, self.canvas, t)
+        self._surveyed = self._locator.survey(flat)
+        shape = self._surveyed.arm.shape
+        stirred = cv2.resize(changed, shape[::-1]) > 0
+        self._changed_t = np.where(stirred, t, self._changed_t if self._changed_t.shape == shape else t)
+        cards = on_table(self._surveyed.cards, self.canvas, t)
         if cards:
             quads = np.array([card.corners_mm for card in cards])
             cards = carry_over(cards, self.cards, (self._sample(changed, quads, _WHOLE) > 0.02).tolist())
-            for card, (of_a, of_b, _) in zip(cards, self._sample(self._maps, quads, _WHOLE).tolist(), strict=True):
-                card.cover, card.under = _cover(of_a, of_b)
         self.cards = cards
+
+    def _place_arms(self, t: float) -> None:
+        survey, self._arms_t = self._surveyed, t
+        assert survey is not None
+        owned = owners(survey, self._changed_t >= t - _STIRRED_S)
+        self._maps = np.dstack([owned, survey.card]).astype(np.float32)
+        self._hands = find_hands(survey, owned, self.canvas)
+        if self.cards:
+            shares = self._sample(self._maps, np.array([card.corners_mm for card in self.cards]), _WHOLE)
+            for card, (of_a, of_b, _) in zip(self.cards, shares.tolist(), strict=True):
+                card.cover, card.under = _cover(of_a, of_b)
 
     def _sample(self, cells: Floats, quads_mm: Floats, weights: Floats) -> Floats:
         points = self.canvas.to_cells(weights @ quads_mm)
@@ -137,6 +156,8 @@ class Observer:
                 and cover < 0.45
                 and card < (0.65 if cover < 0.03 and spot not in started else 0.25 * (1 - cover) ** 2)
             )
+            if visible and not empty and cover < 0.03 and spot not in started:
+                empty = is_only_table(picture, project(self.canvas.to_picture, outline_mm(np.array(spot.at_mm))))
             sights[spot] = Sight("empty" if empty else "hidden", spot.at_mm, cover=cover, under=under)
         return sights
 

@@ -85,7 +85,7 @@ class Landings:
         """A card first seen long after its owner's hand came landed during that visit."""
         visits = self._record.hands.visits(pile.side, landing.blind_since, landing.t, player)
         t = min(landing.t, visits[-1].end, visits[-1].start + _LETS_GO_S) if visits else landing.t
-        return max(t, pile.top.t) if pile.top else t
+        return max(t, min(landing.blind_since, landing.t), pile.top.t if pile.top else 0.0)
 
     def _lay(self, pile: Pile, laid: Laid, run: Run | None) -> None:
         laid.run = run

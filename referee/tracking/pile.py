@@ -36,6 +36,12 @@ class Laid:
     called: bool = False
     """It is a spit card that answered a call."""
 
+    @property
+    def sureness(self) -> float:
+        """A legal play that nothing else could be is as sure as the card was in its row, however it reads now."""
+        vouched = self.kind == "play" and self.certain
+        return max(self.confidence, self.source.confidence if vouched and self.source else 0.0)
+
     def lies_as(self, sight: Sight, slack: float = 1.0) -> bool:
         return self.run is not None and lie_alike(self.run.sight, sight, slack)
 

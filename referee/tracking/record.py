@@ -136,7 +136,7 @@ class Record:
     def doubt_may_hide_a_move(self) -> bool:
         """Some top is read so poorly that it may be a card that would play."""
         piles = [
-            _could_be(top.card, top.confidence, pile.watch.steady) for pile in self.piles.values() if (top := pile.top)
+            _could_be(top.card, top.sureness, pile.watch.steady) for pile in self.piles.values() if (top := pile.top)
         ]
         places = (place for row in self.rows.values() for place in row.places if place.face_up)
         stocks = [_could_be(p.face_up[-1].card, p.face_up[-1].confidence, p.watch.steady) for p in places]

@@ -101,11 +101,12 @@ class Spits:
 
     def _close(self) -> None:
         record, lone = self._record, self._lone_spit
-        if self.spat_t is None or record.now - self.spat_t < _JOINS_SPIT_S:
+        declined = lone is not None and lone.foul and self._opponent_played_on(lone.laid)
+        if self.spat_t is None or (record.now - self.spat_t < _JOINS_SPIT_S and not declined):
             return
         overdue = record.now - self.spat_t >= 2 * _JOINS_SPIT_S
         # Only piles in plain view show that the other card never came.
-        in_view = all(pile.shows_top(record.now) for pile in record.piles.values())
+        in_view = declined or all(pile.shows_top(record.now) for pile in record.piles.values())
         if not in_view and not overdue:
             return
         if lone:
@@ -119,6 +120,11 @@ class Spits:
         elif not self._account_for_the_missing(self.spat_t) and not overdue:
             return
         self._end()
+
+    def _opponent_played_on(self, spat: Laid) -> bool:
+        """Their next card was a play, so they were not about to spit."""
+        tops = (pile.top for pile in self._record.piles.values() if pile.top)
+        return any(top.kind == "play" and top.certain and top.player != spat.player and top.t > spat.t for top in tops)
 
     def _account_for_the_missing(self, spat_t: float) -> bool:
         """Settle why a player who was called to spit has shown no card. False if it may yet come."""
