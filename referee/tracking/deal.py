@@ -118,7 +118,7 @@ class DealTracker:
         elif record.settled and record.now - max(self.called_t, record.hands.busy_t) > _SPIT_AGAIN_S:
             for row in record.rows.values():
                 row.run_out()
-            return Ending(self._stalled_t, None)
+            return Ending(max(self._stalled_t, record.last_move_t), None)
         return None
 
     def _call_again(self) -> None:

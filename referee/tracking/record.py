@@ -40,7 +40,7 @@ class Record:
     to_spit: set[Player] = field(default_factory=set)
     """The players from whom a spit card is due."""
     strays: set[Card] = field(default_factory=set)
-    """The cards that have been seen lying at no place."""
+    """The cards that have been seen lying at no place, or have left a row and never turned up."""
     changed_t: float = 0.0
     """When a card last landed or left a pile."""
     events: list[Event] = field(default_factory=list)

@@ -20,6 +20,8 @@ class ShareOut:
         self._judge = SlapJudge(ending.t, record.tops)
         self._takers: Mapping[Side, Player] = {}
         self._sides = [side for side, pile in record.piles.items() if len(pile)]
+        names = [laid.card for pile in record.piles.values() for laid in pile.laid]
+        record.estimated |= len(set(names)) < len(names) and not record.rules.own_decks
         if ending.called:
             record.emit("deal_end", ending.t, player=ending.cleared)
         if record.rules.own_decks:

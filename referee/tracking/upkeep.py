@@ -162,4 +162,5 @@ def _write_off(record: Record, row: Row, known: RowCard) -> None:
         record.emit("resync", now, reason="table", player=row.player, card=known.card, pile=pile.side)
     elif place.face_up or missing_s > (3 * _LOST_S if place.more else _COVERED_S):
         record.estimated |= known.confidence >= SURE
+        record.strays.add(known.card)
         row.forget(known)

@@ -58,8 +58,8 @@ def test_faces_and_a_back_are_learned_with_no_network_and_no_installs(
     assert sorted(path.name for path in (home / "decks").iterdir()) == ["odd.png", "odd.spitdeck"]
     assert list(tmp_path.iterdir()) == [spread]
     assert store.load_deck("odd").accuracy == pytest.approx(after / 100, abs=0.001)
-    built_in, learned = (Exam(Deck("", {}, foreign.backs), 10).mark(store.load_reader(name)) for name in (None, "odd"))
-    assert learned.accuracy >= built_in.accuracy + 0.3
+    built_in, learned = (Exam(Deck("", {}, foreign.backs), 30).mark(store.load_reader(name)) for name in (None, "odd"))
+    assert learned.accuracy >= max(0.9, built_in.accuracy + 0.1)
 
 
 @pytest.fixture(scope="module")
