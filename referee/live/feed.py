@@ -9,7 +9,7 @@ from referee.errors import RefereeError
 from referee.live.watch import Watch
 from referee.source import Frame, LiveSource, Source
 
-_BACKLOG_BYTES, _BACKLOG_S = 85_000_000, 1.0
+_BACKLOG_FRAMES, _BACKLOG_BYTES, _BACKLOG_S = 30, 85_000_000, 1.0
 """A recording may run this far ahead of the engine, so that one slow frame does not change which frames are seen."""
 _STARVED_S = 5.0
 """Once the backlog has overflowed the machine is too slow for it, and for this long only the newest frame is kept."""
@@ -87,7 +87,7 @@ class Feed:
     def _play(self, source: Source) -> None:
         began_at = None
         for frame in source:
-            self._most_waiting = self._most_waiting or max(2, _BACKLOG_BYTES // frame.image.nbytes)
+            self._most_waiting = self._most_waiting or min(_BACKLOG_FRAMES, _BACKLOG_BYTES // frame.image.nbytes)
             began_at = began_at or time.perf_counter()
             if self.paused:
                 while self.paused and not self._stop.wait(0.05):

@@ -25,6 +25,8 @@ _UNDER_ARM = 0.1
 _CLEAR = 0.06
 _FINGER_DOUBT, _COVERED_DOUBT = 0.3, 0.4
 _GOOD_FIT = 0.85
+_UNREAD = 0.4
+"""A back, or a face read no better than this, may be a pattern in the cloth."""
 _SEARCH_DEG = ((0, -18, 18, -36, 36), (0, -55, 55, 90))
 
 
@@ -136,11 +138,8 @@ def read_cards(
             card.readings += tuple(reader.read(picture, _outlines_px(card, canvas, in_middle(card.at_mm))))
         card.rounds, card.read_t = card.rounds + 1, t
         card.weigh()
-        if (
-            not card.face_up
-            and card.cover < _UNDER_ARM
-            and is_only_table(picture, project(canvas.to_picture, card.corners_mm))
-        ):
+        unread = card.confidence < _UNREAD and card.cover < _UNDER_ARM
+        if unread and is_only_table(picture, project(canvas.to_picture, card.corners_mm)):
             card.on_top = 0.0
     return bool(wanted)
 

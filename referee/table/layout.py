@@ -17,6 +17,7 @@ from referee.tracking.steady import SURE, TOUCHED
 ON_TOP = 0.5
 _PILE_REACH_MM = 58.0
 _SETTLED_S = 0.25
+_STARTED_S = 0.5
 _ADOPT_S = 1.2
 """How long a card must lie beside a pile that shows nothing before the pile is taken to have moved there."""
 _MOVED_MM = 12.0
@@ -32,6 +33,8 @@ class Spot:
     landmark: tuple[Card, Point] | None = None
     """The last card seen at rest here, and where: these tell a bumped camera from a moved card."""
     empty_since: float | None = None
+    glimpsed_t: float | None = None
+    """For a spit pile where no sure face has yet lain for long: when a card last showed there."""
 
 
 class Layout:
@@ -118,6 +121,8 @@ class Layout:
 
     def follow(self, shown: dict[Spot, TableCard], t: float) -> None:
         for spot, card in shown.items():
+            if not spot.anchored or spot.glimpsed_t is not None:
+                spot.glimpsed_t = None if card.confidence > SURE and t - card.since > _STARTED_S else t
             if card.cover > TOUCHED or t - card.since < (_SETTLED_S if spot.anchored else 0.05):
                 continue
             landmark = (card.card, card.at_mm) if card.card and card.confidence > SURE else None
@@ -140,8 +145,11 @@ class Layout:
 
     def _free_piles(self, t: float) -> None:
         piles = self.piles.values()
+        for spot in piles:
+            if spot.anchored and spot.glimpsed_t is not None and t - spot.glimpsed_t > _ADOPT_S:
+                spot.anchored = False  # a card that only paused there, while the rows were dealt
         gone = all(spot.empty_since is not None and t - spot.empty_since > _ADOPT_S for spot in piles)
-        if gone or not all(self.in_middle(spot.at_mm) for spot in piles):
+        if gone or not any(spot.anchored for spot in piles) or not all(self.in_middle(spot.at_mm) for spot in piles):
             x, y = np.mean([spot.at_mm for spot in self.stock_spots()], axis=0).tolist()
             for side, sign in zip(SIDES, (-1, 1), strict=True):
                 self.piles[side].at_mm, self.piles[side].anchored = (x + sign * PILE_OFFSET_MM, y), False

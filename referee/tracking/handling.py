@@ -11,6 +11,7 @@ from referee.tracking.trails import Trail
 
 _TWO_HANDS_S = 0.9
 """Cards that land further apart than this were played by someone who changed hands, which is allowed."""
+_ROUND_TRIP_S = 0.35
 _RESTING_MM = 22.0
 
 
@@ -42,6 +43,14 @@ class Handling:
 
     def _by_two_hands(self, player: Player, first: Laid, second: Laid, second_left_t: float) -> bool:
         trails = self._record.hands.trails[player]
+        # A hand that passes close to a resting one can swap trails with it, and so seem to be two.
+        start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
+        if trails.rests(start, end, _RESTING_MM):
+            return False
+        # Two hands that overlap are seen as one, but one could not have gone back for the second card so soon.
+        too_quick = second_left_t > first.t - 0.03 and second.t - first.t < _ROUND_TRIP_S
+        if too_quick and first.run and second.run and self._record.hands.was_out(player, start, end, -0.7, hands=2):
+            return True
         ones, others = self._carriers(player, first), self._carriers(player, second)
         if any(ones[trail] != others[trail] for trail in ones.keys() & others.keys()):
             return False  # one hand made two trips
@@ -50,11 +59,7 @@ class Handling:
         hands = self._record.hands
         both_out = hands.was_out(player, first.t - 0.05, first.t + 0.08, 0.55, hands=2)
         both_out |= hands.was_out(player, second.t + 0.03, second.t + 0.2, hands=2)
-        if second.t - first.t > 0.4 and both_out:
-            return False  # with only one card landing, the other hand is out for something else
-        # A hand that passes close to a resting one can swap trails with it, and so seem to be two.
-        start, end = min(first.t - 0.25, second_left_t - 0.3), second.t + 0.05
-        return not trails.rests(start, end, _RESTING_MM)
+        return not (both_out and second.t - first.t > 0.4)  # or the other hand is out for something else
 
     def _carriers(self, player: Player, laid: Laid) -> dict[Trail, float]:
         """The hands that stopped at a card in the row and then came out as it landed, and when they came."""

@@ -141,7 +141,7 @@ class HandHistory:
         (path,) = active
         trips = sum(before.reach <= TOSSING < after.reach for before, after in pairwise(path))
         stay = [step.reach for step in path if first_t - 0.04 <= step.t <= second_t + 0.04]
-        return trips == 1 and path[0].reach <= TOSSING and min(stay, default=0.0) > 0.5
+        return trips == 1 and path[0].reach <= TOSSING and min(stay, default=0.0) > OUT
 
     def origin(self, player: Player, landed_t: float) -> Point | None:
         """Where the hand that brought a card to a pile set out from, if that was seen."""

@@ -35,6 +35,8 @@ class Landings:
         record = self._record
         hand = origins.hand_at(record, pile, landing.run)
         source = origins.source_of(record, landing, hand)
+        if source and source.lifted_t is not None and source.card == landing.card and not record.rules.own_decks:
+            landing.source = source  # its leaving the row bears the reading out
         on_its_twin = pile.top is not None and pile.top.card == landing.card and not record.to_spit
         if pile.top and on_its_twin and not (source and source.lifted_t and source.seen_t <= landing.t + 0.05):
             pile.top.run = landing.run  # the top has only shifted

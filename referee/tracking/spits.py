@@ -131,8 +131,9 @@ class Spits:
         record = self._record
         for player in sorted(record.to_spit):
             row = record.rows[player]
-            came = any(record.hands.visits(side, spat_t - _AHEAD_S, spat_t + 0.6, player) for side in SIDES)
+            came = [side for side in SIDES if record.hands.visits(side, spat_t - _AHEAD_S, spat_t + 0.6, player)]
             if record.rules.own_decks and came:  # it landed on its twin, or was covered unread
+                record.piles[came[0]].unseen += bool(row.spit_cards)
                 row.spit_cards = max(0, row.spit_cards - 1)
             elif row.spit_cards <= record.count_doubt and not came:
                 row.run_out()

@@ -41,8 +41,8 @@ class Tracker:
         self._hands = HandHistory()
         self._recent: deque[Observation] = deque(maxlen=90)
         self._announced = False
-        self._gathered = True
-        """The last deal's cards have left the table."""
+        self._gathered = self._rows_gone = True
+        """The last deal's piles, and its rows, have left the table."""
         self._deals = 0
 
     def update(self, seen: Observation) -> list[Event]:
@@ -111,7 +111,7 @@ class Tracker:
             self._announce(deal)
         if ending:
             self.share_out = ShareOut(record, ending, self._recent)
-            self._gathered = False
+            self._gathered = self._rows_gone = False
         elif self._is_abandoned(record):
             self.estimated |= record.joined or bool(record.estimated and record.tops)
             self._rough = self.estimated
@@ -147,7 +147,8 @@ class Tracker:
         if self._table.middle_is_empty(0.2):
             self._gathered = True
             self._carry_counts()
-            if self._rows_are_dealt() and not self._rows_are_left_over():
+            self._rows_gone |= self.deal is None or self._rows_have_gone(self.deal.record)
+            if self._rows_gone and self._rows_are_dealt():
                 self._start(joined=False)
         elif self._gathered and self._table.is_under_way():
             self._carry_counts()
@@ -168,13 +169,11 @@ class Tracker:
     def _rows_are_dealt(self) -> bool:
         return self._table.rows_are_dealt(self.owned, self.estimated)
 
-    def _rows_are_left_over(self) -> bool:
-        """The piles of a blocked deal are taken before its rows are."""
-        if self.deal is None:
-            return False
-        places = [place for row in self.deal.record.rows.values() for place in row.places if place.face_up]
-        unmoved = sum(bool((run := p.watch.showing(self.now)) and run.card == p.face_up[-1].card) for p in places)
-        return unmoved > max(2, len(places) / 2)
+    def _rows_have_gone(self, record: Record) -> bool:
+        """The piles of a blocked deal are taken before its rows are, which must not pass for the next deal's."""
+        places = [place for row in record.rows.values() for place in row.places if place.face_up]
+        changed = sum(bool((run := p.watch.showing(self.now)) and run.card != p.face_up[-1].card) for p in places)
+        return changed >= len(places) / 2 - 1
 
     def _start(self, joined: bool) -> None:
         now, rules = self.now, self.rules

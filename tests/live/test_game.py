@@ -67,6 +67,7 @@ class PatientVoice(Voice):
 
 
 def test_video_in_and_sound_out_with_the_same_events_as_review(opening_video, tmp_path, monkeypatch):
+    monkeypatch.setattr(feed, "_BACKLOG_BYTES", 10**11)
     monkeypatch.setattr(feed, "_BACKLOG_FRAMES", 10_000)  # a busy test machine is not what is being tested
     monkeypatch.setattr(feed, "_BACKLOG_S", 10_000)
     ear, witness, setup = Ear(), Witness(), Setup(names={"A": "Ann", "B": '<b>Zoë</b> "O\'Neil"'})

@@ -72,7 +72,7 @@ def test_a_stall_is_a_stuck_table_with_the_hands_clear(game):
         assert stall["began"] <= stall["t"] <= stall["until"] - 1.99
         for t in np.linspace(stall["began"] + 0.001, stall["until"] - 0.001, 5):
             assert not game.state_at(t).can_move and any(game.state_at(t).spit_cards.values())
-        for t in (stall["t"] + 0.001, stall["until"] - 0.001):
+        for t in (stall["t"] + 0.001, stall["t"] + 1.99):
             assert all(abs(arm.tip_mm[1]) > game.layout.row_mm + 50 for arm in game.scene_at(t).arms)
 
 

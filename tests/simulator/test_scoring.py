@@ -8,6 +8,7 @@ PLAY = {"t": 5.0, "type": "play", "player": "A", "card": "5H", "on": "4C", "pile
 STALL = {"t": 5.0, "type": "stall", "began": 4.5, "until": 7.5}
 FOUL = {"t": 5.0, "type": "foul", "player": "B", "reason": "two_cards"}
 DEAL = {"t": 5.0, "type": "deal", "cards": {"A": 20, "B": 32}}
+BLOCKED = {"t": 5.0, "type": "deal_end", "player": None}
 GUESS = {"cards": {"A": 21, "B": 31}, "estimated": True}
 SLAP = {"t": 5.0, "type": "slap", "player": "A", "pile": "left"}
 
@@ -33,7 +34,11 @@ def test_the_truth_itself_scores_perfectly():
         (STALL, {"decided": 7.6}, 0, 1),
         (FOUL, {"reason": "two_hands"}, 0, 1),
         (FOUL, {"player": "A"}, 0, 1),
-        (DEAL, GUESS, 0, 1),
+        (DEAL, GUESS, 0, 0),
+        (DEAL, GUESS | {"estimated": None}, 0, 1),
+        (DEAL, GUESS | {"cards": {"A": 23, "B": 29}}, 0, 1),
+        (BLOCKED, {"type": "stall", "estimated": True}, 0, 0),
+        (BLOCKED, {"type": "stall"}, 0, 1),
         (DEAL | {"countable": False}, GUESS, 1, 0),
         (DEAL | {"countable": False}, GUESS | {"estimated": None}, 0, 1),
         (SLAP, {"player": None}, 0, 0),
