@@ -20,6 +20,7 @@ _SETTLED_S = 0.25
 _STARTED_S = 0.5
 _ADOPT_S = 1.2
 """How long a card must lie beside a pile that shows nothing before the pile is taken to have moved there."""
+_OFF_LINE_MM = 0.7 * CARD_LENGTH_MM
 _MOVED_MM = 12.0
 _LANDMARK_S = 5.0
 """A hard bump makes every place look empty, so landmarks outlast their cards by this much."""
@@ -110,6 +111,8 @@ class Layout:
             spots, wait_s = [spot for spot in self.piles.values() if spot.anchored], _ADOPT_S
         else:
             spots, wait_s = self.rows["A" if card.at_mm[1] > 0 else "B"], _SETTLED_S
+            if abs(card.at_mm[1] - np.median([spot.at_mm[1] for spot in spots])) > _OFF_LINE_MM:
+                return None  # spit cards, or a heap being dealt from
         if t - card.since < wait_s:
             return None
         free = [
