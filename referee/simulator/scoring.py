@@ -87,7 +87,7 @@ def _hedges(true: Record, told: Record) -> bool:
         return False
     if told["type"] == "stall":
         return true["type"] == "deal_end" and true["player"] is None and told["decided"] > true["t"] - _HANDS_CLEAR_S
-    return true["type"] == told["type"] and abs(true["cards"]["A"] - told["cards"]["A"]) <= _ABOUT
+    return bool(true["type"] == told["type"] and abs(true["cards"]["A"] - told["cards"]["A"]) <= _ABOUT)
 
 
 def _same(true: Record, told: Record) -> bool:

@@ -167,3 +167,16 @@ def test_an_impossible_count_is_refused():
     table = a_clears()
     with pytest.raises(RefereeError, match="from 1 to 51"):
         corrections.correct_count(table.tracker, "A", 60)
+
+
+def test_the_rows_of_a_blocked_deal_are_not_the_next_deal():
+    table = Table("2H 3H 5H 8H", B_ROW, FOUR)
+    table.spit("10S", "10C")
+    for player in "AB":
+        corrections.correct_count(table.tracker, player, 11)
+    table.wait(1.0)
+    table.spit("JS", "JC")
+    table.wait(2.0)
+    table.piles = {"left": [], "right": []}
+    table.wait(3.0)
+    assert table.told("deal", "deal_end") == ["deal", "deal_end"]

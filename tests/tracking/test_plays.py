@@ -182,3 +182,27 @@ def test_a_stack_that_was_never_seen_to_be_made_is_played_a_card_at_a_time():
     table.play("A", 1, "right")
     table.wait(3.0)
     assert table.told(*CARDS) == ["play A 6H on 5S", "play A 6D on 7H"]
+
+
+def test_a_card_on_its_twin_is_called():
+    table = Table("6H 7S QD 9C", "6H 5C KS 10H", ["own-decks"])
+    table.spit("5S", "QH")
+    table.play("A", 0, "left", leaves="_")
+    table.hidden.add("left")
+    table.play("B", 0, "left", leaves="_")
+    table.hidden.clear()
+    table.wait(1.5)
+    assert table.told(*CARDS) == ["play A 6H on 5S", "illegal_play B 6H on 6H too_late"]
+
+
+def test_a_card_held_by_its_edge_with_unseen_fingers_was_never_played(table):
+    name = table.pick("A", 3)
+    table.move("A", (-70.0, 105.0))
+    table.held["left"] = (name, 90)
+    table.wait(0.8)
+    table.held.clear()
+    table.move("A", table.place_at("A", 3))
+    table.rows["A"][3] = name
+    table.withdraw("A")
+    table.wait(2.0)
+    assert table.told(*CARDS) == []

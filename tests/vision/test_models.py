@@ -8,14 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.art import draw_logo
 from referee.errors import RefereeError
-from referee.rules import DECK
+from referee.rules import DECK, Card
 from referee.storage import bundled
 from referee.training import crops
-from referee.training.props import Props
+from referee.training.props import Props, Sprite
 from referee.training.stage import points, rectangle
+from referee.vision.blending import is_only_table
 from referee.vision.edges import snap_to_edges
 from referee.vision.locator import CARD_LENGTH_PX, STRIDE, Locator
+from referee.vision.mirror import is_mirrored
 from referee.vision.quads import decode_shape, encode_shape
 from referee.vision.reader import CROP_CORNERS, Reader
 
@@ -70,7 +73,7 @@ def test_the_reader_names_a_whole_deck_and_notices_a_mirror(table, art, reader, 
     chances, misread = [], 0
     for card in DECK:
         view = table(size_px=180, card_px=100)
-        view.deck = art.decks[1]  # It has two indices. With four, the reader does not notice a mirror.
+        view.deck = art.decks[1]  # It has two indices, so a single card is enough.
         quad, picture = view.lay(str(card), angle=card.index), view.picture
         if mirrored:
             quad, picture = (quad * (-1, 1) + (179, 0))[[1, 0, 3, 2]], cv2.flip(picture, 1)
@@ -79,6 +82,39 @@ def test_the_reader_names_a_whole_deck_and_notices_a_mirror(table, art, reader, 
         chances.append(reading.mirrored)
     assert misread <= (3 if mirrored else 0)
     assert np.mean(chances) == pytest.approx(float(mirrored), abs=0.1)
+
+
+@pytest.mark.parametrize("deck", range(3))
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_ten_cards_show_whether_a_picture_is_mirrored_whatever_the_deck(table, art, reader, deck, mirrored):
+    view = table(size_px=600, card_px=110)
+    view.deck = art.decks[deck]
+    names = ["2C", "4D", "5S", "7H", "9C", "10D", "JS", "QH", "KC", "3S"]
+    quads = [view.lay(name, complex(n % 5 - 2, 1.4 * (n // 5) - 0.7)) for n, name in enumerate(names)]
+    picture = view.picture
+    if mirrored:
+        quads, picture = [(quad * (-1, 1) + (599, 0))[[1, 0, 3, 2]] for quad in quads], cv2.flip(picture, 1)
+    assert is_mirrored(reader, picture, quads) == mirrored
+
+
+def test_an_ace_of_spades_is_read_through_its_makers_logo(table, art, reader):
+    rng, read = np.random.default_rng(0), []
+    for _ in range(20):
+        view = table(size_px=180, card_px=110)
+        face, logo = view.deck.faces[Card.parse("AS")].copy(), draw_logo(rng)
+        middle = np.s_[:, face.shape[1] // 4 : -face.shape[1] // 4]
+        face[middle] = logo[middle]
+        view.stage.lay_card(Sprite(face), None, 0j, 0.3)
+        read.append(str(reader.read(view.picture, [view.stage.laid[0].quad])[0].card))
+    assert read.count("AS") >= 19
+
+
+def test_a_frame_ruled_on_the_table_is_not_a_back_but_a_back_beside_it_is(table):
+    view = table(size_px=400, card_px=100)
+    view.stage.rule(-1 + 0j, 0, 0.7, 1)
+    back = view.lay("back", 1)
+    assert is_only_table(view.picture, view.stage.project(rectangle(-1 + 0j, 0, 0.7)))
+    assert not is_only_table(view.picture, back)
 
 
 def test_the_reader_corrects_a_rough_outline(table, reader):
@@ -105,9 +141,9 @@ def test_accuracy_and_confidence_do_not_slip_on_hard_views(art, reader):
             (reading,) = reader.read(crop, [CROP_CORNERS])
             right.append(reading.card.index == label[crops.SUIT] * 13 + label[crops.RANK])
             confidences.append(reading.scores.max())
-    assert np.mean(right) > 0.78
+    assert np.mean(right) > 0.84
     assert np.mean(confidences) == pytest.approx(np.mean(right), abs=0.05)
-    assert np.mean(np.array(right)[np.array(confidences) > 0.95]) > 0.94
+    assert np.mean(np.array(right)[np.array(confidences) > 0.95]) > 0.965
 
 
 @pytest.mark.parametrize("keep", [0, 1000, None], ids=["empty", "cut short", "the other model"])
