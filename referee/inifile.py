@@ -12,9 +12,12 @@ FORMAT = 1
 LARGEST_BYTES = 100_000
 
 
-def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]]) -> dict[str, Any]:
-    """Each key in the file, through its parser. A parser says what is wrong by raising ValueError or RefereeError."""
-    ini = configparser.ConfigParser(interpolation=None)
+def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text: bool = True) -> dict[str, Any]:
+    """Each key in the file, through its parser. A parser says what is wrong by raising ValueError or RefereeError.
+
+    In `free_text`, such as a player's name, a # or a quotation mark is part of the value.
+    """
+    ini = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=None if free_text else ("#", ";"))
     try:
         if path.stat().st_size > LARGEST_BYTES:
             raise RefereeError(f"{path} is over {LARGEST_BYTES // 1000} kB, too large for a file of settings.")
@@ -32,7 +35,8 @@ def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]]) -> dict[st
     except configparser.Error as error:
         raise RefereeError(f"{path}: {error}") from None
 
-    texts = {key.replace("-", "_"): text for section in ini.values() for key, text in section.items()}
+    quotes = "" if free_text else "\"'"
+    texts = {key.replace("-", "_"): text.strip(quotes) for section in ini.values() for key, text in section.items()}
     if (stated := texts.pop("format", str(FORMAT))) != str(FORMAT):
         raise RefereeError(f"{path}, key 'format': this version reads format {FORMAT}, not {stated!r}.")
     values = {}

@@ -1,5 +1,7 @@
 """Settings and profiles, as users edit and save them."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -112,3 +114,10 @@ def test_a_profile_name_cannot_leave_its_folder(home):
 
 def test_the_example_profile_loads():
     assert load_profile(str(bundled("calibration") / "example-profile.ini")).size_mm == (420, 380)
+
+
+def test_a_profile_may_have_quotes_and_comments_after_its_values(tmp_path):
+    example = bundled("calibration") / "example-profile.ini"
+    edited = tmp_path / "edited.ini"
+    edited.write_text(re.sub(r"(?m)^(\w+ = )(.*)$", r'\1"\2"  # checked', example.read_text()))
+    assert load_profile(str(edited)) == load_profile(str(example))
