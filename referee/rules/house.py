@@ -74,6 +74,10 @@ class Rules:
     def fits(self, card: Card, on: Card) -> bool:
         return self.fault(card, on) is None
 
+    def bridges(self, card: Card, below: Card, above: Card) -> bool:
+        """Lying between the two, `card` would make both plays legal."""
+        return self.fits(card, below) and self.fits(above, card)
+
     def row_sizes(self, cards: int, by_layer: bool = False) -> tuple[int, ...]:
         """The stock piles, from the left, of a player who owns `cards`. A short row depends on how it is dealt."""
         seats = [(place, layer) for place, size in enumerate(self.stock_sizes) for layer in range(size)]

@@ -81,11 +81,7 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
         return None
     # A card that is only out of sight under an arm is a suspect if its owner's hand was here, and had cause to be.
     reached = bool(visits) or record.hands.blind_t > start
-    bridges = (
-        pile.top is not None
-        and record.rules.fits(known.card, pile.top.card)
-        and record.rules.fits(landing.card, known.card)
-    )
+    bridges = pile.top is not None and record.rules.bridges(known.card, pile.top.card, landing.card)
     in_the_air = known.seen_t > known.in_row_t and known.seen_t > landing.blind_since - 0.3
     rival = source is None or known.player != source.player
     if not (in_the_air or (reached and (known.lifted_t is not None or bridges or rival))):

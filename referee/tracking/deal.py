@@ -7,7 +7,7 @@ from referee.tracking.hints import Hints
 from referee.tracking.landings import Landings
 from referee.tracking.observation import Observation
 from referee.tracking.pile import ILLEGAL_STANDS_S
-from referee.tracking.record import Record
+from referee.tracking.record import NEARLY_OUT, Record
 from referee.tracking.rulings import Rulings
 from referee.tracking.steady import SURE
 from referee.tracking.upkeep import follow_rows
@@ -17,7 +17,6 @@ _STALL_S = 0.4
 _STALL_HOVERING_S = 1.3
 """The same for players whose hands hang over their rows."""
 _SPIT_AGAIN_S = 5.0
-_NEARLY_OUT = 3
 
 
 class DealTracker:
@@ -110,7 +109,7 @@ class DealTracker:
     def _await_spit(self) -> Ending | None:
         """Players who were thought to have next to no spit cards, and make no move to spit, have none."""
         record = self.record
-        nearly_out = record.count_doubt and all(row.spit_cards <= _NEARLY_OUT for row in record.rows.values())
+        nearly_out = record.count_doubt and all(row.spit_cards <= NEARLY_OUT for row in record.rows.values())
         if self.called_t is None or not nearly_out or self.rulings.spits.spat_t is not None:
             self._call_again()
         elif not record.rules.own_decks and any(pile.is_taken(record.now) for pile in record.piles.values()):

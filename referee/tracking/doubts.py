@@ -33,7 +33,7 @@ def _may_be_bridged(record: Record, pile: Pile, landing: Landing, source: RowCar
     if top is None or rules.fits(landing.card, top.card):
         return False
     for known in record.row_cards():
-        bridges = rules.fits(known.card, top.card) and rules.fits(landing.card, known.card)
+        bridges = rules.bridges(known.card, top.card, landing.card)
         if not bridges or known is source or any(suspect.source is known for suspect in found):
             continue
         visited = record.hands.visits(pile.side, landing.blind_since - 0.1, landing.t - _QUICKEST_S, known.player)

@@ -33,7 +33,7 @@ def cleared(record: Record) -> Ending | None:
         played = [laid for pile in record.piles.values() for laid in pile.laid if laid.source and laid.player == player]
         last = max(played, key=lambda laid: laid.t, default=None)
         if last is None or not _row_is_bare(
-            record, player, counted_out=not (left or record.count_doubt or row.unseen_plays), last_t=last.t
+            record, player, counted_out=not (left or record.count_doubt or row.has_unseen_plays), last_t=last.t
         ):
             continue
         if not record.settled and record.now - last.t < IN_FLIGHT_S:

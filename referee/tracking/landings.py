@@ -100,5 +100,5 @@ class Landings:
             row = self._record.rows[laid.source.player]
             _, glimpse = row.glimpses.get(laid.card, (0, None))
             laid.certain &= glimpse is not None and glimpse.card == laid.card and glimpse.confidence >= SURE
-            row.unseen_plays, row.unseen_play_t = row.unseen_plays + 1, laid.t
+            row.unseen_play_t = laid.t
         self._rulings.play(pile, laid)

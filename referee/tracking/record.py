@@ -15,6 +15,8 @@ from referee.tracking.steady import READABLE, SURE, Run
 
 LATE_CALL_S = 3.0
 """A call later than this would only puzzle the players."""
+NEARLY_OUT = 3
+"""With a count in doubt, a player thought to have no more spit cards than this may have none."""
 _TURNING_S = 2.5
 _OFF_ROW_MM = 70.0
 _SWEEPING_CARDS = 4

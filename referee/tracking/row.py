@@ -54,9 +54,8 @@ class Row:
         """When a card was last turned up."""
         self.overdrawn = False
         """More cards have come off the spit cards than were counted there."""
-        self.unseen_plays = 0
-        """Cards taken to have come from the row without being seen there. Some may have been spit cards."""
         self.unseen_play_t = -math.inf
+        """When a card was last taken to have come from the row without being seen there. It may have been spat."""
         self.seen_to_be_out = False
         """The player has shown, by what they left undone, that they have no spit cards."""
         self._drawn: set[Card] = set()
@@ -66,6 +65,10 @@ class Row:
     @property
     def held(self) -> int:
         return self.stock_left + self.spit_cards
+
+    @property
+    def has_unseen_plays(self) -> bool:
+        return self.unseen_play_t > -math.inf
 
     @property
     def to_go(self) -> int:

@@ -82,7 +82,7 @@ class Rulings:
             return True  # the top was taken back, and this is the card under it
         missing = (known for row in record.rows.values() for known in row.lifted if not record.is_landing(known))
         return any(
-            fits(known.card, top.card) and fits(laid.card, known.card)
+            record.rules.bridges(known.card, top.card, laid.card)
             for known in missing
             if known.seen_t < laid.t and record.hands.visits(pile.side, known.seen_t - 0.1, laid.t, known.player)
         )

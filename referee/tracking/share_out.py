@@ -27,7 +27,7 @@ class ShareOut:
         if record.rules.own_decks:
             left = {player: len(list(row.cards())) for player, row in record.rows.items()}
             # Cards can lie unknown in a stack, so a close finish is for the players to count.
-            unknown = record.rules.stack_ranks and any(row.unseen_plays for row in record.rows.values())
+            unknown = record.rules.stack_ranks and any(row.has_unseen_plays for row in record.rows.values())
             too_close = unknown and abs(left["A"] - left["B"]) < 2
             self.over = not ending.cleared and too_close
             if not self.over:

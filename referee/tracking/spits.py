@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from referee.rules import PLAYERS, SIDES, Player, opponent
 from referee.tracking.pile import ILLEGAL_STANDS_S, Laid, Pile
-from referee.tracking.record import LATE_CALL_S, Record
+from referee.tracking.record import LATE_CALL_S, NEARLY_OUT, Record
 from referee.tracking.steady import READABLE, SURE
 
 _JOINS_SPIT_S = 2.0
@@ -44,7 +44,7 @@ class Spits:
         record, due = self._record, self._record.to_spit
         player = self._spitter(pile, laid, hand)
         row = record.rows[player]
-        if not row.spit_cards and not record.count_doubt and not row.unseen_plays:
+        if not row.spit_cards and not record.count_doubt and not row.has_unseen_plays:
             pile.laid.append(laid)
             record.estimated = True
             record.emit("resync", laid.t, reason="table", card=laid.card, pile=pile.side)
@@ -97,7 +97,7 @@ class Spits:
         fits = pile.top is not None and record.rules.fits(laid.card, pile.top.card)
         if fits and (record.rules.stack_ranks or any(map(max, row.face_down()))) and record.was_in_row(player, laid.t):
             return False
-        return other.spit_cards > min(record.count_doubt, 3) and bool(record.movers(certain=True))
+        return other.spit_cards > min(record.count_doubt, NEARLY_OUT) and bool(record.movers(certain=True))
 
     def _close(self) -> None:
         record, lone = self._record, self._lone_spit

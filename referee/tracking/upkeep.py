@@ -3,7 +3,7 @@
 from referee.rules import PLAYERS, Card
 from referee.tracking.observation import Observation
 from referee.tracking.pile import Laid
-from referee.tracking.record import Record
+from referee.tracking.record import NEARLY_OUT, Record
 from referee.tracking.row import Row, RowCard
 from referee.tracking.row_looks import look_at
 from referee.tracking.rulings import Rulings
@@ -14,7 +14,6 @@ _CONFLICT_S = 0.8
 _LOST_S = 1.2
 """How long a card may be missing, with its owner's hand at rest, before it is written off."""
 _UNFILLED_S = 4.0
-_NEARLY_OUT = 3
 _COVERED_S = 15.0
 """How long a card may stay missing from a place that looks bare, where it may be under a mug."""
 
@@ -40,7 +39,7 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
 
 def _notice_empty_deck(record: Record, row: Row) -> None:
     """A player who leaves a gap, with nothing else to do, has no card to fill it with."""
-    if row.seen_to_be_out or row.spit_cards > min(record.count_doubt, _NEARLY_OUT):
+    if row.seen_to_be_out or row.spit_cards > min(record.count_doubt, NEARLY_OUT):
         return
     if record.now - max(record.changed_t, record.hands.busy_t) > _UNFILLED_S and _has_left_a_gap(record, row):
         row.run_out()
