@@ -1,11 +1,15 @@
 """The referee: frames in, events out. `live` and `review` both run this."""
 
 import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from referee.events.event import Event
 from referee.rules import Card, Player, Rules, Side
 from referee.source import Frame
 from referee.table.area import TableArea
+from referee.table.groundwork import Groundwork, Groundworker
 from referee.table.preview import Preview
 from referee.table.watcher import TableWatcher
 from referee.tracking import corrections
@@ -16,6 +20,8 @@ from referee.vision.reader import Reader
 
 _LOOKS_PER_S = 15
 """Enough to see every card of a quick run. Races and slaps get twice as many."""
+_FRAMES_IN_HAND = 8
+"""Enough to keep the second core busy through a slow look. More would only cost memory."""
 _STANDARD = Rules()
 
 
@@ -23,7 +29,8 @@ class Referee:
     """Takes one frame at a time and never looks ahead. Use it from one thread."""
 
     def __init__(self, rules: Rules = _STANDARD, reader: Reader | None = None, area: TableArea | None = None) -> None:
-        self._watcher = TableWatcher(Locator(), reader or Reader(), len(rules.stock_sizes), area)
+        self._locator = Locator()
+        self._watcher = TableWatcher(self._locator, reader or Reader(), len(rules.stock_sizes), area)
         self._tracker = Tracker(rules)
         self._preview = Preview(self._watcher)
         self._tick = -math.inf
@@ -31,13 +38,40 @@ class Referee:
 
     def update(self, frame: Frame) -> list[Event]:
         """What the referee learns from this frame: usually nothing."""
+        return self._update(frame, None)
+
+    def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, list[Event]]]:
+        """Each frame of a recording, with just what `update` would give for it. Sooner, as it uses a second core."""
+        groundworker, watcher, tick = Groundworker(self._locator), self._watcher, self._tick
+        in_hand: deque[tuple[Frame, Future[Groundwork] | None]] = deque()
+
+        def judge_down_to(count: int) -> Iterator[tuple[Frame, list[Event]]]:
+            while len(in_hand) > count:
+                frame, groundwork = in_hand.popleft()
+                yield frame, self._update(frame, groundwork.result() if groundwork else None)
+
+        with ThreadPoolExecutor(1, "groundwork") as second_core:
+            for frame in frames:
+                groundwork = None
+                if watcher.observer and self._is_due(frame, tick):
+                    tick = _tick_of(frame)
+                    groundwork = second_core.submit(
+                        groundworker.prepare, frame, watcher.observer.canvas, watcher.mirrored
+                    )
+                in_hand.append((frame, groundwork))
+                yield from judge_down_to(_FRAMES_IN_HAND)
+            yield from judge_down_to(0)
+
+    def _is_due(self, frame: Frame, last_tick: float) -> bool:
+        tick = _tick_of(frame)
+        return tick != last_tick and (tick // 2 != last_tick // 2 or self._tracker.is_racing)
+
+    def _update(self, frame: Frame, ready: Groundwork | None) -> list[Event]:
         self._preview.count_frame(frame.t)
-        # Looks keep to a grid in time, so that the frame rate does not change which moments are seen.
-        tick = math.floor(frame.t * 2 * _LOOKS_PER_S + 0.25)
-        if tick == self._tick or (tick // 2 == self._tick // 2 and not self._tracker.is_racing):
+        if not self._is_due(frame, self._tick):
             return []
-        self._tick = tick
-        seen = self._watcher.look(frame.image, frame.t)
+        self._tick = _tick_of(frame)
+        seen = self._watcher.look(frame.image, frame.t, ready)
         if seen is None:
             self._tracker.lose_sight()
             return []
@@ -86,3 +120,8 @@ class Referee:
 
     def correct_count(self, player: Player, cards: int) -> list[Event]:
         return corrections.correct_count(self._tracker, player, cards)
+
+
+def _tick_of(frame: Frame) -> int:
+    """Looks keep to a grid in time, so that the frame rate does not change which moments are seen."""
+    return math.floor(frame.t * 2 * _LOOKS_PER_S + 0.25)

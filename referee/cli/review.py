@@ -110,8 +110,7 @@ def _review(
 
         t = 0.0
         with progress(video.name, video.duration_s) as done:
-            for frame in video:
-                events = referee.update(frame)
+            for frame, events in referee.watch(video):
                 if film:
                     film.add(frame, referee.game(), referee.camera())
                 record(events)

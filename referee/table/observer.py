@@ -10,17 +10,17 @@ from referee.rules import PLAYERS, Player
 from referee.table.arms import find_hands, owners
 from referee.table.canvas import Canvas
 from referee.table.cards import TableCard, carry_over, on_table, read_cards
+from referee.table.changes import Changes
+from referee.table.groundwork import Groundwork
 from referee.table.layout import Layout, Spot
 from referee.table.plane import outline_mm, project
 from referee.table.sizes import CARD_WIDTH_MM
 from referee.tracking.observation import Hand, Observation, Sight
 from referee.tracking.steady import PLAUSIBLE, SURE
 from referee.vision.blending import is_only_table
-from referee.vision.locator import STRIDE, Locator, Survey
+from referee.vision.locator import Locator, Survey
 from referee.vision.reader import Reader
 
-_CHANGE = 0.05
-"""The change in a cell, as a share of the brightness of a card, that is more than noise."""
 _STIRRED_S = 0.6
 
 
@@ -45,7 +45,7 @@ class Observer:
         self.shown: dict[Spot, TableCard] = {}
         self.loose: list[TableCard] = []
         self.is_still = False
-        self._cells: Image | None = None
+        self._changes = Changes()
         self._maps: Floats = np.zeros((1, 1, 3), np.float32)
         """For each cell, the share under A's arms, under B's, and showing card."""
         self._surveyed: Survey | None = None
@@ -58,15 +58,15 @@ class Observer:
     def move(self, to_picture: Floats) -> None:
         """The camera has moved. The table's own coordinates stay as they were."""
         self.canvas = Canvas(to_picture, self.layout.half_size_mm)
-        self.cards, self._cells = [], None
+        self.cards, self._changes = [], Changes()
 
-    def look(self, picture: Image, t: float) -> Observation | None:
+    def look(self, picture: Image, t: float, ready: Groundwork | None = None) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
-        flat = self.canvas.draw(picture)
-        changed = self._changes(flat)
+        flat, survey = (ready.flat, ready.survey) if ready else (self.canvas.draw(picture), None)
+        changed = self._changes.find(flat)
         self.is_still = changed is None
         if changed is not None:
-            self._survey(flat, changed, t)
+            self._take_in(survey or self._locator.survey(flat), changed, t)
         # Once more when the table has come to rest, to drop what only looked like an arm.
         arms_due = changed is not None or self._arms_t <= self._changed_t.max() + _STIRRED_S < t
         if arms_due:
@@ -77,9 +77,13 @@ class Observer:
                 self.move(self.canvas.to_picture @ shift)
                 return None
         self.shown, self.loose = self.layout.assign(self.cards, t)
-        if arms_due or any(spot not in self._bare for spot in self.layout.spots()):
-            self._bare = self._bare_sights(picture)
-        sights = {spot: _sight(self.shown[spot]) if spot in self.shown else self._bare[spot] for spot in self._bare}
+        spots = self.layout.spots()
+        self._bare = {
+            spot: self._bare_sight(spot, picture) if arms_due or spot not in self._bare else self._bare[spot]
+            for spot in spots
+            if spot not in self.shown
+        }
+        sights = {spot: _sight(self.shown[spot]) if spot in self.shown else self._bare[spot] for spot in spots}
         for spot, sight in sights.items():
             if sight.shows != "hidden":
                 spot.empty_since = (spot.empty_since or t) if sight.shows == "empty" else None
@@ -94,26 +98,11 @@ class Observer:
             [_sight(card) for card in self.loose if card.confidence >= PLAUSIBLE],
         )
 
-    def _changes(self, flat: Image) -> Floats | None:
-        """Which cells differ from when the locator last ran; None if none do."""
-        cells = cv2.resize(flat, None, fx=2 / STRIDE, fy=2 / STRIDE, interpolation=cv2.INTER_AREA)
-        before = self._cells
-        if before is None:
-            changed = np.ones(cells.shape[:2], np.float32)
-        else:
-            difference = cv2.cvtColor(cv2.absdiff(cells, before), cv2.COLOR_BGR2GRAY)
-            changed = (difference > 3 + _CHANGE * float(cells.max())).astype(np.float32)
-            if np.count_nonzero(changed) < 3:
-                return None
-        self._cells = cells
-        return np.asarray(cv2.resize(changed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.float32)
-
-    def _survey(self, flat: Image, changed: Floats, t: float) -> None:
-        self._surveyed = self._locator.survey(flat)
-        shape = self._surveyed.arm.shape
+    def _take_in(self, survey: Survey, changed: Floats, t: float) -> None:
+        self._surveyed, shape = survey, survey.arm.shape
         stirred = cv2.resize(changed, shape[::-1]) > 0
         self._changed_t = np.where(stirred, t, self._changed_t if self._changed_t.shape == shape else t)
-        cards = on_table(self._surveyed.cards, self.canvas, t)
+        cards = on_table(survey.cards, self.canvas, t)
         if cards:
             quads = np.array([card.corners_mm for card in cards])
             cards = carry_over(cards, self.cards, (self._sample(changed, quads, _WHOLE) > 0.02).tolist())
@@ -138,28 +127,20 @@ class Observer:
             )
         )
 
-    def _bare_sights(self, picture: Image) -> dict[Spot, Sight]:
-        """What each place shows if no top card is found there."""
-        spots = self.layout.spots()
-        centres = np.array([spot.at_mm for spot in spots])
-        in_picture = project(self.canvas.to_picture, centres)
-        in_view = np.all((in_picture > 0) & (in_picture < picture.shape[1::-1]), axis=1)
-        started = [spot for spot in self.layout.piles.values() if spot.anchored]
-        sights = {}
-        for spot, visible, (of_a, of_b, card) in zip(
-            spots, in_view, self._sample(self._maps, outline_mm(centres[:, None]), _INNER).tolist(), strict=True
-        ):
-            cover, under = _cover(of_a, of_b)
+    def _bare_sight(self, spot: Spot, picture: Image) -> Sight:
+        """What a place shows if no top card is found there."""
+        corners_mm = outline_mm(np.array(spot.at_mm))
+        of_a, of_b, card = self._sample(self._maps, corners_mm[None], _INNER)[0].tolist()
+        cover, under = _cover(of_a, of_b)
+        x, y = project(self.canvas.to_picture, np.array(spot.at_mm)).tolist()
+        if not (0 < x < picture.shape[1] and 0 < y < picture.shape[0]):
+            empty = False
+        elif cover < 0.03 and not (spot.anchored and spot in self.layout.piles.values()):
             # In plain view a card would have been found, so only a sure sign of one outweighs that.
-            empty = (
-                visible
-                and cover < 0.45
-                and card < (0.65 if cover < 0.03 and spot not in started else 0.25 * (1 - cover) ** 2)
-            )
-            if visible and not empty and cover < 0.03 and spot not in started:
-                empty = is_only_table(picture, project(self.canvas.to_picture, outline_mm(np.array(spot.at_mm))))
-            sights[spot] = Sight("empty" if empty else "hidden", spot.at_mm, cover=cover, under=under)
-        return sights
+            empty = card < 0.65 or is_only_table(picture, project(self.canvas.to_picture, corners_mm))
+        else:
+            empty = cover < 0.45 and card < 0.25 * (1 - cover) ** 2
+        return Sight("empty" if empty else "hidden", spot.at_mm, cover=cover, under=under)
 
 
 def _cover(of_a: float, of_b: float) -> tuple[float, Player | None]:

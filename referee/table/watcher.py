@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.pixels import Floats, Image
 from referee.table.area import TableArea
+from referee.table.groundwork import Groundwork
 from referee.table.layout import Layout
 from referee.table.observer import Observer
 from referee.table.plane import fit_plane, project
@@ -43,17 +44,18 @@ class TableWatcher:
         self._glance_t = self._search_t = -math.inf
         self._searched: Image | None = None
 
-    def look(self, picture: Image, t: float) -> Observation | None:
+    def look(self, picture: Image, t: float, ready: Groundwork | None = None) -> Observation | None:
         """None while the table is not in sight."""
         if self.observer and self.picture is not None and self.picture.shape != picture.shape:
             scale = np.divide(picture.shape[1::-1], self.picture.shape[1::-1])
             self.observer.move(np.diag([*scale, 1.0]) @ self.observer.canvas.to_picture)
-        self.picture = picture = cv2.flip(picture, 1) if self.mirrored else picture
+        ready = ready if ready and self.observer and ready.canvas is self.observer.canvas else None
+        self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.mirrored else picture
         if self.observer is None:
             self._search(picture, t)
             return self.observer.look(self.picture, t) if self.observer else None
         observer, to_picture = self.observer, self.observer.canvas.to_picture
-        seen = observer.look(picture, t)
+        seen = observer.look(picture, t, ready)
         if seen and t - self._glance_t > _GLANCE_S and self._is_in_doubt(observer, t):
             self._glance_t = t
             found = self._scout.glance(picture, to_picture, least_faces=3)
