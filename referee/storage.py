@@ -1,7 +1,8 @@
 """Where the program's own files and the user's saved files live."""
 
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,9 +27,14 @@ def user_folder() -> Path:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only once it is whole, so a crash leaves the old file alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        scratch = Path(folder) / path.name
+    # Not `tempfile`: on Windows it retries a forbidden folder without end (cpython#66305).
+    folder = path.parent / f".writing-{secrets.token_hex(6)}"
+    folder.mkdir()
+    try:
+        scratch = folder / path.name
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

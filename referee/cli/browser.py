@@ -1,5 +1,6 @@
 """Brings a page to the user."""
 
+import os
 import sys
 import threading
 import webbrowser
@@ -11,5 +12,8 @@ def announce(address: str) -> None:
     """Print the address, and open it if a person is at the terminal."""
     show(f"The page is at {address}")
     if sys.stdout.isatty():
+        # Importing OpenCV points these at its own Qt, which makes KDE's launcher abort.
+        for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
+            os.environ.pop(name, None)
         # Some browsers' launchers return only when the window is closed.
         threading.Thread(target=webbrowser.open, args=(address,), name="browser", daemon=True).start()

@@ -22,6 +22,7 @@ def hosting(make_server: Callable[[int], "Server"], port: int = 0) -> Iterator[s
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:
         raise RefereeError(f"Port {port} is taken or not allowed. Choose another --port, or give none.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
     port = listener.getsockname()[1]
     servers: list[Server] = []
     stopping = threading.Event()

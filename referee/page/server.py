@@ -1,5 +1,6 @@
 """A web server that only this computer's own browser tab can use: it shows a camera in someone's home."""
 
+import mimetypes
 from collections.abc import Callable, Sequence
 from typing import Any, get_type_hints
 
@@ -19,6 +20,8 @@ from referee.errors import RefereeError
 from referee.page import STATIC
 
 _LARGEST_BODY_BYTES = 20_000
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""The Windows registry, which Python trusts, can call a script plain text. No browser runs that (starlette#829)."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; media-src blob:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -32,6 +35,8 @@ _HEADERS = {
 
 def make_server(page: str, routes: Sequence[Route], port: int) -> uvicorn.Server:
     """A server of static/`page` and `routes`."""
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Starlette(
         routes=[
             Route("/", lambda _: FileResponse(STATIC / page)),
@@ -44,6 +49,7 @@ def make_server(page: str, routes: Sequence[Route], port: int) -> uvicorn.Server
     config = uvicorn.Config(
         app,
         headers=list(_HEADERS.items()),
+        loop="asyncio:SelectorEventLoop",  # Windows' own prints a traceback when a tab is closed
         log_config=None,
         log_level="critical",
         lifespan="off",

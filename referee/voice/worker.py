@@ -11,18 +11,36 @@ import signal
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pyttsx3
 
 _WORDS_PER_MINUTE = 185
+_PLAIN_VOICES = ("Samantha", "Daniel")
+"""macOS lists its joke voices first."""
+
+
+def english_instead_of(system_id: str, voices: list[Any]) -> str:
+    """An English voice's id if the system's own voice speaks another language. Otherwise nothing."""
+    suitable = _suitable(voices)
+    if not any(voice.id == system_id and voice not in suitable for voice in voices):
+        return ""
+    return str(min(suitable, key=lambda voice: voice.name not in _PLAIN_VOICES).id)
+
+
+def _suitable(voices: list[Any]) -> list[Any]:
+    """The English ones if there are any, since the calls are in English."""
+    return [voice for voice in voices if any(str(code).startswith("en") for code in voice.languages)] or voices
 
 
 class Synthesizer:
     def __init__(self, voice_id: str) -> None:
         self._engine = engine = pyttsx3.init()
         engine.setProperty("rate", _WORDS_PER_MINUTE)
+        with suppress(Exception):  # SAPI cannot list a voice that has two languages; the default then still speaks
+            voice_id = voice_id or english_instead_of(engine.getProperty("voice"), engine.getProperty("voices"))
         if voice_id:
             engine.setProperty("voice", voice_id)  # a voice that is no longer installed leaves the default
         self._idle = threading.Event()
@@ -31,10 +49,7 @@ class Synthesizer:
         engine.connect("finished-utterance", lambda **_: self._idle.set())
 
     def voices(self) -> list[tuple[str, str]]:
-        """The English ones if there are any, since the calls are in English."""
-        voices = self._engine.getProperty("voices")
-        english = [voice for voice in voices if any(str(code).startswith("en") for code in voice.languages)]
-        return [(str(voice.id), str(voice.name)) for voice in english or voices]
+        return [(str(voice.id), str(voice.name)) for voice in _suitable(self._engine.getProperty("voices"))]
 
     def sound_file(self, text: str) -> bytes:
         with tempfile.TemporaryDirectory(prefix="spit-referee-") as folder:

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import mimetypes
 import queue
 import re
 import socket
@@ -218,3 +219,22 @@ def test_the_page_cannot_make_the_referee_open_a_file(dealt, short_video):
     choices = json.loads(request(dealt, "/set-up").body)["chosen"] | {"camera": str(short_video)}
     assert "camera" in json.loads(request(dealt, "/set-up", body=choices).body)["error"]
     assert dealt.game.status().source_name == "film"
+
+
+def test_the_page_works_where_the_system_takes_scripts_for_plain_text(tab, short_video, names, tmp_path):
+    mimetypes.add_type("text/plain", ".js")
+    with game_at_the_table(short_video, names, tmp_path / "log.jsonl", 1) as table:
+        tab.goto(table.address)
+        expect(tab.locator("#phase")).to_have_text("Ready")
+        tab.goto("about:blank")
+
+
+def test_the_screen_is_kept_awake_until_the_referee_stops(tab, short_video, names, tmp_path):
+    tab.context.grant_permissions(["screen-wake-lock"])
+    with game_at_the_table(short_video, names, tmp_path / "log.jsonl", 1) as table:
+        tab.goto(table.address)
+        expect(tab.locator("#phase")).to_have_text("Ready")
+        assert tab.evaluate("wakeLock.released") is False
+        table.game.stop()
+        expect(tab.locator("#phase")).to_have_text("The referee has stopped")
+        assert tab.evaluate("wakeLock.released") is True

@@ -5,10 +5,12 @@ import av
 import numpy as np
 import psutil
 import pytest
+from pyttsx3.voice import Voice
 
 from referee.errors import RefereeError
 from referee.events.calls import READY, SPIT, Call, urgent_phrases
 from referee.voice import SAMPLE_RATE, Speech, clips, list_voices, speech
+from referee.voice.worker import english_instead_of
 from tests.support.ear import likeness, speech_processes
 
 
@@ -50,6 +52,13 @@ def test_a_name_with_nothing_to_say_does_not_lose_the_call(voice):
 def test_a_voice_that_was_uninstalled_leaves_the_default():
     with Speech("no such voice") as voice:
         assert np.abs(voice.render(Call((SPIT,)))).max() > 2000
+
+
+def test_a_system_voice_in_another_language_gives_way_to_a_plain_english_one():
+    languages = {"Bubbles": "en_US", "Anna": "de_DE", "Samantha": "en_US"}
+    voices = [Voice(name.lower(), name, [language]) for name, language in languages.items()]
+    assert english_instead_of("anna", voices) == "samantha"
+    assert english_instead_of("bubbles", voices) == english_instead_of("anna", voices[1:2]) == ""
 
 
 @pytest.mark.parametrize("fault", [psutil.Process.kill, psutil.Process.suspend])

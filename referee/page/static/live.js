@@ -15,6 +15,7 @@ const CLIPS_KEPT = 50;
 let state = null;
 let calls = [];
 let replaying = null;
+let wakeLock = null;
 const clips = new Map();
 const picture = new CameraPicture($("#picture"));
 const replay = new Replay($("#replay"));
@@ -103,6 +104,8 @@ async function showReplay(call) {
 
 function showStopped() {
   picture.running = false;
+  document.onvisibilitychange = null;
+  wakeLock?.release();
   setText("#phase", "The referee has stopped");
   $("#recording").hidden = $("#followed").hidden = $("#overrule").hidden = $(".table .hint").hidden = true;
   for (const button of document.querySelectorAll("nav button, #first-set-up, #diagram button")) button.disabled = true;
@@ -148,5 +151,10 @@ document.addEventListener("keydown", (event) => {
     button?.click();
   }
 });
+
+// Nobody touches the laptop during a game. The browser drops the lock when the tab is hidden, and may refuse it.
+const stayAwake = () => navigator.wakeLock?.request("screen").then((lock) => (wakeLock = lock), () => {});
+document.onvisibilitychange = stayAwake;
+stayAwake();
 
 follow();
