@@ -94,7 +94,7 @@ class DealTracker:
             if still and all(pile.top.confidence >= SURE for pile in piles if pile.top):
                 self._hints.tell_of_a_move()
             return None
-        self._stuck_since = now if self._stuck_since is None else self._stuck_since
+        self._stuck_since = now if self._stuck_since is None else max(self._stuck_since, record.hands.outage_t)
         clear_s = now - max(self._stuck_since, record.hands.hover_t)
         if clear_s < _STALL_S and now - self._stuck_since < _STALL_HOVERING_S:
             return None

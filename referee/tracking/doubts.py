@@ -4,7 +4,7 @@ import math
 
 from referee.rules import Player
 from referee.tracking.buried import Suspect
-from referee.tracking.pile import Landing, Pile
+from referee.tracking.pile import ILLEGAL_STANDS_S, Landing, Pile
 from referee.tracking.record import Record
 from referee.tracking.row import RowCard
 from referee.tracking.steady import READABLE, SURE
@@ -83,7 +83,9 @@ def adds_up(
 ) -> bool:
     """The hands seen at the pile are just those that these cards needed."""
     hands = record.hands
-    if source is None and landing.t <= record.caught_up_t:
+    if source is None and landing.t <= max(record.caught_up_t, hands.outage_t + ILLEGAL_STANDS_S):
+        return False
+    if landing.blind_since < hands.outage_t or landing.t < hands.outage_t + _CARRY_S:
         return False
     visits = hands.visits(pile.side, landing.blind_since - 0.1, landing.t + 0.1)
     if visits and not any(visit.player == player for visit in visits):

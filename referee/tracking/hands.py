@@ -23,6 +23,8 @@ _DWELL_S = 0.17
 _MEMORY_S = 15.0
 _GAP_S = 0.16
 """Looks further apart than this could hide a whole trip to the piles."""
+_OUTAGE_S = 0.45
+"""And further than this, a card that was laid and covered, or taken back."""
 
 
 @dataclass(slots=True)
@@ -54,6 +56,8 @@ class HandHistory:
         """When each player last had a hand beyond their row."""
         self.blind_t = -math.inf
         """When frames last went missing."""
+        self.outage_t = -math.inf
+        """When the picture came back after a gap in which anything could have happened."""
         self._visits: deque[Visit] = deque()
         self._open: dict[tuple[Player, Side], Visit] = {}
         self._looks: dict[Player, deque[_Look]] = {player: deque(maxlen=150) for player in PLAYERS}
@@ -64,6 +68,9 @@ class HandHistory:
         t = seen.t
         if self._t is not None and t - self._t > _GAP_S:
             self.blind_t = t
+        if self._t is not None and t - self._t > _OUTAGE_S:
+            self.outage_t = self.busy_t = t
+            self.out_t = dict.fromkeys(PLAYERS, t)
         self._t = t
         if all(sight.shows == "hidden" for row in seen.rows.values() for sight in row):
             self.blind_t = t

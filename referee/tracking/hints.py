@@ -26,6 +26,7 @@ class Hints:
     def tell_what_is_hidden(self) -> None:
         """Once for each blind spell, and only when play has stopped: the players may be waiting for a call."""
         record, now = self._record, self._record.now
+        self.in_sight_t = max(self.in_sight_t, record.hands.outage_t)
         if (
             self._blind_told_t > self.in_sight_t
             or now - max(record.changed_t, self.rows_changed_t if record.settled else 0.0, self.in_sight_t) < _HIDDEN_S

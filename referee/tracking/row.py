@@ -50,6 +50,8 @@ class Row:
         self.glimpses: dict[Card, tuple[int, Run]] = {}
         """Where and how cards that are not in the record were seen."""
         self._layouts = frozenset(rules.possible_rows(owned) if owned is not None else ())
+        self.depths_unsure = owned is None
+        """The places may hold fewer cards than the ways of dealing say."""
         self.turned_t = 0.0
         """When a card was last turned up."""
         self.overdrawn = False
@@ -87,6 +89,24 @@ class Row:
         if known.card in self._drawn:
             self._drawn ^= {known.card} | ({card} - self._drawn)
         known.card, known.confidence = card, confidence
+
+    def allow_for_more(self) -> None:
+        """The player is thought to be short-handed, but only on a rough count."""
+        self._layouts, self.depths_unsure = frozenset(self.rules.possible_rows(self.rules.row_cards)), True
+
+    def resume(self, was: "Row") -> None:
+        """This row was joined after an outage. What was known before it bounds how many cards are left."""
+        before, showing = ({known.card for known in row.cards()} for row in (was, self))
+        self._layouts, self.spit_cards = was._layouts, was.spit_cards
+        if self.rules.own_decks:
+            self._drawn |= was._drawn
+            self.spit_cards = max(0, was.spit_cards - len(showing - before))
+            return
+        self.stock_left = max(len(showing), was.stock_left - len(before - showing))
+        for place, old in zip(self.places, was.places, strict=True):
+            new = sum(known.card not in before for known in place.face_up)
+            counted_when_it_shows = not place.face_up and bool(old.face_up) and not place.watch.run
+            place.turned = max(0, old.turned + new - counted_when_it_shows)
 
     def lift(self, place: Place, keep: int, t: float) -> None:
         while len(place.face_up) > keep:
@@ -183,7 +203,10 @@ class Row:
     def face_down(self) -> tuple[frozenset[int], ...]:
         if self.rules.own_decks:
             return (frozenset({0}),) * len(self.places)
-        return depths(self._layouts, tuple((place.turned, place.more) for place in self.places))
+        possible = depths(self._layouts, tuple((place.turned, place.more) for place in self.places))
+        if self.depths_unsure:
+            return tuple(each | {int(bool(place.more))} for each, place in zip(possible, self.places, strict=True))
+        return possible
 
     def stock_piles(self, most: bool) -> list[StockPile]:
         """The row for the rules, with as many or as few cards face down as it may have."""
@@ -194,7 +217,7 @@ class Row:
 
     def declare_stuck(self) -> None:
         """The player has spat. In a deal joined late, a gap that they left shows that they have no card to turn."""
-        if not self._layouts and any(not place.face_up and not place.more for place in self.places):
+        if self.depths_unsure and any(not place.face_up and not place.more for place in self.places):
             for place in self.places:
                 place.more = place.more or False
 

@@ -45,7 +45,7 @@ class ShareOut:
     def update(self, seen: Observation) -> None:
         if self.over or self._overruled:
             return
-        awaited = self.awaits_slap and self.ending.called
+        awaited = self.awaits_slap and self.ending.called and self._record.hands.outage_t < self.ending.t
         slap = self._judge.update(seen)
         if slap and awaited:
             self._record.emit("slap", slap.t, player=slap.player, pile=slap.pile)

@@ -87,7 +87,7 @@ class Spits:
         row, other = record.rows[player], record.rows[opponent(player)]
         if not laid.certain or record.now - laid.t > _JOINS_SPIT_S or row.lifted or record.maybe_turned(player, laid.t):
             return False
-        if laid.card in record.strays:
+        if laid.card in record.strays or (record.joined and pile.top is None):
             return False
         top = pile.top  # one that may have been illegal may have been taken back, to uncover this card
         if top and top.source and (top.kind != "play" or not top.certain) and laid.t - top.t < ILLEGAL_STANDS_S:

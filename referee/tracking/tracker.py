@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from referee.events.event import Event
 from referee.rules import PLAYERS, SIDES, Player, Rules, opponent, short_handed
+from referee.tracking import outage
 from referee.tracking.deal import DealTracker
 from referee.tracking.elimination import eliminate
 from referee.tracking.hands import HandHistory
@@ -44,8 +45,13 @@ class Tracker:
         self._gathered = self._rows_gone = True
         """The last deal's piles, and its rows, have left the table."""
         self._deals = 0
+        self._regaining = False
+        """The picture is back after a long outage, and it is not yet known whether the record still holds."""
+        self._outrun: Record | None = None
+        """The record of a deal that went on unseen, until it is joined again."""
 
     def update(self, seen: Observation) -> list[Event]:
+        self._regaining |= self.deal is not None and seen.t - self.now > outage.LONG_S
         self.now = t = seen.t
         seen = self.renames.apply(seen)
         if self.deal and not self.share_out:
@@ -54,10 +60,13 @@ class Tracker:
         self._recent.append(seen)
         self._table.update(seen)
 
+        if self.deal:
+            self.deal.record.now = t
+            if self._regaining and not self._regain(self.deal.record):
+                return []
+
         events = []
         if self.deal:
-            record = self.deal.record
-            record.now = t
             if self.share_out:
                 self.deal.follow_last_cards(seen, self.share_out.ending)
                 self.share_out.update(seen)
@@ -103,6 +112,17 @@ class Tracker:
             and any(len(row.lifted) >= max(1, row.to_go) for row in self.deal.record.rows.values())
         )
         return nearly_out or self.phase == "slapping" or all(self._hands.is_out(player) for player in PLAYERS)
+
+    def _regain(self, record: Record) -> bool:
+        """Keep the record, or give it up and join the game afresh. False while it is too soon to tell."""
+        went_on = False if self.share_out and self._table.middle_is_empty(0.0) else outage.play_went_on(record)
+        self._regaining = went_on is None
+        if went_on and self.share_out:
+            self._gathered = True
+        elif went_on:
+            self.estimated = self._rough = self._gathered = self._rows_gone = True
+            self.deal, self._outrun = None, record
+        return not self._regaining
 
     def _follow(self, deal: DealTracker, seen: Observation) -> None:
         record = deal.record
@@ -191,6 +211,8 @@ class Tracker:
             changed_t=now,
         )
         for row in rows.values():
+            if record.rough and not joined and self.owned[row.player] < rules.row_cards:
+                row.allow_for_more()
             for index, place in enumerate(row.places):
                 if (run := place.watch.showing(now, 1.0)) and run.card:
                     row.turn_up(run.card, index, run.confidence, now)
@@ -200,8 +222,11 @@ class Tracker:
             short = None if record.rough else short_handed(rules, self.owned)
             record.to_spit.update([opponent(short)] if short else PLAYERS)
         self.deal, self.share_out, self._announced = DealTracker(record), None, joined
+        self._outrun, self._regaining = None, False
 
     def _join(self, record: Record) -> None:
+        if self._outrun:
+            outage.resume_rows(self._outrun, record)
         for pile in record.piles.values():
             if (run := pile.watch.showing(self.now, 1.0)) and run.card:
                 pile.laid.append(Laid(run.card, run.since, "found", run.confidence, run=run))

@@ -31,7 +31,7 @@ def follow_rows(record: Record, rulings: Rulings, seen: Observation) -> None:
         record.estimated |= row.overdrawn
         if record.rules.own_decks:
             _notice_empty_deck(record, row)
-        elif record.joined and _has_left_a_gap(record, row):
+        elif row.depths_unsure and _has_left_a_gap(record, row):
             row.declare_stuck()
         for known in list(row.lifted):
             _write_off(record, row, known)
