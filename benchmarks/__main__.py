@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 USUAL = ("games", "photos", "speed", "cards", "own_games", "blind_games")
-OTHERS = ("validation", "new_deck", "tilt", "formats", "report", "endurance")
+OTHERS = ("validation", "new_deck", "tilt", "formats", "outages", "report", "endurance")
 
 
 def main(

@@ -66,6 +66,11 @@ def player_names(first: str, second: str) -> Mapping[Player, str]:
     return dict(zip(PLAYERS, names, strict=True))
 
 
+def rules_named(names: list[str]) -> Rules:
+    """`standard` names no house rule, as it must to turn remembered ones off."""
+    return Rules.named(name for name in names if name.lower() != "standard")
+
+
 def _optional(text: str) -> str | None:
     return text or None
 
@@ -77,7 +82,7 @@ def _camera(text: str) -> str | None:
 
 
 def _rules(text: str) -> Rules:
-    return Rules.named(text.replace(",", " ").split())
+    return rules_named(text.replace(",", " ").split())
 
 
 def _yes_or_no(text: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,16 @@ def bundled(folder: str) -> Path:
 def user_folder() -> Path:
     """The home of saved decks, profiles, settings and games. It may not exist yet."""
     return Path(os.environ.get("SPIT_REFEREE_HOME") or user_data_path("spit-referee", appauthor=False))
+
+
+def saved_file(folder: str, name: str) -> Path:
+    """A file in the user folder. Its name is the same in any case, as on Windows and macOS, where it may come from."""
+    path = user_folder() / folder / fold_name(name)
+    return path if path.exists() else next((p for p in path.parent.glob("*") if fold_name(p.name) == path.name), path)
+
+
+def fold_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip().lower())
 
 
 @contextmanager

@@ -1,20 +1,27 @@
 """`spit-referee doctor`: check everything that a game needs, and say how to mend it."""
 
+from itertools import chain
+
 import typer
 
 from referee.cli import options
 from referee.cli.terminal import show
-from referee.settings import load_settings
+from referee.errors import RefereeError
+from referee.settings import Settings, load_settings
 
 
 def doctor(source: options.Source = None, deck: options.Deck = None) -> None:
     """Check the camera, frame rate, voice, speaker and models."""
     from referee.cli.remembered import remembered_setup
-    from referee.live.checkup import check_up
+    from referee.live.checkup import Finding, check_up
 
-    setup = remembered_setup(load_settings(), source, None, ["standard"], deck, None)
+    try:
+        settings, mistakes = load_settings(), []
+    except RefereeError as error:
+        settings, mistakes = Settings(), [Finding("settings", False, str(error))]
+    setup = remembered_setup(settings, source, None, ["standard"], deck, None)
     healthy = True
-    for finding in check_up(setup):
+    for finding in chain(mistakes, check_up(setup)):
         show(f"{'ok' if finding.ok else 'MEND':<6}{finding.part:<12}{finding.text}")
         healthy &= finding.ok
     if not healthy:

@@ -4,8 +4,7 @@ from referee.cli import options
 from referee.cli.terminal import show, warn
 from referee.decks.store import list_decks
 from referee.live import Setup
-from referee.rules import Rules
-from referee.settings import Settings
+from referee.settings import Settings, rules_named
 from referee.source import list_cameras
 
 
@@ -22,7 +21,7 @@ def remembered_setup(
     return Setup(
         source=source or _camera_number(settings.camera),
         names=options.names_from(players) if players else settings.names,
-        rules=Rules.named(name for name in rule if name.lower() != "standard") if rule else settings.rules,
+        rules=rules_named(rule) if rule else settings.rules,
         deck=deck or _deck_if_still_there(settings.deck),
         area=options.area_from(profile),
         voice=settings.voice,

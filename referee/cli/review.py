@@ -18,6 +18,7 @@ from referee.events.event import Event
 from referee.events.log import EventLog
 from referee.report.record import GameRecord
 from referee.rules import Player, Rules
+from referee.settings import rules_named
 
 if TYPE_CHECKING:
     from referee.engine import Referee
@@ -54,7 +55,7 @@ def review(
     profile: options.Profile = None,
 ) -> None:
     """Referee recorded games. With no output named, the results go beside each video."""
-    names, rules, area = options.names_from(players), Rules.named(rule or ()), options.area_from(profile)
+    names, rules, area = options.names_from(players), rules_named(rule or []), options.area_from(profile)
     named = Outputs(events, report, mp4)
     if named.paths and len(videos) > 1:
         raise RefereeError("An output can be named for one video only. Name none, and each goes beside its video.")

@@ -8,6 +8,7 @@ from referee.cli.keyboard import has_keyboard, on_space
 from referee.cli.summary import caption, no_layout, summary
 from referee.cli.terminal import show, warn
 from referee.engine import Referee
+from referee.errors import RefereeError
 from referee.events.calls import Call
 from referee.events.event import Event
 from referee.events.log import EventLog
@@ -60,6 +61,8 @@ def play(
                 raise no_layout(source.name)
             voice.finish()
     show(summary(captions.history, game.status().setup.names))
+    if log and log.is_behind:
+        raise RefereeError(f"The last events are missing from {log.path}: the disk is full or cannot be written.")
     if log and log.started:
         show(f"Wrote {log.path}")
 

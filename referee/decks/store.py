@@ -6,7 +6,6 @@ code, and ZIP's checksums show damage.
 
 import json
 import re
-import unicodedata
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.errors import RefereeError
-from referee.storage import replacing, user_folder
+from referee.storage import fold_name, replacing, saved_file, user_folder
 
 if TYPE_CHECKING:
     from referee.vision.reader import Reader
@@ -38,11 +37,10 @@ class LearnedDeck:
 
 
 def deck_path(name: str) -> Path:
-    """Names are the same in any case, as file names are on Windows and macOS."""
-    key = _key(name)
+    key = fold_name(name)
     if not _NAME.fullmatch(key) or _WINDOWS_DEVICES.fullmatch(key):
         raise RefereeError(f"{name!r} cannot name a deck. Use up to 40 letters, digits, spaces and dashes.")
-    return user_folder() / "decks" / (key + SUFFIX)
+    return saved_file("decks", key + SUFFIX)
 
 
 def sheet_path(name: str) -> Path:
@@ -51,7 +49,7 @@ def sheet_path(name: str) -> Path:
 
 
 def list_decks() -> list[str]:
-    names = (_key(path.stem) for path in (user_folder() / "decks").glob("*" + SUFFIX))
+    names = (fold_name(path.stem) for path in (user_folder() / "decks").glob("*" + SUFFIX))
     return sorted(name for name in names if _NAME.fullmatch(name))
 
 
@@ -95,10 +93,6 @@ def import_deck(file: Path, name: str | None = None) -> str:
     if deck_path(name).exists():
         raise RefereeError(f"There is already a deck {name!r}. Remove it first, or import with --name OTHER.")
     return save_deck(name, _read(file)).stem
-
-
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip().lower())
 
 
 def _saved_path(name: str) -> Path:

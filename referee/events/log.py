@@ -48,6 +48,11 @@ class EventLog:
         except OSError as error:
             raise self._failure(error) from None
 
+    @property
+    def is_behind(self) -> bool:
+        """Some events could not be written."""
+        return self._has_events and bool(self._unwritten)
+
     def close(self) -> None:
         if self._file:
             with suppress(OSError):
@@ -64,17 +69,13 @@ class EventLog:
             self.path.unlink(missing_ok=True)
 
     def _flush(self) -> None:
-        self._file = file = self._file or FileIO(self.path, "w")
-        self.started = True
-        try:
-            written = 0
-            while written < len(self._unwritten):
-                written += file.write(self._unwritten[written:])
-        except OSError:
-            with suppress(OSError):
-                file.truncate(file.seek(self._whole_bytes))
-            raise
-        self._whole_bytes += written
+        if self._file is None:
+            if self.path.is_file():  # give up the old log only once the disk is seen to take the new one
+                with FileIO(self.path, "a") as old:
+                    _append(old, self._unwritten, old.tell())
+            self._file, self.started = FileIO(self.path, "w"), True
+        _append(self._file, self._unwritten, self._whole_bytes)
+        self._whole_bytes += len(self._unwritten)
         self._unwritten = b""
 
     def _failure(self, error: OSError) -> RefereeError:
@@ -101,6 +102,17 @@ def read_log(path: Path) -> tuple[dict[str, Any], list[Event]]:
     if header.get("type") != "header" or header.get("format") != FORMAT:
         raise RefereeError(f"{path} is not an event log in format {FORMAT}.")
     return header, events
+
+
+def _append(file: FileIO, lines: bytes, length_bytes: int) -> None:
+    """All of the lines or none."""
+    try:
+        while lines:
+            lines = lines[file.write(lines) :]
+    except OSError:
+        with suppress(OSError):
+            file.truncate(file.seek(length_bytes))
+        raise
 
 
 def _line(record: dict[str, Any]) -> bytes:

@@ -3,9 +3,10 @@
 import os
 
 from referee.errors import RefereeError
+from referee.source.addresses import is_url, redact
 from referee.source.base import Film, Frame, LiveSource, Source
 from referee.source.camera import Camera, CameraInfo, list_cameras
-from referee.source.stream import Stream, is_url, redact
+from referee.source.stream import Stream
 from referee.source.video import Video, open_video
 
 __all__ = [

@@ -1,11 +1,15 @@
 """The checks that come before reading any file of pictures."""
 
+import os
 from pathlib import Path
 
 from referee.errors import RefereeError
+from referee.source.addresses import redact
 
 
 def require_readable(path: Path) -> None:
+    if (shown := redact(str(path))) != str(path) and not os.path.lexists(path):
+        raise RefereeError(f"{shown} is not a file. To referee a stream, use: spit-referee live --source URL")
     try:
         if path.is_dir():
             raise RefereeError(f"{path} is a folder, not a file.")

@@ -1,6 +1,7 @@
 """Reads still photographs as phones and cameras save them."""
 
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -30,7 +31,9 @@ def read_photo(path: str | Path) -> Image:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=_FORMATS) as photo:
             if photo.width * photo.height > MAX_PHOTO_PIXELS:
                 raise too_large
-            ImageOps.exif_transpose(photo, in_place=True)
+            photo.load()
+            with suppress(SyntaxError):  # the EXIF is damaged, but the pixels are good
+                ImageOps.exif_transpose(photo, in_place=True)
             pixels = np.array(_as_rgb(photo))
     except PIL.Image.DecompressionBombError:
         raise too_large from None

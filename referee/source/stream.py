@@ -1,12 +1,12 @@
 """Reads a live network stream, such as a phone's camera app serves."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import av
 
 from referee.errors import RefereeError
+from referee.source.addresses import redact
 from referee.source.ahead import Ahead
 from referee.source.base import Frame, LiveSource
 from referee.source.convert import MAX_VIDEO_PIXELS, Converter, refuse_oversized
@@ -21,24 +21,6 @@ _OPTIONS = {
     "fpsprobesize": "0",
     "max_pixels": str(MAX_VIDEO_PIXELS),
 }
-
-
-def is_url(source: str) -> bool:
-    return re.match(r"\s*[\w+.-]{2,}://", source) is not None
-
-
-def redact(source: str) -> str:
-    """A URL cut down to its scheme, host and port, as cameras also take passwords in the path and the query.
-
-    Anything else is returned as it is, less a `user:password@` left by a mistyped URL.
-    """
-    if not is_url(source):
-        return re.sub(r"^(?![A-Za-z]:[\\/])[^@]*:.*@", "", source, flags=re.DOTALL)
-    scheme, rest = source.split("://", 1)
-    before, _, after = rest.rpartition("@")
-    if re.match(r"[^/?]*[/?]", before):  # no telling if the password has a / in it, or is in the path with this @
-        return f"{scheme}://..."
-    return f"{scheme}://{re.split(r'[/?#;&]', after)[0]}"
 
 
 class Stream(LiveSource):

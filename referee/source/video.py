@@ -12,6 +12,7 @@ from referee.errors import RefereeError
 from referee.source.ahead import Ahead
 from referee.source.base import Frame, Source
 from referee.source.convert import MAX_VIDEO_PIXELS, WORKING_PIXELS, Converter, refuse_oversized
+from referee.source.cuts import ends_inside_a_packet, whole_fragment_bytes
 from referee.source.files import require_readable
 
 CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
@@ -19,6 +20,9 @@ CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
 _FRAMES_AHEAD = 8
 _MISSING_END_S = 0.5
 """A file whose frames end this long before its stated length was cut short."""
+_UNKNOWN_FRAMES = 2**30
+"""What an AVI gives as its length if its writer could not go back to fill that in."""
+_PHOTO_BRANDS = ("heic", "heix", "mif1", "avif")
 _LONGEST_GAP_S = 60.0
 """A longer jump in the timestamps, or one backwards, is the joint between two recordings."""
 _THIN_WHEN_LATE_S, _JUMP_WHEN_LATE_S = 0.5, 1.5
@@ -47,10 +51,12 @@ class Video(Source):
         self._hurried_to_s: float | None = None
         self._decoded_s = 0.0
         self._jumping = False
+        self._path, self._whole_bytes = path, whole_fragment_bytes(path)
+        part = f"subfile,,end,{self._whole_bytes},,:" if self._whole_bytes else ""
         try:
             # FFmpeg decodes a little while it probes, unless the picture is over max_pixels.
             self._container = av.open(
-                f"file:{path}", options={"max_pixels": str(MAX_VIDEO_PIXELS)}, metadata_errors="replace"
+                f"{part}file:{path}", options={"max_pixels": str(MAX_VIDEO_PIXELS)}, metadata_errors="replace"
             )
         except av.FFmpegError:
             raise RefereeError(f"{path} is not a video, or was cut off before its index was written.") from None
@@ -76,7 +82,7 @@ class Video(Source):
         stream, kind = self._container.streams.best("video"), self._container.format.name
         if not isinstance(stream, av.VideoStream) or kind == "tty":  # FFmpeg would film a text file
             raise RefereeError(f"{path} is not a video: it has no pictures.")
-        if kind == "image2" or kind.endswith("_pipe"):
+        if kind == "image2" or kind.endswith("_pipe") or self._container.metadata.get("major_brand") in _PHOTO_BRANDS:
             raise RefereeError(f"{path} is a photo, not a video. To read its cards, use: spit-referee detect")
         if stream.codec_context is None:
             raise RefereeError(f"{path} uses a video codec that cannot be read. Save it as H.264.")
@@ -98,7 +104,8 @@ class Video(Source):
     def _stated_duration_s(self) -> float | None:
         stream = self._stream
         if stream.frames and stream.time_base and self._container.format.name == "avi":
-            return float(stream.frames * stream.time_base)  # FFmpeg shortens `duration` to fit a cut AVI
+            # FFmpeg shortens `duration` to fit a cut AVI.
+            return float(stream.frames * stream.time_base) if stream.frames < _UNKNOWN_FRAMES else None
         if stream.duration and stream.time_base:
             return float(stream.duration * stream.time_base)
         if self._container.duration:
@@ -108,10 +115,11 @@ class Video(Source):
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         """Damaged stretches are skipped, as a player would."""
-        reached_s = 0.0
-        start_s = (self._container.start_time or 0) / av.time_base
+        reached_s, read_bytes = 0.0, 0
+        start_s, kind = (self._container.start_time or 0) / av.time_base, self._container.format.name
         try:
             for packet in self._container.demux():
+                read_bytes = max(read_bytes, (packet.pos or 0) + packet.size)
                 if packet.pts is not None and packet.time_base:
                     reached_s = max(reached_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
                 if packet.stream_index == self._stream.index and packet.size:
@@ -119,10 +127,13 @@ class Video(Source):
                     if self._in_time(packet):
                         yield from self._pictures_in(packet)
         except av.FFmpegError:
-            self.cut_short = True
+            self.cut_short = kind != "mpjpeg"  # its demuxer ends every file with an error
         yield from self._pictures_in(None)
-        if self.duration_s and reached_s and reached_s - start_s < self.duration_s - _MISSING_END_S:
-            self.cut_short = True
+        self.cut_short |= self._whole_bytes is not None
+        if self.duration_s and kind != "mpegts":
+            self.cut_short |= 0 < reached_s < start_s + self.duration_s - _MISSING_END_S
+        else:
+            self.cut_short |= ends_inside_a_packet(self._path, kind, read_bytes)
 
     def _in_time(self, packet: "av.Packet[Any]") -> bool:
         if self._hurried_to_s is None or self._origin_s is None or packet.pts is None:
@@ -145,8 +156,11 @@ class Video(Source):
 
     def _timed(self, pictures: Iterator[av.VideoFrame], converter: Converter) -> Iterator[Frame]:
         t = -1 / self.fps
+        # AVI stores no times of showing, and FFmpeg's guesses at them come out of order where there are B-frames.
+        by_decoding_order = self._container.format.name == "avi"
         for picture in pictures:
-            stamp_s = None if picture.pts is None else self._seconds(picture.pts)
+            stamp = picture.dts if by_decoding_order else picture.pts
+            stamp_s = None if stamp is None else self._seconds(stamp)
             if stamp_s is not None and self._origin_s is not None and 0 < stamp_s - self._origin_s - t < _LONGEST_GAP_S:
                 t = stamp_s - self._origin_s
             else:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.inifile import read_ini, write_ini
-from referee.storage import user_folder
+from referee.storage import saved_file
 from referee.table.area import TableArea
 
 CORNERS = ("near_left", "near_right", "far_right", "far_left")
@@ -48,10 +48,9 @@ def check_area(area: TableArea) -> None:
 
 
 def profile_path(name: str) -> Path:
-    """Names are the same in any case, as file names are on Windows and macOS."""
     if not re.fullmatch(r"\w[\w -]{0,39}", name.strip()):
         raise RefereeError(f"{name!r} cannot name a profile. Use up to 40 letters, digits, spaces and dashes.")
-    return user_folder() / "profiles" / f"{name.strip().lower()}.ini"
+    return saved_file("profiles", f"{name.strip()}.ini")
 
 
 def _is_a_rectangle_in_view(area: TableArea) -> bool:

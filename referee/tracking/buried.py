@@ -93,7 +93,8 @@ def _suspect(record: Record, pile: Pile, landing: Landing, known: RowCard, sourc
     )
     other_seen_t = other.landings[0].blind_since if other.landings else other.top_seen_t
     missing &= reached or record.hands.was_out(known.player, start, landing.t, TOSSING)
-    return Suspect(known.card, known, None, t, missing, missing and other_seen_t > t)
+    held_above = known.card != landing.card and pile.may_have_shown_since(known.card, landing.t + 0.05)
+    return Suspect(known.card, known, None, t, missing, missing and other_seen_t > t and not held_above)
 
 
 def _is_missing(record: Record, known: RowCard, landing: Landing) -> bool:

@@ -14,6 +14,7 @@ from onnxruntime.quantization.shape_inference import quant_pre_process
 
 from referee.pixels import Image
 from referee.training.nets import Net, as_input
+from referee.vision.network import sealed
 
 
 class _Samples(CalibrationDataReader):  # type: ignore[misc]
@@ -59,7 +60,7 @@ def export_onnx(net: Net, samples: Image) -> bytes:
         model = onnx.load(rounded)
     _take_pixels(model.graph)
     model.graph.output[0].type.tensor_type.shape.dim[-1].dim_value = net.outputs
-    return bytes(model.SerializeToString())
+    return sealed(model.SerializeToString())
 
 
 def _take_pixels(graph: onnx.GraphProto) -> None:

@@ -1,5 +1,6 @@
 """Running an exported model."""
 
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,14 @@ import onnxruntime
 
 from referee.errors import RefereeError
 from referee.pixels import Floats, Image
+
+_SEAL = b"\x32\x0ecrc32:"
+"""With eight hexadecimal digits after it, this is the `doc_string` field of an ONNX model."""
+
+
+def sealed(model: bytes) -> bytes:
+    """The model with a checksum at its end. Damaged weights would otherwise load, and misread cards."""
+    return model + _SEAL + b"%08x" % zlib.crc32(model)
 
 
 class Network:
@@ -21,6 +30,9 @@ class Network:
         options.log_severity_level = 4
         try:
             content = model.read_bytes() if isinstance(model, Path) else model
+            weights, seal, _ = content.rpartition(_SEAL)
+            if seal and sealed(weights) != content:
+                raise ValueError("wrong checksum")
             self._session = onnxruntime.InferenceSession(
                 content, options, providers=["CPUExecutionProvider"], enable_fallback=False
             )

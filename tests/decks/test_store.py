@@ -110,3 +110,9 @@ def test_what_is_not_a_deck_is_not_imported(tmp_path, facts, model, message):
 def test_an_outsized_model_is_refused(tmp_path):
     with pytest.raises(RefereeError, match="over 50,000,000 bytes"):
         store.import_deck(archive(tmp_path / "big.spitdeck", FACTS, bytes(store.MAX_MODEL_BYTES + 1)))
+
+
+def test_a_deck_copied_in_under_capitals_is_found(deck):
+    path = store.save_deck("copy", store.LearnedDeck(b"model", 1.0, date(2026, 1, 1)))
+    path.rename(path.with_name("Nordic.spitdeck"))
+    assert store.load_deck("nordic").model == b"model"

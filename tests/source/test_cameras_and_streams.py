@@ -93,6 +93,9 @@ def test_a_recording_at_a_url_is_not_raced_through_as_if_live(tmp_path):
             "http://camera.example/{}/video",
             "rtsp:/admin:{}@camera.example/live",
             "admin:{}@camera.example",
+            "camera.example:8080/video?user=admin&pwd={}",
+            "192.168.1.20/{}/video",
+            "http:/camera.example/video?pwd={}",
         ]
     ),
 )

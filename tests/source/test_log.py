@@ -78,3 +78,11 @@ def test_a_log_from_a_later_format_is_refused(tmp_path):
     (tmp_path / "game.jsonl").write_text('{"type": "header", "format": 2}\n')
     with pytest.raises(RefereeError, match="format 1"):
         read_log(tmp_path / "game.jsonl")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+def test_an_old_log_is_kept_if_the_disk_has_no_room_for_the_new_one(tmp_path):
+    path, old = tmp_path / "game.jsonl", "last week's game\n" * 20
+    path.write_text(old)
+    child = subprocess.run([sys.executable, "-c", FILL_THE_DISK, path], capture_output=True, text=True, check=True)
+    assert child.stdout == old

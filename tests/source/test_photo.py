@@ -75,3 +75,8 @@ def test_text_is_not_a_photo(tmp_path):
     (tmp_path / "words.jpg").write_text("Spit!")
     with pytest.raises(RefereeError, match="not a photo"):
         read_photo(tmp_path / "words.jpg")
+
+
+def test_damaged_exif_does_not_lose_a_good_picture(tmp_path):
+    UPRIGHT.save(tmp_path / "odd.png", exif=b"Exif\0\0not a TIFF header")
+    assert read_photo(tmp_path / "odd.png").shape[1::-1] == UPRIGHT.size

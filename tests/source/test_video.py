@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import av
 import numpy as np
+import pillow_heif
 import pytest
 
 from benchmarks.resave import FORMS, resave
@@ -9,6 +10,8 @@ from referee.errors import RefereeError
 from referee.source import open_video
 from referee.source.ahead import Ahead
 from tests.support.films import chart, chart_frames, chart_video, difference
+
+pillow_heif.register_heif_opener()
 
 
 def read(path):
@@ -47,16 +50,37 @@ def test_4k_is_scaled_to_1080p(size, tmp_path):
     [
         ("cut.mp4", {"muxer_options": {"movflags": "faststart"}}),
         ("cut.mkv", {}),
+        ("streamed.webm", {"codec": "libvpx-vp9", "muxer_options": {"live": "1"}}),
+        ("fragments.mp4", {"muxer_options": {"movflags": "empty_moov", "frag_duration": "500000"}}),
+        ("cut.ts", {}),
         ("cut.webm", {"codec": "libvpx-vp9"}),
         ("cut.avi", {"codec": "mjpeg", "pixel_format": "yuvj420p"}),
     ],
 )
 def test_a_file_cut_off_is_read_as_far_as_it_goes_and_says_so(name, form, tmp_path):
     path = chart_video(tmp_path, name, count=240, **form)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    assert not read(path)[1].cut_short
+    with av.open(path) as container:
+        last = max(list(container.demux())[100:200], key=lambda packet: packet.size)
+    path.write_bytes(path.read_bytes()[: last.pos + last.size - 5])
     frames, video = read(path)
     assert 30 < len(frames) < 220
     assert video.cut_short
+
+
+@pytest.mark.parametrize("into_index_bytes", [3, 20, 110])
+def test_a_recording_cut_off_in_a_fragments_index_keeps_the_fragments_before(into_index_bytes, tmp_path):
+    path = chart_video(tmp_path, count=90, muxer_options={"movflags": "empty_moov", "frag_duration": "1000000"})
+    whole = path.read_bytes()
+    path.write_bytes(whole[: whole.rindex(b"moof") - 4 + into_index_bytes])
+    frames, video = read(path)
+    assert len(frames) >= 60
+    assert video.cut_short
+
+
+def test_an_avi_with_b_frames_keeps_true_time(tmp_path):
+    frames, _ = read(chart_video(tmp_path, "game.avi", count=90))
+    assert frames[-1].t == pytest.approx(89 / 30, abs=0.05)
 
 
 def test_a_sound_track_longer_than_the_pictures_is_not_a_cut(tmp_path):
@@ -105,6 +129,7 @@ def sound_only(path):
         ("song.mp4", sound_only, "not a video"),
         ("photo.jpg", lambda path: av.VideoFrame.from_ndarray(chart(), "bgr24").to_image().save(path), "a photo"),
         ("photo.png", lambda path: av.VideoFrame.from_ndarray(chart(), "bgr24").to_image().save(path), "a photo"),
+        ("photo.heic", lambda path: av.VideoFrame.from_ndarray(chart(), "bgr24").to_image().save(path), "a photo"),
         ("half.mp4", lambda path: path.write_bytes(chart_video(path.parent).read_bytes()[:1500]), "cut off"),
     ],
 )

@@ -154,6 +154,14 @@ def test_a_damaged_model_is_named(tmp_path, keep):
         Reader(path)
 
 
+def test_a_model_with_damaged_weights_is_named(tmp_path):
+    model = bytearray((bundled("models") / "reader.onnx").read_bytes())
+    model[len(model) // 2] ^= 0x40
+    (tmp_path / "worn.onnx").write_bytes(model)
+    with pytest.raises(RefereeError, match=r"worn\.onnx"):
+        Reader(tmp_path / "worn.onnx")
+
+
 def test_a_missing_model_is_named(tmp_path):
     with pytest.raises(RefereeError, match=r"gone\.onnx"):
         Locator(tmp_path / "gone.onnx")

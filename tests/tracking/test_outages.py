@@ -1,0 +1,67 @@
+"""The picture is lost for a while, and the players may or may not go on."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.tracking.table import Table
+
+ALOUD = ("illegal_play", "foul", "stall", "spit_again", "hidden", "overlooked", "slap", "deal_end")
+
+
+@contextmanager
+def unseen(table, seconds):
+    yield
+    table.t += seconds
+    table.wait(2.0)
+
+
+@pytest.fixture
+def table():
+    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.spit("5S", "QH")
+    return table
+
+
+def test_a_game_that_waited_goes_on_with_exact_counts(table):
+    with unseen(table, 60):
+        pass
+    table.play("A", 3, "left")
+    assert table.told("resync", *ALOUD) == ["illegal_play A 9C on 5S rank"]
+    assert not table.tracker.view().estimated
+
+
+@pytest.mark.parametrize("seconds", [1.0, 6.0])
+def test_a_card_that_landed_unseen_is_never_called(table, seconds):
+    with unseen(table, seconds):
+        table.rows["B"][3] = "#"
+        table.put("left", "10H")
+    assert table.told(*ALOUD) == []
+    table.play("A", 4, "left")
+    assert table.told(*ALOUD) == ["illegal_play A 2C on 10H rank"]
+
+
+def test_a_game_that_went_on_is_joined_with_estimated_counts(table):
+    with unseen(table, 10):
+        table.rows["A"][:2], table.rows["B"][1] = ["_", "3H"], "AS"
+        for name in ("6C", "7S", "6H"):
+            table.put("left", name)
+    assert table.told("resync", "play", "spit")[2:] == ["resync joined"]
+    assert table.tracker.view().estimated
+    assert table.tracker.view().cards["A"] == 23
+
+
+def test_a_spit_that_was_not_seen_is_no_foul():
+    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    with unseen(table, 5):
+        table.put("left", "5S")
+        table.put("right", "QH")
+    table.wait(4)
+    assert table.told(*ALOUD) == []
+
+
+def test_counts_are_estimates_after_a_deal_that_ended_unseen(table):
+    with unseen(table, 40):
+        table.piles = {"left": [], "right": []}
+        table.rows = {"A": ["2H", "3S", "4C", "5D", "8C"], "B": ["9D", "JS", "KH", "AC", "7D"]}
+    assert [event.estimated for event in table.events if event.type == "deal"] == [None, True]
