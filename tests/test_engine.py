@@ -64,6 +64,17 @@ def test_a_mirrored_picture_gives_the_same_game(opening):
     assert faults(events) == score(GAME.truth, events).wrong_details == []
 
 
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_watching_on_two_cores_gives_just_the_events_of_updating(opening, mirrored):
+    shift = np.array([[1.0, 0, 70], [0, 1, 15]])
+    pictures = [(t, cv2.warpAffine(p, shift, (1280, 720)) if t > 2 else p) for t, p in opening if t < 8]
+    pictures = [(t, cv2.flip(p, 1) if mirrored else p) for t, p in pictures]
+    referee = Referee()
+    watched = [event for _, events in referee.watch(Frame(*each) for each in pictures) for event in events]
+    assert len(watched) > 3
+    assert watched + referee.finish() == referee_of(pictures)[1]
+
+
 def test_a_bumped_camera_is_allowed_for(opening):
     bump = cv2.getRotationMatrix2D((640, 360), 6, 1.0) + np.array([[0, 0, 75], [0, 0, 15]])
     _, events = referee_of((t, cv2.warpAffine(p, bump, (1280, 720)) if t > 2 else p) for t, p in opening)

@@ -66,9 +66,12 @@ def review(
     if report and report.exists() and report.suffix.lower() not in (".html", ".htm"):
         raise RefereeError(f"{report} exists and is not a report. Give --report a name that ends in .html.")
 
+    import cv2
+
     from referee.decks.store import load_reader
     from referee.engine import Referee
 
+    cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
     reader = load_reader(deck)
     failed = False
     for video in videos:

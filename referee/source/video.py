@@ -25,6 +25,8 @@ _UNKNOWN_FRAMES = 2**30
 _PHOTO_BRANDS = ("heic", "heix", "mif1", "avif")
 _LONGEST_GAP_S = 60.0
 """A longer jump in the timestamps, or one backwards, is the joint between two recordings."""
+_JOINT_S = 3.0
+"""What is left of a jump forwards: enough for the referee to know that it has missed something."""
 _THIN_WHEN_LATE_S, _JUMP_WHEN_LATE_S = 0.5, 1.5
 """When decoding cannot keep up, it leaves out the frames that no other needs, and then jumps to a key frame."""
 
@@ -164,7 +166,8 @@ class Video(Source):
             if stamp_s is not None and self._origin_s is not None and 0 < stamp_s - self._origin_s - t < _LONGEST_GAP_S:
                 t = stamp_s - self._origin_s
             else:
-                t += 1 / self.fps
+                skips = stamp_s is not None and self._origin_s is not None and stamp_s - self._origin_s > t + 1
+                t += _JOINT_S if skips else 1 / self.fps
                 self._origin_s = self._origin_s if stamp_s is None else stamp_s - t
             self._decoded_s = t
             yield Frame(t, converter.deferred(picture))

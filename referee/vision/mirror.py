@@ -13,10 +13,16 @@ _LEAST_LOG_ODDS, _LEAST_EACH = 8.0, 0.8
 
 
 def is_mirrored(reader: Reader, bgr: Image, faces: Sequence[Floats]) -> bool:
-    """Each face is read both ways round. With four indices only the letters differ, and one reading says little."""
-    if len(faces) < _LEAST_CARDS:
-        return False
+    return len(faces) >= _LEAST_CARDS and is_convincing(evidence(reader, bgr, faces))
+
+
+def evidence(reader: Reader, bgr: Image, faces: Sequence[Floats]) -> Floats:
+    """The log odds from each face, read both ways round. With four indices only the letters differ, so they are low."""
     readings = reader.read(bgr, [quad[order] for quad in faces for order in ([0, 1, 2, 3], [1, 0, 3, 2])])
     chances = np.clip([reading.mirrored for reading in readings], 1e-3, 1 - 1e-3)
     as_seen, turned_round = np.log(chances / (1 - chances)).reshape(-1, 2).T
-    return bool(np.sum(as_seen - turned_round) > max(_LEAST_LOG_ODDS, _LEAST_EACH * len(faces)))
+    return np.asarray(as_seen - turned_round)
+
+
+def is_convincing(log_odds: Floats) -> bool:
+    return bool(log_odds.sum() > max(_LEAST_LOG_ODDS, _LEAST_EACH * len(log_odds)))

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.resave import FORMS, resave
 from referee.errors import RefereeError
-from referee.source import open_video
+from referee.source import Frame, open_video
 from referee.source.ahead import Ahead
 from tests.support.films import chart, chart_frames, chart_video, difference
 
@@ -102,6 +102,12 @@ def test_time_runs_on_where_timestamps_restart_or_are_missing(name, tmp_path):
     frames, _ = read(path)
     assert len(frames) == 60
     assert all(0.02 < later.t - earlier.t < 0.05 for earlier, later in pairwise(frames))
+
+
+def test_a_long_hole_in_a_recording_is_still_a_gap(tmp_path):
+    frames = [Frame(frame.t + 600 * (frame.t > 0.5), frame.image) for frame in chart_frames(30)]
+    times = [frame.t for frame in read(resave(frames, tmp_path, FORMS["MKV"]))[0]]
+    assert 2 < max(np.diff(times)) < 5
 
 
 def test_a_picture_over_the_limit_is_refused_before_decoding(tmp_path):
