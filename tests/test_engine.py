@@ -14,6 +14,8 @@ from referee import Frame, Referee
 from referee.art import drawn_art
 from referee.simulator import Camera, demo_film, demo_game, film, skin_colored_table
 from referee.simulator.scoring import score
+from referee.table import watcher
+from referee.vision.mirror import is_mirrored
 
 OPENING_S = 12.0
 GAME = replace(demo_game(), duration_s=OPENING_S + 2)
@@ -60,6 +62,13 @@ def test_hands_are_followed_over_wood_of_their_own_colour(hand):
 
 
 def test_a_mirrored_picture_gives_the_same_game(opening):
+    _, events = referee_of((t, cv2.flip(picture, 1)) for t, picture in opening)
+    assert faults(events) == score(GAME.truth, events).wrong_details == []
+
+
+def test_a_mirror_that_was_missed_when_the_rows_were_found_is_noticed_before_play(opening, monkeypatch):
+    too_few = iter([False])
+    monkeypatch.setattr(watcher, "is_mirrored", lambda *seen: next(too_few, True) and is_mirrored(*seen))
     _, events = referee_of((t, cv2.flip(picture, 1)) for t, picture in opening)
     assert faults(events) == score(GAME.truth, events).wrong_details == []
 

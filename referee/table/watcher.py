@@ -36,6 +36,8 @@ class TableWatcher:
         self.observer: Observer | None = None
         self.mirrored = False
         """The camera shows a mirror image, so every picture is turned round before it is looked at."""
+        self._mirror_faces = 0
+        """How many faces that was judged on."""
         self.found: list[Detection] = []
         """The cards of the last search."""
         self.picture: Image | None = None
@@ -56,6 +58,9 @@ class TableWatcher:
             return self.observer.look(self.picture, t) if self.observer else None
         observer, to_picture = self.observer, self.observer.canvas.to_picture
         seen = observer.look(picture, t, ready)
+        if seen and self._proves_mirrored(observer, picture):
+            self.mirrored, self.observer, self._search_t = not self.mirrored, None, -math.inf
+            return None
         if seen and t - self._glance_t > _GLANCE_S and self._is_in_doubt(observer, t):
             self._glance_t = t
             found = self._scout.glance(picture, to_picture, least_faces=3)
@@ -67,6 +72,16 @@ class TableWatcher:
             return seen
         self.moves += self.observer is observer
         return None
+
+    def _proves_mirrored(self, observer: Observer, picture: Image) -> bool:
+        """Rows can be found half dealt, on too few faces to tell. So ask again as more show, until play starts."""
+        if any(spot.anchored and spot.glimpsed_t is None for spot in observer.layout.piles.values()):
+            self._mirror_faces = 2 * self._places
+        faces = [card for card in observer.shown.values() if card.card and card.cover < TOUCHED]
+        if not self._mirror_faces < len(faces) <= 2 * self._places:
+            return False
+        self._mirror_faces = len(faces)
+        return is_mirrored(self._reader, picture, [card.best_reading.corners for card in faces])
 
     def _is_in_doubt(self, observer: Observer, t: float) -> bool:
         """The layout does not account for what is seen, or the middle is empty and new rows may be anywhere."""
