@@ -45,8 +45,8 @@ def mirrored_photos(data: Path, draws: int = 2000) -> None:
             log_odds += evidence(reader, photo, faces).tolist()
     print(f"  {len(log_odds)} four-index cards in mirrored photos, drawn at random {draws} times:")
     for cards in (10, 6):
-        tables = np.array([random.choice(log_odds, cards, replace=False) for _ in range(draws)])
-        noticed, mistaken = (sum(map(is_convincing, sign * tables)) / draws for sign in (1, -1))
+        tables = np.array([random.choice(log_odds, cards, replace=False) for _ in range(draws)], float)
+        noticed, mistaken = (sum(map(is_convincing, sign * tables)) / draws for sign in (1.0, -1.0))
         print(f"    {cards} cards: mirror noticed {noticed:.1%}; a true picture taken for one {mistaken:.1%}")
 
 

@@ -1,7 +1,8 @@
 """Small `key = value` files that users may edit: settings and calibration profiles."""
 
 import configparser
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,15 @@ from referee.storage import replacing
 
 FORMAT = 1
 LARGEST_BYTES = 100_000
+_COMMENT = re.compile(r"(^|\s+)[#;].*")
 
 
-def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text: bool = True) -> dict[str, Any]:
+def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text: Container[str] = ()) -> dict[str, Any]:
     """Each key in the file, through its parser. A parser says what is wrong by raising ValueError or RefereeError.
 
-    In `free_text`, such as a player's name, a # or a quotation mark is part of the value.
+    Under the keys in `free_text`, such as a player's name, a # or a quotation mark is part of the value.
     """
-    ini = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=None if free_text else ("#", ";"))
+    ini = configparser.ConfigParser(interpolation=None)
     try:
         if path.stat().st_size > LARGEST_BYTES:
             raise RefereeError(f"{path} is over {LARGEST_BYTES // 1000} kB, too large for a file of settings.")
@@ -35,8 +37,8 @@ def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text:
     except configparser.Error as error:
         raise RefereeError(f"{path}: {error}") from None
 
-    quotes = "" if free_text else "\"'"
-    texts = {key.replace("-", "_"): text.strip(quotes) for section in ini.values() for key, text in section.items()}
+    texts = {key.replace("-", "_"): text for section in ini.values() for key, text in section.items()}
+    texts |= {key: _COMMENT.sub("", text).strip("\"'") for key, text in texts.items() if key not in free_text}
     if (stated := texts.pop("format", str(FORMAT))) != str(FORMAT):
         raise RefereeError(f"{path}, key 'format': this version reads format {FORMAT}, not {stated!r}.")
     values = {}

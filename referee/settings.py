@@ -36,7 +36,8 @@ def load_settings() -> Settings:
     if not path.exists():
         return Settings()
     parsers: dict[str, Callable[[str], object]] = {"camera": _camera, "player_a": str, "player_b": str, "rules": _rules}
-    values = read_ini(path, {**parsers, "deck": _optional, "voice": _optional, "record": _yes_or_no})
+    parsers |= {"deck": _optional, "voice": _optional, "record": _yes_or_no}
+    values = read_ini(path, parsers, free_text=("camera", "player_a", "player_b", "voice"))
     try:
         names = player_names(*(values.pop(f"player_{p.lower()}", "") or DEFAULT_NAMES[p] for p in PLAYERS))
     except RefereeError as error:

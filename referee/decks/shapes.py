@@ -50,7 +50,7 @@ def scan_outline(photo: Image) -> Floats | None:
     if np.mean(margins > 0.65) < 0.75 or not ((inked[0] and inked[3]) or (inked[1] and inked[2])):
         return None
     frame = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - np.float32(0.5)
-    return frame if height > width else np.roll(frame, 1, axis=0)
+    return np.asarray(frame if height > width else np.roll(frame, 1, axis=0))
 
 
 def overlap(first: Floats, second: Floats) -> float:

@@ -40,4 +40,4 @@ def _pq_nits(signal: Floats) -> Floats:
 
 def _hlg_nits(signal: Floats) -> Floats:
     scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
-    return 1000 * scene**1.2
+    return np.asarray(1000 * scene**1.2)

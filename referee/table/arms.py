@@ -48,7 +48,7 @@ def owners(survey: Survey, stirred: Mask) -> Floats:
 def _part_of_a(part: Mask, survey: Survey) -> Mask:
     """Where two players' arms meet, the way each cell points decides, as long as it joins up with that player."""
     points_up = part & (cv2.blur(survey.heading[..., 1] * survey.arm, (3, 3)) < 0)
-    ends = np.flatnonzero(part.any(axis=1))
+    ends = np.flatnonzero(part.any(axis=1)).tolist()
     points_up[ends[-1] - 2 :], points_up[: ends[0] + 3] = part[ends[-1] - 2 :], False
     of_a = _joined_to(points_up, ends[-1])
     return part & ~_joined_to(part & ~of_a, ends[0])

@@ -23,7 +23,7 @@ def load_profile(name: str) -> TableArea:
     if not path.exists():
         saved = ", ".join(sorted(file.stem for file in path.parent.glob("*.ini"))) or "none"
         raise RefereeError(f"There is no profile {name!r} (saved: {saved}). Make one with: spit-referee calibrate")
-    values = read_ini(path, dict.fromkeys(CORNERS, _corner) | {"size_mm": _size}, free_text=False)
+    values = read_ini(path, dict.fromkeys(CORNERS, _corner) | {"size_mm": _size})
     for key in (*CORNERS, "size_mm"):
         if key not in values:
             raise RefereeError(f"{path}: the key {key!r} is missing.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from referee.pixels import Floats
 from referee.table.plane import project, rigid, turn_deg
@@ -55,7 +56,7 @@ def find_rows(quads_mm: Floats, face_up: Sequence[bool], places: int) -> Rows | 
     return best[1] if best else None
 
 
-def _lines(along: Floats, square: Floats, faces: Floats) -> set[tuple[int, ...]]:
+def _lines(along: Floats, square: NDArray[np.bool_], faces: Floats) -> set[tuple[int, ...]]:
     """Groups of cards that lie side by side, each with a face among them."""
     lines = set()
     for seed in np.flatnonzero(np.logical_and(square, faces)):

@@ -60,7 +60,7 @@ def without_cards(photo: BoxedPhoto) -> Image:
     if cards.all():
         return np.zeros_like(bgr)
     _, labels = cv2.distanceTransformWithLabels(cards, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
-    nearest = np.argwhere(cards == 0)[labels[cards == 1] - 1]
+    nearest = np.argwhere(cards == 0)[labels[cards == 1].astype(int) - 1]
     mirrored = np.clip(2 * nearest - np.argwhere(cards), 0, np.subtract(cards.shape, 1))
     source = np.where(cards[tuple(mirrored.T)][:, None], nearest, mirrored)
     bgr[cards == 1] = bgr[tuple(source.T)]

@@ -47,4 +47,4 @@ def decode_shape(centre: Floats, shape: Floats) -> Floats:
     cos2, sin2, size, along, across, skew_x, skew_y = shape.tolist()
     long = _UNIT_PX * np.exp(complex(size, np.arctan2(sin2, cos2) / 2))
     parts = complex(*centre), long, long * complex(along, across + 0.7), abs(long) * complex(skew_x, skew_y)
-    return _PARTS.T @ np.array([(part.real, part.imag) for part in parts], np.float32)
+    return np.asarray(_PARTS.T @ np.array([(part.real, part.imag) for part in parts], np.float32))

@@ -29,6 +29,9 @@ EDITS = {
         .replace("near_left", "Near_Left")
         .replace("[settings]", "[Settings]")
     ),
+    "comments and quotes": lambda text: text.replace("record = yes", 'record = "yes"  # for the final').replace(
+        "format = 1", "format = 1 ; leave this"
+    ),
     "indents": lambda text: text.replace("\nrules", "\n  rules").replace("\nfar", "\n\tfar"),
 }
 
