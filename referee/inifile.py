@@ -11,7 +11,7 @@ from referee.storage import replacing
 
 FORMAT = 1
 LARGEST_BYTES = 100_000
-_COMMENT = re.compile(r"(^|\s+)[#;].*")
+_COMMENT = re.compile(r"(^|\s)[#;].*")
 
 
 def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text: Container[str] = ()) -> dict[str, Any]:
@@ -38,7 +38,7 @@ def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text:
         raise RefereeError(f"{path}: {error}") from None
 
     texts = {key.replace("-", "_"): text for section in ini.values() for key, text in section.items()}
-    texts |= {key: _COMMENT.sub("", text).strip("\"'") for key, text in texts.items() if key not in free_text}
+    texts |= {key: _COMMENT.sub("", text).strip().strip("\"'") for key, text in texts.items() if key not in free_text}
     if (stated := texts.pop("format", str(FORMAT))) != str(FORMAT):
         raise RefereeError(f"{path}, key 'format': this version reads format {FORMAT}, not {stated!r}.")
     values = {}

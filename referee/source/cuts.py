@@ -23,7 +23,7 @@ def whole_fragment_bytes(path: Path) -> int | None:
                 # The pictures in a cut `mdat` are still read, but FFmpeg gives up on a file with a cut `moof`.
                 return {b"moof": start, b"mdat": size}.get(kind) if fragmented else None
             start = file.seek(start + length)
-    return start if fragmented and (start < size or kind == b"moof") else None
+    return start if fragmented and (kind == b"moof" or (start < size and kind != b"mfra")) else None
 
 
 def ends_inside_a_packet(path: Path, format_name: str, read_bytes: int) -> bool:

@@ -9,7 +9,9 @@ from referee.source.addresses import redact
 
 def require_readable(path: Path) -> None:
     if (shown := redact(str(path))) != str(path) and not os.path.lexists(path):
-        raise RefereeError(f"{shown} is not a file. To referee a stream, use: spit-referee live --source URL")
+        raise RefereeError(
+            f"{shown.removesuffix('...')}... does not exist. If it is a stream, use: spit-referee live --source URL"
+        )
     try:
         if path.is_dir():
             raise RefereeError(f"{path} is a folder, not a file.")

@@ -119,6 +119,8 @@ class Tracker:
         self._regaining = went_on is None
         if went_on and self.share_out:
             self._gathered = True
+        elif went_on and outage.has_just_ended(record):
+            record.estimated = True
         elif went_on:
             self.estimated = self._rough = self._gathered = self._rows_gone = True
             self.deal, self._outrun = None, record
@@ -230,7 +232,9 @@ class Tracker:
         for pile in record.piles.values():
             if (run := pile.watch.showing(self.now, 1.0)) and run.card:
                 pile.laid.append(Laid(run.card, run.since, "found", run.confidence, run=run))
-                pile.unseen = (2 * self.rules.cards_each - sum(row.held for row in record.rows.values())) // 2 - 1
+                pile.unseen = max(
+                    0, self.rules.cards_each - (sum(row.held for row in record.rows.values()) + 1) // 2 - 1
+                )
         record.caught_up_t = self.now + ILLEGAL_STANDS_S + 1
         record.emit("resync", self.now, reason="joined", estimated=True)
 

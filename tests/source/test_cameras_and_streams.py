@@ -94,6 +94,8 @@ def test_a_recording_at_a_url_is_not_raced_through_as_if_live(tmp_path):
             "rtsp:/admin:{}@camera.example/live",
             "admin:{}@camera.example",
             "camera.example:8080/video?user=admin&pwd={}",
+            "rtsp//camera.example:554/user=admin&password={}",
+            "camera.example/user=admin&password={}",
             "192.168.1.20/{}/video",
             "http:/camera.example/video?pwd={}",
         ]

@@ -51,6 +51,34 @@ def test_a_game_that_went_on_is_joined_with_estimated_counts(table):
     assert table.tracker.view().cards["A"] == 23
 
 
+def test_a_hand_that_rests_on_a_pile_afterwards_loses_no_count(table):
+    with unseen(table, 10):
+        table.hidden.add("left")
+    table.hidden.clear()
+    table.wait(1)
+    assert table.told("resync") == []
+
+
+def test_a_card_taken_back_during_a_pause_loses_no_count(table):
+    table.play("A", 3, "left")
+    with unseen(table, 20):
+        table.rows["A"][3], _ = table.piles["left"].pop()
+    assert table.told("resync", "take_back") == ["take_back A 9C"]
+    assert not table.tracker.view().estimated
+
+
+def test_a_deal_whose_last_card_landed_unseen_still_ends():
+    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.tracker.set_owned({"A": 1, "B": 51})
+    table.deal("6H _ _ _ _", "4D 6C KS 10H JD")
+    table.wait(20)
+    table.spit("5S")
+    with unseen(table, 2.5):
+        table.rows["A"][0] = "_"
+        table.put("left", "6H")
+    assert table.told("deal_end") == ["deal_end A"]
+
+
 def test_a_spit_that_was_not_seen_is_no_foul():
     table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
     with unseen(table, 5):
@@ -58,6 +86,9 @@ def test_a_spit_that_was_not_seen_is_no_foul():
         table.put("right", "QH")
     table.wait(4)
     assert table.told(*ALOUD) == []
+    view = table.tracker.view()
+    assert view.cards == {"A": 25, "B": 25}
+    assert [pile.size for pile in view.piles.values()] == [1, 1]
 
 
 def test_counts_are_estimates_after_a_deal_that_ended_unseen(table):

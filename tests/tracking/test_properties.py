@@ -45,3 +45,14 @@ def test_cards_are_conserved_whenever_the_counts_are_said_to_be_exact(seed, rule
         if any(event.type == "stall" for event in tracker.update(seen)) and not (view := tracker.view()).estimated:
             totals.add(sum(view.cards.values()) + sum(pile.size for pile in view.piles.values()))
     assert totals <= {2 * rules.cards_each}
+
+
+@quick
+@given(seeds, rule_sets, st.floats(0, 1), st.floats(0.5, 20))
+def test_legal_play_is_never_called_after_an_outage(seed, rules, when, length_s):
+    game = play_game(seed, rules, replace(HARD, illegal=0, races=0, fouls=0), max_deals=1)
+    tracker, lost_t = Tracker(rules), when * game.duration_s
+    for seen in observe(game, seed):
+        if not lost_t < seen.t < lost_t + length_s:
+            assert [event for event in tracker.update(seen) if event.type in ("illegal_play", "foul")] == []
+            assert min(tracker.view().cards.values()) >= 0
