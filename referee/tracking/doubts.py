@@ -83,9 +83,9 @@ def adds_up(
 ) -> bool:
     """The hands seen at the pile are just those that these cards needed."""
     hands = record.hands
-    if source is None and landing.t <= max(record.caught_up_t, hands.outage_t + ILLEGAL_STANDS_S):
+    if source is None and landing.t <= max(record.caught_up_t, hands.missed_t + ILLEGAL_STANDS_S):
         return False
-    if landing.blind_since < hands.outage_t or landing.t < hands.outage_t + _CARRY_S:
+    if landing.blind_since < hands.missed_t or landing.t < hands.missed_t + _CARRY_S:
         return False
     visits = hands.visits(pile.side, landing.blind_since - 0.1, landing.t + 0.1)
     if visits and not any(visit.player == player for visit in visits):

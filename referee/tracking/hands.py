@@ -5,8 +5,8 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import pairwise
 
-from referee.rules import PLAYERS, SIDES, Player, Side
-from referee.tracking.observation import Observation, Point
+from referee.rules import PLAYERS, SIDES, Card, Player, Side
+from referee.tracking.observation import Observation, Point, Shows
 from referee.tracking.trails import Step, Trails
 
 REACH_MM = 70.0
@@ -58,6 +58,9 @@ class HandHistory:
         """When frames last went missing."""
         self.outage_t = -math.inf
         """When the picture came back after a gap in which anything could have happened."""
+        self.missed_t = -math.inf
+        """The same, where the spit piles did not plainly show afterwards what they had before."""
+        self._piles: list[tuple[Shows, Card | None]] = []
         self._visits: deque[Visit] = deque()
         self._open: dict[tuple[Player, Side], Visit] = {}
         self._looks: dict[Player, deque[_Look]] = {player: deque(maxlen=150) for player in PLAYERS}
@@ -68,10 +71,13 @@ class HandHistory:
         t = seen.t
         if self._t is not None and t - self._t > _GAP_S:
             self.blind_t = t
+        piles = [(sight.shows, sight.card) for sight in seen.piles.values()]
         if self._t is not None and t - self._t > _OUTAGE_S:
+            if piles != self._piles or ("hidden", None) in piles:
+                self.missed_t = t
             self.outage_t = self.busy_t = t
             self.out_t = dict.fromkeys(PLAYERS, t)
-        self._t = t
+        self._t, self._piles = t, piles
         if all(sight.shows == "hidden" for row in seen.rows.values() for sight in row):
             self.blind_t = t
         for player in PLAYERS:

@@ -70,7 +70,7 @@ class Landings:
         confidence = suspect.source.confidence if suspect.source and suspect.gone else 0.0
         laid = Laid(suspect.card, suspect.t, "found", confidence, source=suspect.source)
         laid.certain = suspect.gone and suspect.glimpse is not None and in_order
-        laid.certain &= landing.blind_since >= record.hands.outage_t
+        laid.certain &= landing.blind_since >= record.hands.missed_t
         self._lay(pile, laid, suspect.glimpse)
         if suspect.glimpse is None and (laid.kind == "found" or record.hands.blind_t > landing.blind_since):
             record.estimated = True

@@ -88,7 +88,7 @@ class Pile:
     landings: deque[Landing] = field(default_factory=deque)
     glimpses: dict[Card, Run] = field(default_factory=dict)
     _glimpsed_t: dict[Card, float] = field(default_factory=dict)
-    _hinted_t: dict[Card, float] = field(default_factory=dict)
+    _half_seen_t: dict[Card, float] = field(default_factory=dict)
     unseen: int = 0
     """Cards counted into the pile without a name."""
     taken_back: Laid | None = None
@@ -139,7 +139,7 @@ class Pile:
         earlier = self.glimpses.get(card)
         if run.best_confidence < PLAUSIBLE:
             return
-        self._hinted_t[card] = run.last
+        self._half_seen_t[card] = run.last
         if earlier is None or (run.looks > 1 and not (earlier.looks > 1 and lie_alike(earlier.sight, run.sight))):
             self.glimpses[card] = run
         if run.best_confidence >= READABLE:
@@ -174,7 +174,7 @@ class Pile:
 
     def may_have_shown_since(self, card: Card, t: float) -> bool:
         """Even a poor reading counts."""
-        return self._hinted_t.get(card, -math.inf) > t
+        return self._half_seen_t.get(card, -math.inf) > t
 
     def lies_as_top(self, sight: Sight) -> bool:
         """The card in `sight` lies exactly as the top does, so it is probably the top, read differently."""

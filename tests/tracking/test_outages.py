@@ -51,6 +51,12 @@ def test_a_game_that_went_on_is_joined_with_estimated_counts(table):
     assert table.tracker.view().cards["A"] == 23
 
 
+def test_a_gap_over_a_still_table_does_not_excuse_the_next_card(table):
+    table.t += 1.0
+    table.play("A", 3, "left")
+    assert table.told(*ALOUD) == ["illegal_play A 9C on 5S rank"]
+
+
 def test_a_hand_that_rests_on_a_pile_afterwards_loses_no_count(table):
     with unseen(table, 10):
         table.hidden.add("left")
