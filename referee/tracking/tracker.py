@@ -229,12 +229,11 @@ class Tracker:
     def _join(self, record: Record) -> None:
         if self._outrun:
             outage.resume_rows(self._outrun, record)
+        in_piles = 2 * self.rules.cards_each - sum(row.held for row in record.rows.values())
         for pile in record.piles.values():
             if (run := pile.watch.showing(self.now, 1.0)) and run.card:
                 pile.laid.append(Laid(run.card, run.since, "found", run.confidence, run=run))
-                pile.unseen = max(
-                    0, self.rules.cards_each - (sum(row.held for row in record.rows.values()) + 1) // 2 - 1
-                )
+                pile.unseen = max(0, in_piles // 2 - 1)
         record.caught_up_t = self.now + ILLEGAL_STANDS_S + 1
         record.emit("resync", self.now, reason="joined", estimated=True)
 

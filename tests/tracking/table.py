@@ -83,6 +83,17 @@ class Table:
     def play(self, player, place, side, leaves="#"):
         self.lay(player, self.pick(player, place, leaves), side)
 
+    def dangle(self, player, place, side, tip, seconds):
+        """Hold a card over a pile, with the fingertips seen at `tip`, and put it back in the row."""
+        name = self.pick(player, place)
+        self.move(player, tip)
+        self.held[side] = (name, 90)
+        self.wait(seconds)
+        self.held.clear()
+        self.move(player, self.place_at(player, place))
+        self.rows[player][place] = name
+        self.withdraw(player)
+
     def turn(self, player, place, name):
         self.rows[player][place] = name
         self.wait(0.3)

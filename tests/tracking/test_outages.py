@@ -16,13 +16,6 @@ def unseen(table, seconds):
     table.wait(2.0)
 
 
-@pytest.fixture
-def table():
-    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
-    table.spit("5S", "QH")
-    return table
-
-
 def test_a_game_that_waited_goes_on_with_exact_counts(table):
     with unseen(table, 60):
         pass

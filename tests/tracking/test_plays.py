@@ -5,13 +5,6 @@ from tests.tracking.table import PILE_AT, Table
 CARDS = ("play", "illegal_play", "take_back", "foul")
 
 
-@pytest.fixture
-def table():
-    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
-    table.spit("5S", "QH")
-    return table
-
-
 def test_the_deal_is_called_and_spit_cards_are_told_from_plays(table):
     table.play("A", 0, "left", leaves="_")
     assert table.told("deal", "spit", "play") == ["deal", "spit B 5S", "spit A QH", "play A 6H on 5S"]
@@ -57,14 +50,7 @@ def test_your_own_last_card_is_no_race():
 
 
 def test_a_card_held_over_a_pile_and_taken_away_was_never_played(table):
-    name = table.pick("A", 3)
-    table.move("A", PILE_AT["left"])
-    table.held["left"] = (name, 90)
-    table.wait(1.0)
-    table.held.clear()
-    table.move("A", table.place_at("A", 3))
-    table.rows["A"][3] = name
-    table.withdraw("A")
+    table.dangle("A", 3, "left", PILE_AT["left"], 1.0)
     table.wait(3.0)
     assert table.told(*CARDS) == []
 
@@ -196,13 +182,6 @@ def test_a_card_on_its_twin_is_called():
 
 
 def test_a_card_held_by_its_edge_with_unseen_fingers_was_never_played(table):
-    name = table.pick("A", 3)
-    table.move("A", (-70.0, 105.0))
-    table.held["left"] = (name, 90)
-    table.wait(0.8)
-    table.held.clear()
-    table.move("A", table.place_at("A", 3))
-    table.rows["A"][3] = name
-    table.withdraw("A")
+    table.dangle("A", 3, "left", (-70.0, 105.0), 0.8)
     table.wait(2.0)
     assert table.told(*CARDS) == []
