@@ -1,6 +1,6 @@
 """The rules of Spit. Pure Python that knows no pixels."""
 
-from referee.rules.cards import DECK, PLAYERS, RANKS, SIDES, SUITS, Card, Player, Side, opponent, other_side
+from referee.rules.cards import DECK, JOKER, PLAYERS, RANKS, SIDES, SUITS, Card, Player, Side, opponent, other_side
 from referee.rules.deal import Deal, Seat
 from referee.rules.house import HOUSE_RULES, Rules
 from referee.rules.moves import Move, StockPile, moves
@@ -9,6 +9,7 @@ from referee.rules.outcome import fewer, lone_pile_taker, short_handed, winner
 __all__ = [
     "DECK",
     "HOUSE_RULES",
+    "JOKER",
     "PLAYERS",
     "RANKS",
     "SIDES",

@@ -24,12 +24,14 @@ def other_side(side: Side) -> Side:
 @dataclass(frozen=True, order=True, slots=True, repr=False)
 class Card:
     rank: int
-    """1 for an ace, up to 13 for a king."""
+    """1 for an ace, up to 13 for a king. A joker has 0, and no suit."""
     suit: str
 
     @staticmethod
     def parse(name: str) -> "Card":
-        """The card with a name such as `10H` or `qs`."""
+        """The card with a name such as `10H`, `qs` or `joker`."""
+        if name.lower() == "joker":
+            return JOKER
         rank, suit = name[:-1].upper(), name[-1:].upper()
         if rank not in RANKS or suit not in SUITS:
             raise ValueError(f"{name!r} is not a card: give a rank and a suit, such as 10H or QS")
@@ -37,15 +39,16 @@ class Card:
 
     @property
     def red(self) -> bool:
-        return self.suit in "DH"
+        return self.suit in ("D", "H")
 
     @property
     def index(self) -> int:
-        """Its place in `DECK`."""
-        return SUITS.index(self.suit) * len(RANKS) + self.rank - 1
+        """Its place in `DECK`. The joker comes after them all."""
+        return SUITS.index(self.suit) * len(RANKS) + self.rank - 1 if self.rank else len(DECK)
 
     def __repr__(self) -> str:
-        return RANKS[self.rank - 1] + self.suit
+        return RANKS[self.rank - 1] + self.suit if self.rank else "joker"
 
 
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(1, len(RANKS) + 1))
+JOKER = Card(0, "")

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
 from referee.errors import RefereeError
-from referee.rules.cards import RANKS, Card
+from referee.rules.cards import JOKER, RANKS, Card
 
 Fault: TypeAlias = Literal["rank", "color"]
 
@@ -23,6 +23,9 @@ HOUSE_RULES = {
     "eleven-pile": HouseRule("Four stock piles of 1 card and one of 11", {"stock_sizes": (1, 1, 1, 1, 11)}),
     "alternate-colors": HouseRule("A play must also change colour", {"alternate_colors": True}),
     "stack-ranks": HouseRule("Cards of one rank may be stacked in a row", {"stack_ranks": True}),
+    "equal-ranks": HouseRule("A card may also go on one of its own rank", {"equal_ranks": True}),
+    "no-wrap": HouseRule("Ace is low: it does not go with a king", {"wraps": False}),
+    "both-hands": HouseRule("Both hands may play", {"both_hands": True}),
     "own-decks": HouseRule(
         "A whole deck each, four cards face up, one deal", {"stock_sizes": (1, 1, 1, 1), "own_decks": True}
     ),
@@ -38,6 +41,9 @@ class Rules:
     alternate_colors: bool = False
     stack_ranks: bool = False
     own_decks: bool = False
+    equal_ranks: bool = False
+    wraps: bool = True
+    both_hands: bool = False
 
     @staticmethod
     def named(names: Iterable[str]) -> "Rules":
@@ -67,7 +73,10 @@ class Rules:
 
     def fault(self, card: Card, on: Card) -> Fault | None:
         """Why `card` may not be played on `on`, or None if it may."""
-        if (card.rank - on.rank) % len(RANKS) not in (1, len(RANKS) - 1):
+        if JOKER in (card, on):
+            return None
+        apart = abs(card.rank - on.rank)
+        if not (apart == 1 or (apart == 0 and self.equal_ranks) or (apart == len(RANKS) - 1 and self.wraps)):
             return "rank"
         return "color" if self.alternate_colors and card.red == on.red else None
 
