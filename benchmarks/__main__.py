@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-USUAL = ("games", "photos", "speed", "cards", "own_games", "blind_games")
+USUAL = ("games", "kitchen", "photos", "speed", "cards", "own_games", "blind_games")
 OTHERS = ("validation", "new_deck", "tilt", "formats", "outages", "report", "endurance")
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
+from benchmarks.scoring import Score
+from benchmarks.trial import Trial, try_tracker
 from referee.rules import HOUSE_RULES, Rules
 from referee.simulator import HARD, play_game
-from referee.simulator.scoring import Score
-from referee.simulator.trial import Trial, try_tracker
 
 RULES = [
     Rules(),

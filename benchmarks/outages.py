@@ -1,7 +1,5 @@
 """What the referee says when the picture is lost for a while and the players go on."""
 
-import json
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -11,9 +9,9 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.games import ALL_GAMES
+from benchmarks.scoring import Score, print_faults, print_figures, score
+from benchmarks.truth import Record, read_truth
 from referee.engine import Referee
-from referee.simulator.judge import Record
-from referee.simulator.scoring import Score, score
 from referee.source import open_video
 
 _LENGTHS_S = (0.3, 0.6, 1.0, 2.0, 4.0, 8.0, 15.0)
@@ -28,15 +26,14 @@ def run(data: Path, first_seed: int = 1000, repeats: int = 4) -> None:
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         for (game, seed), (result, gaps) in zip(takes, pool.map(_referee, takes), strict=True):
             total, count = total + result, count + len(gaps)
-            for told in result.false_calls:
-                print(f"{game.stem}, seed {seed}: false call {told} with outages {gaps}", file=sys.stderr)
-    print(f"Outages: {count} of {min(_LENGTHS_S):g} to {max(_LENGTHS_S):g} s, cut from the six simulated games")
-    print(*(f"  {line}" for line in total.summary()), sep="\n")
+            print_faults(f"{game.stem}, seed {seed}, outages {gaps}", result.faults())
+    lengths = f"{min(_LENGTHS_S):g} to {max(_LENGTHS_S):g} s"
+    print_figures(f"Outages: {count} of {lengths}, cut from the six simulated games", total)
 
 
 def _referee(take: tuple[Path, int]) -> tuple[Score, list[tuple[float, float]]]:
     game, seed = take
-    truth = [json.loads(line) for line in game.with_suffix(".truth.jsonl").read_text("utf-8").splitlines()]
+    truth = read_truth(game)
     referee = Referee()
     with open_video(game) as video:
         gaps = list(_gaps(Random(f"{game.stem} {seed}"), video.duration_s or 0.0))

@@ -13,12 +13,12 @@ from pathlib import Path
 import cv2
 
 import referee
+from benchmarks.scoring import Score, score
 from referee.art import Art, load_art
 from referee.engine import Referee
 from referee.events.event import Event
 from referee.rules import HOUSE_RULES, Rules
 from referee.simulator import HARD, Camera, Game, film, play_game, skin_colored_table, write_video
-from referee.simulator.scoring import Score, score
 from referee.source import open_video
 from referee.storage import replacing
 

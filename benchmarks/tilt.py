@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.scoring import print_faults, score
 from referee.art import load_art
 from referee.engine import Referee
 from referee.events.event import Event
 from referee.simulator import CALM, Camera, film, play_game
-from referee.simulator.scoring import score
 from referee.source import Frame
 
 _SEED = 2000
@@ -22,5 +22,6 @@ def run(data: Path, tilts_deg: tuple[float, ...] = (0, 35, 45, 55, 65)) -> None:
         for t, picture in film(game, art, _SEED, Camera(fps=15, tilt_deg=tilt_deg)):
             events += referee.update(Frame(t, picture))
         result = score(game.truth, events + referee.finish())
+        print_faults(f"{tilt_deg:.0f} degrees", result.faults())
         found = ", ".join("{} {} of {}".format(kind, *result.ratio(kind)) for kind in ("play", "illegal_play", "stall"))
         print(f"  {tilt_deg:.0f} degrees: {found}, false calls {len(result.false_calls)}")

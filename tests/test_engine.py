@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scoring import score
 from referee import Frame, Referee
 from referee.art import drawn_art
 from referee.simulator import Camera, demo_film, demo_game, film, skin_colored_table
-from referee.simulator.scoring import score
 from referee.table import watcher
 from referee.vision.mirror import is_mirrored
 

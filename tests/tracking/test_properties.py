@@ -5,9 +5,9 @@ from dataclasses import replace
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from benchmarks.trial import try_tracker
 from referee.rules import HOUSE_RULES, Rules
 from referee.simulator import CALM, HARD, observe, play_game
-from referee.simulator.trial import try_tracker
 from referee.tracking.tracker import Tracker
 
 seeds = st.integers(0, 10_000)

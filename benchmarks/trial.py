@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from benchmarks.scoring import Score, score
 from referee.events.event import Event
 from referee.simulator.game import Game
 from referee.simulator.judge import State
 from referee.simulator.observer import observe
-from referee.simulator.scoring import Score, score
 from referee.tracking.observation import Observation
 from referee.tracking.steady import READABLE
 from referee.tracking.tracker import Tracker
