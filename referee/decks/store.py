@@ -4,6 +4,7 @@ A deck is one ZIP file holding `deck.json` and `reader.onnx`. Both are data, so 
 code, and ZIP's checksums show damage.
 """
 
+import io
 import json
 import re
 import zipfile
@@ -23,6 +24,11 @@ FORMAT = 1
 SUFFIX = ".spitdeck"
 MAX_MODEL_BYTES = 50_000_000
 _MAX_FACTS_BYTES = 100_000
+_MAX_FILE_BYTES = MAX_MODEL_BYTES + 1_000_000
+_MAX_MEMBERS = 100
+_MEMBER_MARK = b"PK\x01\x02"
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""`zipfile` unpacks bzip2 and LZMA whole, whatever size the member states and however little is asked for."""
 _NAME = re.compile(r"\w[\w -]{0,39}")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -119,21 +125,34 @@ def _reader(path: Path) -> "Reader":
 
 def _read(path: Path) -> LearnedDeck:
     try:
-        with zipfile.ZipFile(path) as archive:
-            facts = json.loads(_unpack(archive, "deck.json", _MAX_FACTS_BYTES))
+        with _open_archive(path) as archive:
+            facts = json.loads(_unpack(path, archive, "deck.json", _MAX_FACTS_BYTES))
             if facts["format"] != FORMAT:
                 raise RefereeError(f"{path} is from another version of spit-referee. Learn it again with `train`.")
-            model = _unpack(archive, "reader.onnx", MAX_MODEL_BYTES)
+            model = _unpack(path, archive, "reader.onnx", MAX_MODEL_BYTES)
         return LearnedDeck(model, float(facts["accuracy"]), date.fromisoformat(facts["learned"]))
     except OSError as error:
         raise RefereeError(f"Cannot read {path}: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, OverflowError):
         raise _damaged(path) from None
 
 
-def _unpack(archive: zipfile.ZipFile, member: str, limit_bytes: int) -> bytes:
-    if archive.getinfo(member).file_size > limit_bytes:
-        raise RefereeError(f"{archive.filename} is not a deck: its {member} is over {limit_bytes:,} bytes.")
+def _open_archive(path: Path) -> zipfile.ZipFile:
+    if (size_bytes := path.stat().st_size) > _MAX_FILE_BYTES:
+        raise RefereeError(f"{path} is not a deck: it is over {_MAX_FILE_BYTES:,} bytes.")
+    with path.open("rb") as file:
+        packed = file.read(size_bytes)
+    if packed.count(_MEMBER_MARK) > _MAX_MEMBERS:  # counted first, as `zipfile` builds an object for each
+        raise RefereeError(f"{path} is not a deck: it holds over {_MAX_MEMBERS} files.")
+    return zipfile.ZipFile(io.BytesIO(packed))
+
+
+def _unpack(path: Path, archive: zipfile.ZipFile, member: str, limit_bytes: int) -> bytes:
+    stated = archive.getinfo(member)
+    if stated.compress_type not in _BOUNDED_METHODS:
+        raise RefereeError(f"{path} is damaged, or was packed again by another program. Use `decks export` to copy it.")
+    if stated.file_size > limit_bytes:
+        raise RefereeError(f"{path} is not a deck: its {member} is over {limit_bytes:,} bytes.")
     with archive.open(member) as file:
         return file.read(limit_bytes + 1)
 

@@ -1,5 +1,6 @@
 import json
 import pickle
+import tracemalloc
 import zipfile
 from datetime import date
 
@@ -110,6 +111,31 @@ def test_what_is_not_a_deck_is_not_imported(tmp_path, facts, model, message):
 def test_an_outsized_model_is_refused(tmp_path):
     with pytest.raises(RefereeError, match="over 50,000,000 bytes"):
         store.import_deck(archive(tmp_path / "big.spitdeck", FACTS, bytes(store.MAX_MODEL_BYTES + 1)))
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_DEFLATED])
+def test_a_member_that_understates_its_size_is_not_unpacked(method, tmp_path):
+    with zipfile.ZipFile(tmp_path / "small.spitdeck", "w", method) as file:
+        file.writestr("deck.json", bytes(20_000_000))
+        file.getinfo("deck.json").file_size = 50
+    store.load_reader(None)  # so that its imports are not measured
+    tracemalloc.start()
+    with pytest.raises(RefereeError, match=r"small\.spitdeck is damaged"):
+        store.import_deck(tmp_path / "small.spitdeck")
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak_bytes < 5_000_000
+
+
+def test_an_archive_of_many_files_or_many_bytes_is_refused_unopened(tmp_path):
+    with zipfile.ZipFile(tmp_path / "many.zip", "w") as file:
+        for number in range(101):
+            file.writestr(str(number), "")
+    with (tmp_path / "long.zip").open("wb") as file:
+        file.truncate(60_000_000)
+    for name, limit in (("many.zip", "100 files"), ("long.zip", "51,000,000 bytes")):
+        with pytest.raises(RefereeError, match=limit):
+            store.import_deck(tmp_path / name)
 
 
 def test_a_deck_copied_in_under_capitals_is_found(deck):
