@@ -113,9 +113,18 @@ class Referee:
         return corrections.overrule(self._tracker, call)
 
     def correct_card(
-        self, card: Card, *, pile: Side | None = None, player: Player | None = None, place: int | None = None
+        self,
+        card: Card,
+        *,
+        pile: Side | None = None,
+        player: Player | None = None,
+        place: int | None = None,
+        was: Card | None = None,
     ) -> list[Event]:
-        """Name the top of a spit pile, or of a player's stock pile (counted from 0 at their left)."""
+        """Name the top of a spit pile, or of a player's stock pile (counted from 0 at their left).
+
+        `was` is the card that was shown there when the player chose it, in case another has landed since.
+        """
         return corrections.correct_card(self._tracker, card, pile, player, place)
 
     def correct_count(self, player: Player, cards: int) -> list[Event]:

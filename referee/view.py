@@ -51,3 +51,5 @@ class CameraView:
     """None until the rows are found."""
     advice: tuple[str, ...] = ()
     """What to mend in the set-up, in plain words."""
+    suggested_rules: tuple[str, ...] | None = None
+    """Where the table does not match the rules: all the house rules that would fit it. Empty means standard."""

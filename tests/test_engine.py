@@ -105,7 +105,6 @@ def test_a_recording_that_starts_late_is_joined(opening):
         (Camera(light=0.15), None, "too dark"),
         (Camera(tilt_deg=58), None, "too low"),
         (Camera(zoom=0.42), None, "too small"),
-        (Camera(fps=8), None, "8 pictures a second"),
         (Camera(), lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.5), "out of focus"),
         (Camera(), lambda picture: picture[260:], "both rows"),
     ],

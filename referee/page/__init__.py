@@ -1,4 +1,4 @@
-"""The browser pages: the one at the table, the one for calibration, and the parts that the report shares."""
+"""The browser pages: the one at the table, and the one for calibration."""
 
 from pathlib import Path
 

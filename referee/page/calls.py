@@ -6,12 +6,12 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any
 
+from referee.display.clips import has_clip
+from referee.display.wording import clock, title, tone
 from referee.events.calls import Call
 from referee.events.event import Event
 from referee.live import Listener
-from referee.page.clips import has_clip
 from referee.page.replays import Replays, Shelved
-from referee.page.wording import clock, title, tone
 from referee.source import Frame
 from referee.voice.clips import COUNT_IN_BEAT_S
 

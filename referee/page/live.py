@@ -11,16 +11,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from referee.display.clips import clip_span_s
+from referee.display.wording import table_json
 from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.live import LiveGame
 from referee.page.calls import CallBook, MadeCall
-from referee.page.clips import clip_span_s
 from referee.page.recording import Recorder
 from referee.page.server import jpeg_response, posted
 from referee.page.set_up import SetUp
-from referee.page.wording import table_json
 from referee.rules import Card, Player, Side
 
 _CLIP_PATIENCE_S = 2.0

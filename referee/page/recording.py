@@ -8,8 +8,8 @@ from pathlib import Path
 
 import av
 
+from referee.display.h264 import H264Track, shrink
 from referee.live import Listener
-from referee.page.h264 import H264Track, shrink
 from referee.source import Frame
 from referee.storage import user_folder
 

@@ -11,9 +11,9 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from referee.display.clips import CLIP_PX, ClipMaker, clip_span_s
+from referee.display.h264 import shrink
 from referee.events.event import Event
-from referee.page.clips import CLIP_PX, ClipMaker, clip_span_s
-from referee.page.h264 import shrink
 from referee.pixels import Image
 from referee.source import Frame
 

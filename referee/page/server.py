@@ -16,6 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from referee import display
 from referee.errors import RefereeError
 from referee.page import STATIC
 
@@ -42,6 +43,7 @@ def make_server(page: str, routes: Sequence[Route], port: int) -> uvicorn.Server
             Route("/", lambda _: FileResponse(STATIC / page)),
             *routes,
             Mount("/static", StaticFiles(directory=STATIC)),
+            Mount("/display", StaticFiles(directory=display.STATIC)),
         ],
         middleware=[Middleware(_OwnPageOnly, port=port)],
         exception_handlers={RefereeError: _refused, ValidationError: _malformed},

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from referee.display.clips import ClipMaker, clip_span_s, has_clip
 from referee.events.event import Event
-from referee.page.clips import ClipMaker, clip_span_s, has_clip
 from referee.source import Frame
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import jinja2
 
+from referee.display import STATIC
+from referee.display.clips import has_clip
+from referee.display.wording import clock, describe, table_json, title, tone
 from referee.errors import RefereeError
-from referee.page import STATIC
-from referee.page.clips import has_clip
-from referee.page.wording import clock, describe, table_json, title, tone
 from referee.report.evidence import cut_clips
 from referee.report.record import GameRecord
 from referee.report.statistics import card_counts, statistics_for

@@ -7,11 +7,11 @@ from pathlib import Path
 import av
 from av.container import OutputContainer
 
+from referee.display.h264 import H264Track, shrink
+from referee.display.wording import tone
 from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
-from referee.page.h264 import H264Track, shrink
-from referee.page.wording import tone
 from referee.pixels import Image
 from referee.report.overlay import Overlay
 from referee.rules import Player

@@ -17,7 +17,6 @@ _MAX_TILT_DEG = 48.0
 _MIN_CARD_PX = 70.0
 _MIN_PAPER = 60.0
 _MIN_SHARPNESS = 0.2
-_MIN_FPS = 12.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Face:
     confidence: float
 
 
-def advise(picture: Image, faces: Sequence[Face], fps: float | None, both_rows: bool) -> tuple[str, ...]:
+def advise(picture: Image, faces: Sequence[Face], both_rows: bool) -> tuple[str, ...]:
     advice = []
     crops = [straighten(picture, face.corners_px)[14:-14, 10:-10] for face in faces]
     paper = (
@@ -49,8 +48,6 @@ def advise(picture: Image, faces: Sequence[Face], fps: float | None, both_rows: 
             advice.append("These cards are hard to read. Teach me the deck with: spit-referee train NAME PHOTO")
         if not both_rows:
             advice.append("I cannot see all of both rows. Deal them, or move the camera until both are in the picture.")
-    if fps is not None and fps < _MIN_FPS:
-        advice.append(f"The camera gives only {fps:.0f} pictures a second. Add light, or close other programs.")
     return tuple(advice)
 
 

@@ -1,7 +1,6 @@
 """What the watcher sees, for the person who is aiming the camera."""
 
 import math
-from collections import deque
 
 import numpy as np
 
@@ -22,18 +21,18 @@ _ADVISE_S = 2.0
 class Preview:
     def __init__(self, watcher: TableWatcher) -> None:
         self._watcher = watcher
-        self._frame_times: deque[float] = deque(maxlen=30)
+        self._t = 0.0
         self._advised_t = -math.inf
         self._advice: tuple[str, ...] = ()
 
     def count_frame(self, t: float) -> None:
-        self._frame_times.append(t)
+        self._t = t
 
     def view(self) -> CameraView:
         watcher, picture, observer = self._watcher, self._watcher.picture, self._watcher.observer
         if picture is None:
             return CameraView()
-        t = self._frame_times[-1]
+        t = self._t
         if t - self._advised_t >= _ADVISE_S:
             self._advised_t, self._advice = t, self._advise(picture, t)
         if observer is None:
@@ -57,11 +56,10 @@ class Preview:
         return tuple((1 - x if self._watcher.mirrored else x, y) for x, y in fractions)
 
     def _advise(self, picture: Image, t: float) -> tuple[str, ...]:
-        times, observer = self._frame_times, self._watcher.observer
-        fps = 1 / max(float(np.median(np.diff(times))), 1e-3) if len(times) > 10 else None
+        observer = self._watcher.observer
         if observer is None:
             return advise(
-                picture, [Face(each.corners, each.confidence) for each in self._watcher.found if each.card], fps, False
+                picture, [Face(each.corners, each.confidence) for each in self._watcher.found if each.card], False
             )
         resting = [
             card for card in observer.shown.values() if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
@@ -69,4 +67,4 @@ class Preview:
         faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
         spots = np.array([spot.at_mm for spot in observer.layout.stock_spots()])
         ends = project(observer.canvas.to_picture, spots[:, None] + np.array([[0, 0.4], [0, -0.4]]) * CARD_LENGTH_MM)
-        return advise(picture, faces, fps, bool(np.all((ends > 0) & (ends < picture.shape[1::-1]))))
+        return advise(picture, faces, bool(np.all((ends > 0) & (ends < picture.shape[1::-1]))))

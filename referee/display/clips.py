@@ -6,9 +6,9 @@ from typing import Any
 
 import av
 
+from referee.display.h264 import H264Track, shrink
 from referee.events.calls import call_for
 from referee.events.event import Event
-from referee.page.h264 import H264Track, shrink
 from referee.pixels import Image
 
 CLIP_PX = 854
