@@ -50,7 +50,7 @@ def owned_at(truth: Sequence[Record], t: float) -> dict[Player, int] | None:
 
 
 def _latest(truth: Sequence[Record], t: float, *kinds: str) -> Record:
-    past = [true for true in truth if true["type"] in kinds and true.get("began", true["t"]) <= t]
+    past = [true for true in truth if true["type"] in kinds and true["began" if "began" in true else "t"] <= t]
     return past[-1] if past else {}
 
 

@@ -8,12 +8,14 @@ from referee.simulator.judge import State
 from referee.simulator.match import Mishap
 from referee.simulator.observer import observe
 from referee.simulator.props import skin_colored_table
-from referee.simulator.style import CALM, FOULS, HARD, MISHAPS, Style
+from referee.simulator.style import CALM, FOULS, HABITS, HARD, KITCHEN, MISHAPS, Style
 
 __all__ = [
     "CALM",
     "FOULS",
+    "HABITS",
     "HARD",
+    "KITCHEN",
     "MISHAPS",
     "Camera",
     "Game",

@@ -49,7 +49,7 @@ def gather(match: Match, person: Person, piles: Sequence[Side]) -> Act:
             yield hand.reach(stack[-1].at_mm, 1.0, hides=rng.uniform(0.6, 1.1))
             hand.pick(spot, len(stack))
             to_mm = heap_mm[0] + rng.uniform(-20, 20), heap_mm[1] + rng.uniform(-8, 8)
-            yield hand.carry(moved(hand.cards, to_mm), 0.55 if spot in SIDES else 1.0)
+            yield hand.carry(moved(hand.cards, to_mm), 0.55 if spot in SIDES else 1.0, slide=True)
             hand.drop(heap)
     if not (count := len(stage.stack(heap))):
         yield hand.rest()

@@ -18,11 +18,13 @@ class _Play(NamedTuple):
 def choose(match: Match, person: Person, place: int, side: Side) -> Act | None:
     """A foul to commit instead of that legal play, if the player is so minded and has the chance."""
     judge, player, style, first = match.judge, person.player, match.style, _Play(place, side)
-    if not style.fouls or match.busy - {player} or not match.undisturbed or judge.to_go(player) <= 2:
+    if not style.fouls or match.busy or not match.undisturbed or judge.to_go(player) <= 2:
         return None
     seats = judge.deal.seats
     second = next(_follow_ups(match, person, first), None)
     kind = match.rng.choice(style.foul_kinds)
+    if kind == "two_hands" and match.rules.both_hands:
+        return None
     if second and kind in ("two_hands", "two_cards") and match.stage.chance(4 * style.fouls):  # the rarer chance
         act = (_two_hands if kind == "two_hands" else _two_cards)(match, person, first, second)
     elif not match.stage.chance(2 * style.fouls):

@@ -1,11 +1,10 @@
 """A whole seeded game: its script, and what really happened in it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from itertools import count
 
 from referee.rules import (
-    DECK,
     PLAYERS,
     SIDES,
     Card,
@@ -22,9 +21,9 @@ from referee.rules import (
 from referee.simulator import dealing, motions
 from referee.simulator.judge import Record, State
 from referee.simulator.layout import Layout
-from referee.simulator.match import Match, Mishap
+from referee.simulator.match import Match, Mishap, Person
 from referee.simulator.mishaps import Trouble
-from referee.simulator.player import Contestant
+from referee.simulator.player import playing_hands
 from referee.simulator.scene import Scene, Script, Track
 from referee.simulator.stage import Act
 from referee.simulator.style import CALM, Style
@@ -42,6 +41,7 @@ class Game:
     layout: Layout
     truth: list[Record]
     mishaps: list[Mishap]
+    habits: Mapping[Player, frozenset[str]]
     duration_s: float
     _script: Script
     _states: Track[State]
@@ -72,19 +72,22 @@ def play_game(seed: int, rules: Rules = _STANDARD, style: Style = CALM, max_deal
         if end >= missed_s
     ]
     duration_s = match.stage.t - missed_s
-    return Game(rules, match.layout, truth, mishaps, duration_s, match.stage.script, match.judge.states, missed_s)
+    habits = {player: each.names for player, each in match.habits.items()}
+    script, states = match.stage.script, match.judge.states
+    return Game(rules, match.layout, truth, mishaps, habits, duration_s, script, states, missed_s)
 
 
 def _whole_game(match: Match, max_deals: int | None) -> Act:
     stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
-    owned = _shared_out(match, dict.fromkeys(PLAYERS, match.rules.cards_each))
+    owned = _shared_out(match, match.rules.cards_each + match.style.miscut)
     for number in count(1):
         trouble, seats = Trouble(match, first_deal=number == 1), dict[Player, Seat]()
         yield from stage.together(
             *(dealing.lay_out(match, one, owned[one.player], seats, number == 1) for one in people)
         )
         record, dealt_s = judge.begin(Deal(match.rules, {player: seats[player] for player in PLAYERS})), stage.t
-        if any(mishap.kind in ("joined", "redeal") for mishap in match.mishaps):
+        odd_deck = match.style.joker or match.style.missing_cards or match.style.miscut
+        if odd_deck or any(mishap.kind in ("joined", "redeal") for mishap in match.mishaps):
             record["countable"] = False  # nobody watching could know these counts
         yield rng.uniform(2.5, 3.5)
         yield from _deal(match, trouble, one_pile=short_handed(match.rules, record["cards"]) is not None)
@@ -92,7 +95,7 @@ def _whole_game(match: Match, max_deals: int | None) -> Act:
         match.mishaps += [Mishap(kind, dealt_s, stopped_s) for kind in trouble.lasting]
         if redealt:
             takers: dict[Side, Player] = {person.own_pile: person.player for person in people}
-            owned = _shared_out(match, record["cards"])
+            owned = _shared_out(match, record["cards"]["A"])
             yield rng.uniform(0.5, 2.0)
         elif match.rules.own_decks:
             yield from _finish(match, judge.cleared or fewer({player: judge.holds(player) for player in PLAYERS}))
@@ -100,7 +103,8 @@ def _whole_game(match: Match, max_deals: int | None) -> Act:
         else:
             takers = yield from _take_piles(match)
             owned = {player: _cards_of(match, player, takers) for player in PLAYERS}
-            if won := winner({player: len(cards) for player, cards in owned.items()}):
+            _last_deal_end(match)["owned"] = counts = {player: len(cards) for player, cards in owned.items()}
+            if won := winner(counts):
                 yield from _finish(match, won)
                 return
         judge.enter("between_deals")
@@ -118,10 +122,10 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
     dealt_s, lone_pile = stage.t, rng.choice(SIDES)
     stall: Record | None = None
     while True:
-        match.halt = None
+        match.halt = match.spit_lifted_s = None
         spitters = [person for person in people if judge.deal.seats[person.player].spit_cards]
         alone = one_pile or len(spitters) == 1
-        delays_s = rng.sample((0.0, rng.uniform(0.0, 0.4)), 2)[: len(spitters)] if not alone else [0.0]
+        delays_s = [0.0] if alone else _spit_delays_s(match, spitters)
         yield from stage.together(
             *(
                 motions.spit(match, person, lone_pile if alone else person.own_pile, delay_s)
@@ -129,11 +133,9 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
             )
         )
         if stall:
-            stall["until"] = next(
-                each["t"] for each in judge.truth if each["type"] == "spit" and each["t"] > stall["t"]
-            )
+            stall["until"] = match.spit_lifted_s
             stall = None
-        yield from stage.together(*(Contestant(match, person).play() for person in people), trouble.brew(dealt_s))
+        yield from stage.together(*(act for one in people for act in playing_hands(match, one)), trouble.brew(dealt_s))
         hands = [hand for person in people for hand in (person.hand, person.other_hand)]
         clear_s = max(judge.settled_s, *(hand.moved_until for hand in hands))
         if match.halt == "redeal" and judge.stuck and not (judge.cleared or judge.deal.blocked):
@@ -147,10 +149,24 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
             judge.enter("ended")
             yield rng.uniform(1.5, 2.5)
             return
-        until_s = max(stage.t, clear_s + rng.uniform(2.0, 3.0))
+        at_once = "spits_at_once" in match.habits["A"] and stage.chance(0.8)
+        until_s = max(stage.t, clear_s + (rng.uniform(0.0, 0.5) if at_once else rng.uniform(2.0, 3.0)))
         stall = judge.log("stall", clear_s, began=judge.settled_s, until=until_s)
+        if at_once:
+            stall["optional"] = True
         judge.enter("stalled")
         yield until_s - stage.t
+
+
+def _spit_delays_s(match: Match, spitters: list[Person]) -> list[float]:
+    """How long after the first each player spits."""
+    rng = match.rng
+    delays_s = rng.sample((0.0, rng.uniform(0.0, 0.4)), 2)
+    late = [index for index, person in enumerate(spitters) if "spits_late" in person.habits]
+    if late and match.stage.chance(0.6):
+        delays_s = [0.0, 0.0]
+        delays_s[rng.choice(late)] = rng.uniform(1.0, 3.0)
+    return delays_s
 
 
 def _take_piles(match: Match) -> Generator[float, None, dict[Side, Player]]:
@@ -170,16 +186,19 @@ def _cards_of(match: Match, player: Player, takers: dict[Side, Player]) -> list[
     return match.rng.sample(cards, len(cards))
 
 
-def _shared_out(match: Match, counts: dict[Player, int]) -> dict[Player, list[Card]]:
+def _shared_out(match: Match, cards_for_a: int) -> dict[Player, list[Card]]:
     if match.rules.own_decks:
-        return {player: match.rng.sample(DECK, len(DECK)) for player in PLAYERS}
-    deck = match.rng.sample(DECK, len(DECK))
-    return {"A": deck[: counts["A"]], "B": deck[counts["A"] :]}
+        return {player: match.rng.sample(match.deck, len(match.deck)) for player in PLAYERS}
+    deck = match.rng.sample(match.deck, len(match.deck))
+    return {"A": deck[:cards_for_a], "B": deck[cards_for_a:]}
+
+
+def _last_deal_end(match: Match) -> Record:
+    return next(record for record in reversed(match.judge.truth) if record["type"] == "deal_end")
 
 
 def _finish(match: Match, won: Player | None) -> Act:
     judge = match.judge
-    ended_s = next(record["t"] for record in reversed(judge.truth) if record["type"] == "deal_end")
-    judge.log("game_end", ended_s + 1.0, player=won)
+    judge.log("game_end", _last_deal_end(match)["t"] + 1.0, player=won)
     judge.enter("over")
     yield 4.0

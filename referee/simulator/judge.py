@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from referee.rules import PLAYERS, SIDES, Card, Deal, Move, Player, Rules, Side, StockPile
@@ -97,17 +98,19 @@ class Judge:
         """When the last change was made, or the wait for an illegal card to go back ends."""
         return max([self.changed_s, *self.stands_s.values()])
 
-    def verdict(self, player: Player, card: Card, side: Side, later_s: float = 0.0) -> str | None:
-        """Why `card` would be illegal on that pile, or None if it would be a play."""
+    def verdict(
+        self, player: Player, card: Card, side: Side, later_s: float = 0.0, set_off_s: float = inf
+    ) -> str | None:
+        """Why `card`, which left its row at `set_off_s`, would be illegal on that pile. None if it would be a play."""
         pile, top = self.deal.piles[side], self.laid[side][-1]
         fault = self.rules.fault(card, pile[-1])
         window_s = ILLEGAL_STANDS_S if top.how == "illegal_play" else RACE_S
-        raced = top.player != player and self.stage.t + later_s - top.t < window_s
+        raced = top.player != player and (self.stage.t + later_s - top.t < window_s or set_off_s < top.t)
         return "too_late" if fault and raced and len(pile) > 1 and self.rules.fits(card, pile[-2]) else fault
 
-    def land(self, player: Player, place: int, side: Side) -> str | None:
+    def land(self, player: Player, place: int, side: Side, set_off_s: float = inf) -> str | None:
         card = self.deal.seats[player].face_up[place][-1]
-        reason = self.verdict(player, card, side)
+        reason = self.verdict(player, card, side, set_off_s=set_off_s)
         laid = Laid(self.stage.t, player, "illegal_play" if reason else "play")
         record = self.log(laid.how, player=player, card=card, on=self.deal.piles[side][-1], pile=side)
         self.deal.make(player, Move("play", place, pile=side))

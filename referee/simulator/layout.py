@@ -1,6 +1,6 @@
 """Where things lie on the simulated table, in the tracker's millimetres."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from referee.rules import PLAYERS, Player
@@ -24,6 +24,8 @@ class Layout:
     """From the middle of the table to the middle of a row."""
     homes: dict[Spot, Point]
     """The middle of every stock pile and spit pile."""
+    turns_deg: dict[Spot, float] = field(default_factory=dict)
+    """How the stock piles of a curved or crooked row are turned."""
 
     @staticmethod
     def random(rng: Random, places: int) -> "Layout":

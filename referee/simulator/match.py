@@ -1,10 +1,11 @@
 """What the two simulated players share: the table, and the little turn-taking that keeps the truth unambiguous."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal, NamedTuple
 
-from referee.rules import PLAYERS, SIDES, Player, Rules, Side
+from referee.rules import DECK, JOKER, PLAYERS, SIDES, Player, Rules, Side
+from referee.simulator.habits import Habits, draw_habits, habitual_layout, habitual_pace
 from referee.simulator.judge import Judge
 from referee.simulator.layout import Layout, facing, stock_spot
 from referee.simulator.scene import AWAY_MM, Spot, Stack
@@ -13,6 +14,8 @@ from referee.simulator.style import Style
 from referee.tracking.observation import Point
 
 _MAX_DRIFT_MM = 32.0
+_FASTEST_PACE = 2.2
+"""Nobody rushes faster than this."""
 
 
 class Mishap(NamedTuple):
@@ -30,6 +33,7 @@ class Person:
     spit_cards_mm: Point
     wits: float
     """Multiplies their pace of thought, so that one player is the better and games end."""
+    habits: Habits
 
     @property
     def spit_spot(self) -> Spot:
@@ -38,24 +42,33 @@ class Person:
 
 class Match:
     def __init__(self, seed: int, rules: Rules, style: Style) -> None:
-        self.rules, self.style = rules, style
         self.rng = rng = Random(seed)
+        # A stream of its own, so that a seed's game without habits does not depend on them.
+        habit_rng = Random(f"habits {seed}")
+        self.habits = draw_habits(habit_rng, style)
+        self.rules, self.style = rules, replace(style, pace=habitual_pace(habit_rng, style.pace, self.habits["A"]))
+        missing = habit_rng.sample(DECK, style.missing_cards)
+        self.deck = [card for card in DECK if card not in missing] + [JOKER] * style.joker
         self.stage = Stage(rng)
         self.judge = Judge(rules, self.stage)
-        self.layout = Layout.random(rng, len(rules.stock_sizes))
+        self.layout = habitual_layout(habit_rng, Layout.random(rng, len(rules.stock_sizes)), self.habits)
         sides, wits = rng.sample(SIDES, 2), rng.sample((0.8, 1.25), 2)
         self.people = {player: self._seat(player, sides[i], wits[i]) for i, player in enumerate(PLAYERS)}
         self.mishaps: list[Mishap] = []
-        self.busy: set[str] = set()
-        """Who is in the middle of something. Play does not stop until nobody is."""
+        self.busy: set[Limb] = set()
+        """The hands that are in the middle of something. Play does not stop until none is."""
+        self.in_use: set[Spot] = set()
+        """The stacks that a hand is working at, which the same player's other hand leaves alone."""
         self.closed: set[Side] = set()
         """Piles that something is in the way of."""
-        self.owed: set[Player] = set()
-        """Who is about to take a card back."""
+        self.owed: set[Limb] = set()
+        """The hands that are about to take a card back."""
         self.floor: Player | None = None
         """Who has the table to themselves, to cheat or to think."""
         self.halt: Literal["spit_anyway", "redeal"] | None = None
         self.rush_until_s = 0.0
+        self.spit_lifted_s: float | None = None
+        """When the first spit card since the last stall left its stack."""
         self.stray_due = False
         self.pile_mm: dict[Side, Point] = {}
         self.drift_mm: dict[Side, Point] = {}
@@ -78,8 +91,20 @@ class Match:
             )
         )
         rest_mm = facing(player, side * rng.uniform(10, 110), row_mm + rng.uniform(65, 135))
+        habits = self.habits[player]
+        if "holds_spit_cards" in habits:
+            right_mm, near_mm = -side * beside_mm, row_mm + rng.uniform(35, 70)
+            spit_cards_mm = facing(player, right_mm, near_mm)
+            other_rest_mm = facing(player, right_mm, near_mm + rng.uniform(-10, 25))
+        elif "spit_cards_in_middle" in habits:
+            spit_cards_mm = facing(player, -self.layout.homes["right"][0] - rng.uniform(135, 165), rng.uniform(-10, 10))
+            other_rest_mm = idle_mm
+        if "rests_on_row" in habits and "holds_spit_cards" not in habits:
+            other_rest_mm = facing(player, -side * rng.uniform(70, 180), row_mm + rng.uniform(22, 42))
+        elif self.rules.both_hands and abs(other_rest_mm[1]) > row_mm + 120:
+            other_rest_mm = resting
         hand, other_hand = Limb(self.stage, player, right, rest_mm), Limb(self.stage, player, not right, other_rest_mm)
-        return Person(player, hand, other_hand, own_pile, spit_cards_mm, wits)
+        return Person(player, hand, other_hand, own_pile, spit_cards_mm, wits, habits)
 
     @property
     def rushing(self) -> bool:
@@ -87,7 +112,7 @@ class Match:
 
     @property
     def pace(self) -> float:
-        return self.style.pace * (1.5 if self.rushing else 1.0)
+        return max(self.style.pace, min(_FASTEST_PACE, 1.5 * self.style.pace)) if self.rushing else self.style.pace
 
     @property
     def stopped(self) -> bool:
@@ -102,18 +127,23 @@ class Match:
         """No pile is blocked, no illegal card is waiting, and nobody has the table."""
         return not (self.closed or self.owed or self.floor) and self.stage.t >= self.judge.settled_s
 
-    def onto_pile(self, cards: Stack, side: Side, wild: float = 1.0) -> Stack:
-        """The poses of `cards` once they are laid on a spit pile."""
+    def onto_pile(self, hand: Limb, side: Side, wild: float = 1.0) -> Stack:
+        """The poses of the cards in that hand once they are laid on a spit pile."""
         rng, untidy = self.rng, self.style.untidy * wild
         (x, y), home, drift = self.pile_mm[side], self.layout.homes[side], self.drift_mm.get(side, (0.0, 0.0))
         if abs(x - home[0]) + abs(y - home[1]) < _MAX_DRIFT_MM:
             self.pile_mm[side] = x + drift[0], y + drift[1]
+        if landing := self.habits[hand.player].wild_landing(rng, side):
+            (right_mm, down_mm), turn_deg = landing
+            return moved(hand.cards, (x + right_mm, y + down_mm), turn_deg, face_up=True)
         at_mm = x + rng.triangular(-14, 14) * untidy, y + rng.triangular(-14, 14) * untidy
-        return moved(cards, at_mm, rng.triangular(-45, 45) * untidy, face_up=True)
+        return moved(hand.cards, at_mm, rng.triangular(-45, 45) * untidy, face_up=True)
 
     def onto_stock(self, cards: Stack, player: Player, place: int, face_up: bool = True) -> Stack:
         rng, untidy, spot = self.rng, 0.3 + self.style.untidy, stock_spot(player, place)
         depth = min(len(self.stage.stack(spot)), 4) - 2
-        (x, y), fan = self.layout.homes[spot], facing(player, *self.fan_mm)
+        habits = self.habits[player]
+        (x, y), fan = self.layout.homes[spot], facing(player, *(habits.fan_mm if habits.fan_deg else self.fan_mm))
+        turn_deg = self.layout.turns_deg[spot] + habits.fan_deg * depth
         x, y = x + fan[0] * depth + rng.uniform(-2, 2) * untidy, y + fan[1] * depth + rng.uniform(-2.5, 2.5) * untidy
-        return moved(cards, (x, y), rng.triangular(-7, 7) * untidy, face_up)
+        return moved(cards, (x, y), turn_deg + rng.triangular(-7, 7) * untidy, face_up)

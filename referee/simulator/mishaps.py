@@ -3,9 +3,10 @@
 from math import cos, sin, tau
 
 from referee.rules import PLAYERS, SIDES, Side
+from referee.simulator import motions
 from referee.simulator.match import Match, Mishap
 from referee.simulator.scene import AWAY_MM, MUG_RADIUS_MM, Stack, Stroke
-from referee.simulator.stage import Act, Limb, moved, squared
+from referee.simulator.stage import Act, Limb, moved
 
 _COVERED_S = 10.0
 _CAMERA_S = {"lights": (0.3, 0.6), "dropped_frames": (0.2, 0.9), "bump": (0.25, 0.5)}
@@ -33,9 +34,14 @@ class Trouble:
         """Runs beside the players, and makes each mishap happen when its time has come."""
         match = self.match
         while self._due and not match.stopped:
-            if match.stage.t - dealt_s >= self._due[0][0] and match.undisturbed and not match.judge.stuck:
+            if match.stage.t - dealt_s >= self._due[0][0] and self._could_happen():
                 yield from self._happen(self._due.pop(0)[1])
             yield 0.2
+
+    def _could_happen(self) -> bool:
+        match = self.match
+        spare_hands = not any(person.other_hand in match.busy for person in match.people.values())
+        return spare_hands and match.undisturbed and not match.judge.stuck
 
     def _happen(self, kind: str) -> Act:
         match, rng, start_s = self.match, self.match.rng, self.match.stage.t
@@ -49,13 +55,14 @@ class Trouble:
             match.halt = "redeal"
         else:
             hand, side = match.people[rng.choice(PLAYERS)].other_hand, rng.choice(list(match.judge.deal.tops))
-            match.busy.add(kind)
+            match.busy.add(hand)
             match.closed.add(side)
             hand.layer = start_s
-            yield from {"arm": _arm, "mug": _mug, "squared": _square, "knocked": _knock}[kind](match, hand, side)
+            acts = {"arm": _arm, "mug": _mug, "squared": motions.square_up, "knocked": _knock}
+            yield from acts[kind](match, hand, side)
             yield hand.rest()
             match.closed.discard(side)
-            match.busy.discard(kind)
+            match.busy.discard(hand)
             match.mishaps.append(Mishap(kind, start_s, match.stage.t))
 
 
@@ -80,13 +87,6 @@ def _mug(match: Match, hand: Limb, side: Side) -> Act:
     stage.script.mug.add(stage.t, None)
 
 
-def _square(match: Match, hand: Limb, side: Side) -> Act:
-    yield hand.reach(match.pile_mm[side], 1.0, hides=match.rng.uniform(0.5, 0.9))
-    hand.pick(side, len(match.stage.stack(side)))
-    yield hand.carry(squared(hand.cards, match.pile_mm[side], match.rng), 1.0, at_least_s=match.rng.uniform(0.5, 1.1))
-    hand.drop(side)
-
-
 def _knock(match: Match, hand: Limb, side: Side) -> Act:
     """The upper cards slide furthest, and the pile stays where they end."""
     rng, (x, y) = match.rng, match.pile_mm[side]
@@ -98,6 +98,6 @@ def _knock(match: Match, hand: Limb, side: Side) -> Act:
         slid_mm = far_mm * index / len(hand.cards)
         at_mm = pose.x_mm + slid_mm * cos(heading), pose.y_mm + slid_mm * sin(heading)
         spread += moved((pose,), at_mm, pose.turn_deg + rng.uniform(-30, 30))
-    yield hand.carry(spread, 1.5)
+    yield hand.carry(spread, 1.5, slide=True)
     match.pile_mm[side] = hand.cards[-1].at_mm
     hand.drop(side)

@@ -3,16 +3,21 @@
 from collections.abc import Generator
 
 from referee.rules import Move, Side
-from referee.simulator.layout import stock_spot
+from referee.simulator.layout import facing, stock_spot
 from referee.simulator.match import Match, Mishap, Person
 from referee.simulator.scene import Spot
-from referee.simulator.stage import Act, Limb, moved
+from referee.simulator.stage import Act, Limb, moved, squared
 
 _STRAY: Spot = "between the piles"
+_ABOUT_TO_LAND_MM, _HELD_MM = 5.0, 28.0
+"""The height of a card that is brought to a pile, and of one that is held over it."""
+_SEEN_S = 0.15
 
 
 def fetch(match: Match, hand: Limb, spot: Spot, count: int = 1) -> Act:
-    yield hand.reach(match.stage.stack(spot)[-1].at_mm, match.pace)
+    by_edge = "hesitates" in match.habits[hand.player]
+    hides = match.rng.uniform(0.04, 0.2) if by_edge else None
+    yield hand.reach(match.stage.stack(spot)[-1].at_mm, match.pace, hides)
     yield match.rng.uniform(0.04, 0.12) / match.pace
     hand.pick(spot, count)
 
@@ -49,7 +54,8 @@ def spit(match: Match, person: Person, side: Side, delay_s: float = 0.0) -> Act:
     hand = person.hand
     yield delay_s
     yield from fetch(match, hand, person.spit_spot)
-    yield hand.carry(match.onto_pile(hand.cards, side), match.pace)
+    match.spit_lifted_s = match.spit_lifted_s or match.stage.t
+    yield hand.carry(match.onto_pile(hand, side), match.pace)
     hand.drop(side)
     match.judge.spit(person.player, side)
     yield let_go_s(match)
@@ -58,15 +64,49 @@ def spit(match: Match, person: Person, side: Side, delay_s: float = 0.0) -> Act:
 
 def approach(match: Match, hand: Limb, side: Side, short_mm: float = 0.0, slide: bool = False) -> Act:
     """Carry the held cards to a pile, or to `short_mm` before it."""
-    cards = match.onto_pile(hand.cards, side)
+    cards = match.onto_pile(hand, side)
     (x, y), back = cards[-1].at_mm, 1 if hand.rest_mm[1] > 0 else -1
-    yield hand.carry(moved(cards, (x, y + back * short_mm)), match.pace * (0.7 if slide else 1.0))
+    pace, height_mm = (0.7, 0.0) if slide else (1.0, _HELD_MM if short_mm else _ABOUT_TO_LAND_MM)
+    yield hand.carry(moved(cards, (x, y + back * short_mm)), match.pace * pace, height_mm=height_mm, slide=slide)
 
 
 def waver(match: Match, hand: Limb, seconds: float) -> float:
     """Hold a card in the air. No hand is quite still."""
     x, y = hand.cards[-1].at_mm
-    return hand.carry(moved(hand.cards, (x + match.rng.uniform(-5, 5), y + match.rng.uniform(-5, 5))), 10, seconds)
+    to_mm = x + match.rng.uniform(-5, 5), y + match.rng.uniform(-5, 5)
+    return hand.carry(moved(hand.cards, to_mm), 10, seconds, _HELD_MM)
+
+
+def hold_over(match: Match, hand: Limb, side: Side, seconds: float) -> Act:
+    """Bring the held card right over a pile, and keep it there, nearly still."""
+    yield from approach(match, hand, side, short_mm=match.rng.uniform(0.1, 8))
+    yield waver(match, hand, seconds)
+
+
+def press(match: Match, hand: Limb, side: Side) -> Act:
+    """The fingers slide over the card just played, and stay on it."""
+    match.closed.add(side)
+    yield hand.reach(match.stage.stack(side)[-1].at_mm, match.pace * 2, hides=match.rng.uniform(0.5, 1.0))
+    yield match.rng.uniform(0.2, 0.8) / match.pace
+    yield hand.rest(match.pace) / 2 + _SEEN_S
+    match.closed.discard(side)
+
+
+def square_up(match: Match, hand: Limb, side: Side) -> Act:
+    """Tidy a spit pile that the caller has closed."""
+    yield hand.reach(match.pile_mm[side], 1.0, hides=match.rng.uniform(0.5, 0.9))
+    hand.pick(side, len(match.stage.stack(side)))
+    tidied = squared(hand.cards, match.pile_mm[side], match.rng)
+    yield hand.carry(tidied, 1.0, at_least_s=match.rng.uniform(0.5, 1.1), slide=True)
+    hand.drop(side)
+
+
+def rest_on_pile(match: Match, hand: Limb, side: Side) -> float:
+    """Lay the fingers over a near corner of the top card."""
+    rng, (x, y) = match.rng, match.stage.stack(side)[-1].at_mm
+    across_mm, back_mm = facing(hand.player, rng.choice((-1, 1)) * rng.uniform(15, 32), rng.uniform(8, 26))
+    corner_mm = x + across_mm, y + back_mm
+    return hand.go(corner_mm, hand.travel_s(corner_mm, match.pace))
 
 
 def toss(match: Match, hand: Limb, side: Side) -> Act:
@@ -74,7 +114,7 @@ def toss(match: Match, hand: Limb, side: Side) -> Act:
     match.closed.add(side)
     x, y = hand.tip_mm
     hand.go((x, y + (25 if y > 0 else -25)), 0.1)
-    yield hand.send(match.onto_pile(hand.cards, side, wild=1.4), 0.1)
+    yield hand.send(match.onto_pile(hand, side, wild=1.4), 0.1)
     match.closed.discard(side)
 
 

@@ -82,7 +82,7 @@ class _Observer:
         if scene.stacks is not self._stacks:
             self._restack(scene)
         arms, hands, held = [], [], []
-        for _, player, _, (x, y), (elbow_x, elbow_y), load in scene.arms:
+        for _, player, _, (x, y), (elbow_x, elbow_y), load, _ in scene.arms:
             if load:
                 held.append((load.pose(-1), load.speed_mm_s))
             if abs(y) < self._reach_mm:

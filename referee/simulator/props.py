@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.art import Art, draw_clutter, with_forearm
+from referee.art import Art, draw_clutter, draw_joker, with_forearm
 from referee.errors import RefereeError
 from referee.pixels import Image
-from referee.rules import DECK, PLAYERS, Card, Player
+from referee.rules import DECK, JOKER, PLAYERS, Card, Player
 from referee.simulator.scene import CARD_WIDTH_MM, MUG_RADIUS_MM, Pose
 from referee.simulator.sprites import Sprite
 from referee.tracking.observation import Point
@@ -47,7 +47,12 @@ class Props:
     def card(self, pose: Pose) -> Sprite:
         key = pose.card if pose.face_up else None, pose.deck
         if key not in self._cards:
-            image = self._decks[pose.deck].faces[pose.card] if pose.face_up else self._backs[pose.deck]
+            if not pose.face_up:
+                image = self._backs[pose.deck]
+            elif pose.card == JOKER:
+                image = draw_joker(np.random.default_rng(pose.deck))
+            else:
+                image = self._decks[pose.deck].faces[pose.card]
             self._cards[key] = Sprite.of(image, CARD_WIDTH_MM, self._px_per_mm)
         return self._cards[key]
 

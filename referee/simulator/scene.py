@@ -76,6 +76,8 @@ class ArmPose(NamedTuple):
     elbow_mm: Point
     """The arm runs from the fingertips towards this point."""
     load: Load | None
+    height_mm: float = 0.0
+    """Of the fingertips and their load, above the table."""
 
 
 class Scene(NamedTuple):
@@ -107,9 +109,19 @@ class Stroke(NamedTuple):
     before: Point
     after: Point
     layer: float = 0.0
+    heights_mm: tuple[float, float] = (0.0, 0.0)
+    """Where it starts and where it ends."""
+    arc_mm: float = 0.0
+    """How much higher it is half way."""
+
+    def height_mm(self, t: float) -> float:
+        if t >= self.start_s + self.seconds:
+            return self.heights_mm[1]
+        share, (before, after) = _eased((t - self.start_s) / self.seconds), self.heights_mm
+        return before + (after - before) * share + 4 * self.arc_mm * share * (1 - share)
 
     def at(self, t: float) -> Point:
-        start_s, seconds, (x0, y0), after, _ = self
+        start_s, seconds, (x0, y0), after = self[:4]
         if t >= start_s + seconds:
             return after
         share = _eased((t - start_s) / seconds)
@@ -153,7 +165,8 @@ class Script:
             tip = stroke.at(t)
             if -AWAY_MM < tip[1] < AWAY_MM:
                 carry = arm.carries.at(t)
-                arms.append(ArmPose(stroke.layer, arm.player, arm.right, tip, arm.elbow_mm, carry and carry.at(t)))
+                load, height_mm = carry and carry.at(t), stroke.height_mm(t)
+                arms.append(ArmPose(stroke.layer, arm.player, arm.right, tip, arm.elbow_mm, load, height_mm))
         arms.sort()
         mug = self.mug.at(t)
         return Scene(self.stacks.at(t), arms, mug and mug.at(t))

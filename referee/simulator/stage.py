@@ -16,6 +16,10 @@ from referee.tracking.observation import Point
 
 Act: TypeAlias = Iterator[float]
 
+_HIGHEST_ARC_MM = 45.0
+_FASTEST_MM_S = 2200.0
+"""A hand's mean speed over a stroke, even one that cuts another short."""
+
 
 class Stage:
     def __init__(self, rng: Random) -> None:
@@ -55,7 +59,7 @@ class Limb:
     """One hand. A method that starts a movement returns the seconds that it takes."""
 
     def __init__(self, stage: Stage, player: Player, right: bool, rest_mm: Point) -> None:
-        self.stage = stage
+        self.stage, self.player = stage, player
         self.rest_mm = self.tip_mm = rest_mm
         self.cards: Stack = ()
         self.layer = 0.0
@@ -69,9 +73,13 @@ class Limb:
     def travel_s(self, to_mm: Point, pace: float) -> float:
         return (0.17 + dist(self.tip_mm, to_mm) / 1000) * self.stage.rng.uniform(0.9, 1.25) / pace
 
-    def go(self, to_mm: Point, seconds: float) -> float:
+    def go(self, to_mm: Point, seconds: float, height_mm: float = 0.0, slide: bool = False) -> float:
+        """The hand rises on the way, unless it slides, and ends at that height."""
         t, strokes = self.stage.t, self._script.strokes
-        strokes.add(t, Stroke(t, seconds, strokes.at(t).at(t), to_mm, self.layer))
+        from_mm, heights_mm = strokes.at(t).at(t), (strokes.at(t).height_mm(t), height_mm)
+        seconds = max(seconds, dist(from_mm, to_mm) / _FASTEST_MM_S)
+        arc_mm = 0.0 if slide else min(_HIGHEST_ARC_MM, 0.2 * dist(from_mm, to_mm))
+        strokes.add(t, Stroke(t, seconds, from_mm, to_mm, self.layer, heights_mm, arc_mm))
         self.tip_mm, self.moved_until = to_mm, t + seconds
         return seconds
 
@@ -107,10 +115,12 @@ class Limb:
         self.cards = cards
         return seconds
 
-    def carry(self, cards: Stack, pace: float, at_least_s: float = 0.0) -> float:
+    def carry(
+        self, cards: Stack, pace: float, at_least_s: float = 0.0, height_mm: float = 0.0, slide: bool = False
+    ) -> float:
         tip_mm = self.gripping(cards[-1].at_mm)
         self.layer = self.stage.t
-        return self.send(cards, self.go(tip_mm, max(at_least_s, self.travel_s(tip_mm, pace))))
+        return self.send(cards, self.go(tip_mm, max(at_least_s, self.travel_s(tip_mm, pace)), height_mm, slide))
 
     def drop(self, spot: Spot, count: int | None = None) -> None:
         """Let go of the held cards, or of the lowest `count`."""

@@ -1,6 +1,6 @@
 """How a simulated game is played, as data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 FOULS = ("two_hands", "two_cards", "early_spit", "took_back_legal")
 MISHAPS = (
@@ -16,6 +16,24 @@ MISHAPS = (
     "dropped_frames",
     "bump",
     "redeal",
+)
+SHARED_HABITS = ("quick", "slow", "spits_at_once")
+"""Both players have these, or neither."""
+HABITS = (
+    "heaps",  # tosses cards onto the spit piles, at any angle
+    "half_off",
+    "curved_row",
+    "crooked_row",
+    "fanned_stock",
+    "rests_on_row",
+    "rests_on_pile",  # over a corner of it, through a stall
+    "hesitates",  # holds a card by its edge over a pile, and then plays it or puts it back
+    "presses",
+    "squares_up",
+    "holds_spit_cards",  # in view, beside the row
+    "spit_cards_in_middle",  # beside a spit pile
+    "spits_late",  # seconds after the opponent
+    *SHARED_HABITS,
 )
 
 
@@ -59,6 +77,15 @@ class Style:
     mishaps: float = 0.0
     """For each kind, that it happens in a deal."""
     mishap_kinds: tuple[str, ...] = MISHAPS
+    habits: float = 0.0
+    """For each kind, that a player has it."""
+    habit_kinds: tuple[str, ...] = HABITS
+    joker: bool = False
+    """One is left in the deck, and is wild. Player B starts with the odd card."""
+    missing_cards: int = 0
+    """How many cards the deck lacks. Player B starts that many short."""
+    miscut: int = 0
+    """How many cards too many player A is given, and player B too few."""
 
 
 CALM = Style()
@@ -78,3 +105,4 @@ HARD = Style(
     fouls=0.04,
     mishaps=0.18,
 )
+KITCHEN = replace(HARD, pace=1.1, fouls=0.025, mishaps=0.1, habits=0.4)

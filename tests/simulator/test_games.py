@@ -11,18 +11,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.rules import DECK, HOUSE_RULES, Card, Rules, opponent
-from referee.simulator import CALM, FOULS, HARD, MISHAPS, play_game
+from referee.simulator import CALM, FOULS, HARD, KITCHEN, MISHAPS, play_game
 
-RULES = [Rules.named(names) for names in [(), *zip(HOUSE_RULES), ("own-decks", "stack-ranks", "alternate-colors")]]
-FROM_THE_START = replace(HARD, mishap_kinds=tuple(kind for kind in MISHAPS if kind != "joined"))
-games = st.builds(
-    play_game, st.integers(0, 10**6), st.sampled_from(RULES), st.sampled_from([CALM, FROM_THE_START]), st.just(3)
-)
+COMBINED = [("own-decks", "stack-ranks", "alternate-colors"), ("both-hands", "own-decks", "stack-ranks")]
+RULES = [Rules.named(names) for names in [(), *zip(HOUSE_RULES), *COMBINED]]
+FROM_THE_START = tuple(kind for kind in MISHAPS if kind != "joined")
+STYLES = [replace(style, mishap_kinds=FROM_THE_START) for style in (KITCHEN, KITCHEN, HARD, CALM)]
+games = st.builds(play_game, st.integers(0, 10**6), st.sampled_from(RULES), st.sampled_from(STYLES), st.just(3))
 quick = settings(max_examples=40, derandomize=True, deadline=None)
 
 
 def of_type(game, *kinds):
     return [record for record in game.truth if record["type"] in kinds]
+
+
+def in_hand(game, play, since_s):
+    """Whether that play's card was on its way the whole time."""
+    scenes = (game.scene_at(t) for t in np.linspace(since_s, play["t"] - 0.002, 40))
+    return all(any(a.load and str(a.load.after[-1].card) == play["card"] for a in s.arms) for s in scenes)
 
 
 def test_a_seed_gives_one_game():
@@ -41,7 +47,8 @@ def test_the_truth_follows_the_rulings(game):
             pile, card = piles[record["pile"]], Card.parse(record["card"])
             top = pile[-1]
             reason = game.rules.fault(card, Card.parse(top["card"]))
-            raced = top["player"] != record["player"] and t - top["t"] < (4 if top["type"] == "illegal_play" else 1)
+            just_laid = t - top["t"] < (4 if top["type"] == "illegal_play" else 1)
+            raced = top["player"] != record["player"] and (just_laid or (reason and in_hand(game, record, top["t"])))
             if reason and raced and len(pile) > 1 and game.rules.fits(card, Card.parse(pile[-2]["card"])):
                 reason = "too_late"
             assert (record["on"], record.get("reason"), kind == "play") == (top["card"], reason, not reason)
@@ -67,13 +74,15 @@ def test_the_truth_follows_the_rulings(game):
 
 @quick
 @given(games)
-def test_a_stall_is_a_stuck_table_with_the_hands_clear(game):
+def test_a_stall_is_a_stuck_table_with_the_hands_still(game):
     for stall in of_type(game, "stall"):
-        assert stall["began"] <= stall["t"] <= stall["until"] - 1.99
+        assert stall["began"] <= stall["t"] <= stall["until"] - (0 if stall.get("optional") else 1.99)
         for t in np.linspace(stall["began"] + 0.001, stall["until"] - 0.001, 5):
             assert not game.state_at(t).can_move and any(game.state_at(t).spit_cards.values())
-        for t in (stall["t"] + 0.001, stall["t"] + 1.99):
-            assert all(abs(arm.tip_mm[1]) > game.layout.row_mm + 50 for arm in game.scene_at(t).arms)
+        given_up = any(m.kind == "redeal" and abs(m.start - stall["t"]) < 1 for m in game.mishaps)
+        if not (stall.get("optional") or given_up):
+            arms = game.scene_at(stall["t"] + 0.001).arms
+            assert arms == game.scene_at(stall["t"] + 1.99).arms and not any(arm.load for arm in arms)
 
 
 @quick
