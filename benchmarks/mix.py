@@ -1,7 +1,10 @@
 """The mix of untidy games that the benchmarks play. Everything about a game follows from its seed."""
 
+from dataclasses import replace
+from random import Random
+
 from referee.rules import Rules
-from referee.simulator import KITCHEN, Game, play_game
+from referee.simulator import KITCHEN, Camera, Game, play_game
 
 RULES = [
     Rules.named(names.split())
@@ -23,7 +26,31 @@ RULES = [
     )
 ]
 """Taken in turn, so that a few seeds in a row try them all."""
+VIEWS = [
+    Camera(),
+    Camera(fps=20, tilt_deg=44, bearing_deg=90, rotation_deg=90, sway=0.018),
+    Camera(fps=15, tilt_deg=30, rotation_deg=8),
+    Camera(fps=20, tilt_deg=10, rotation_deg=-15, exposure_s=1 / 35, light=0.55, warmth=0.7, noise=4),
+    Camera(fps=15, tilt_deg=63, bearing_deg=90, rotation_deg=86, distance_mm=700),
+    Camera(fps=24, tilt_deg=8, rotation_deg=3, distance_mm=600, barrel=0.22),
+    Camera(fps=25, tilt_deg=35, bearing_deg=40, rotation_deg=25, shadow=0.45),
+    Camera((1920, 1080), 15, tilt_deg=20, bearing_deg=90, rotation_deg=90, warmth=-0.4),
+    Camera(fps=15, tilt_deg=33, bearing_deg=-10, rotation_deg=-5, barrel=0.1, sway=0.008),
+]
+"""Also taken in turn. Their number shares no factor with that of the rules, so each meets each."""
 
 
 def mixed_game(seed: int, max_deals: int) -> Game:
     return play_game(seed, RULES[seed % len(RULES)], KITCHEN, max_deals)
+
+
+def mixed_camera(seed: int) -> Camera:
+    rng, view = Random(f"camera {seed}"), VIEWS[seed % len(VIEWS)]
+    return replace(
+        view,
+        heights=True,
+        # A view from the table's end already has room to spare on both sides.
+        zoom=rng.uniform(0.82, 0.95) * (1.15 if view.tilt_deg > 40 else 1.0),
+        glare=rng.uniform(0.4, 0.75) * (rng.random() < 0.25),
+        flicker=rng.uniform(0.03, 0.08) * (rng.random() < 0.25),
+    )

@@ -1,103 +1,113 @@
-"""Referee half an hour of our own hard games, filmed with the test art under every house rule."""
+"""Film half an hour of our own untidy games, with mixed cameras and house rules, and referee them."""
 
 import hashlib
-import json
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import cache
-from itertools import count
+from functools import cache, cached_property
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Annotated
 
 import cv2
+import typer
 
-import referee
-from benchmarks.scoring import Score, score
-from referee.art import Art, load_art
+from benchmarks.mix import mixed_camera, mixed_game
+from benchmarks.scoring import Score, print_faults, print_figures, score
+from benchmarks.truth import read_truth, write_truth
+from referee.art import Art, drawn_art, load_art
 from referee.engine import Referee
-from referee.events.event import Event
-from referee.rules import HOUSE_RULES, Rules
-from referee.simulator import HARD, Camera, Game, film, play_game, skin_colored_table, write_video
+from referee.rules import Rules
+from referee.simulator import Game, film, skin_colored_table, write_video
 from referee.source import open_video
-from referee.storage import replacing
 
 RUNS = Path(__file__).parents[1] / "runs" / "own-games"
-RULES = [Rules(), *(Rules.named([name]) for name in HOUSE_RULES), Rules.named(["four-piles", "stack-ranks"])]
-CAMERAS = [
-    Camera(),
-    Camera(tilt_deg=30, rotation_deg=8, zoom=0.95),
-    Camera((1920, 1080), tilt_deg=20, bearing_deg=90, rotation_deg=90, warmth=-0.4),
-    Camera(fps=20, tilt_deg=10, rotation_deg=-15, exposure_s=1 / 35, light=0.55, warmth=0.7, noise=4),
-    Camera(fps=25, tilt_deg=35, bearing_deg=40, rotation_deg=25, shadow=0.45),
-]
-_MAX_DEALS = 2
-_SKIN_COLORED_EVERY = 4
-_OFF_CAMERA = ("scoring", "observer", "demo", "trial")
+FIRST_SEED, MINUTES = 200_000, 30.0
+_TWO_DEALS_EVERY, _SKIN_COLORED_EVERY = 5, 4
 
 
 @dataclass(frozen=True)
 class Take:
-    """One filmed game. Everything about it follows from the seed."""
+    """One game to film. Everything about it follows from the seed."""
 
     seed: int
-    data: Path
+    data: Path | None = None
+    """A data folder whose test art it is filmed with, in place of drawn art."""
+    folder: Path = RUNS
+
+    @cached_property
+    def game(self) -> Game:
+        return mixed_game(self.seed, 1 if self.seed % _TWO_DEALS_EVERY else 2)
 
     @property
-    def game(self) -> Game:
-        return play_game(self.seed, RULES[self.seed % len(RULES)], HARD, _MAX_DEALS)
-
     def video(self) -> Path:
-        """Filmed on first use, with its truth beside it."""
-        path = RUNS / _source_hash() / f"{self.seed}.mp4"
-        if not path.exists():
-            game, art = self.game, _art(self.data)
-            if self.seed % _SKIN_COLORED_EVERY == 0:
-                turn = self.seed // _SKIN_COLORED_EVERY
-                art = skin_colored_table(art, 7 * turn % len(art.hands), -1 - turn % 4)  # the woods sort last
-            with replacing(path.with_suffix(".truth.jsonl")) as scratch:
-                scratch.write_text("".join(json.dumps(record) + "\n" for record in game.truth), "utf-8")
-            write_video(film(game, art, self.seed, CAMERAS[self.seed % len(CAMERAS)], clutter=2), path)
-        return path
+        """Named after what it shows, so that the film of a game that has since changed is never scored."""
+        cards = [(true["t"], true["card"], true["pile"]) for true in self.game.truth if "card" in true]
+        digest = hashlib.sha256(repr((cards, mixed_camera(self.seed))).encode()).hexdigest()[:8]
+        return self.folder / f"{self.seed}-{'test' if self.data else 'drawn'}-{digest}.mp4"
+
+    def film(self) -> Path:
+        """The video, made unless it is there already, with its truth and its house rules beside it."""
+        video = self.video
+        write_truth(video, self.game.truth)
+        video.with_suffix(".rules").write_text(" ".join(self.game.rules.names) + "\n", "utf-8")
+        if not video.exists():
+            write_video(
+                film(self.game, self._art(), self.seed, mixed_camera(self.seed), clutter=2), video, quickly=True
+            )
+        return video
+
+    def _art(self) -> Art:
+        art = _test_art(self.data) if self.data else drawn_art(self.seed, decks=2, surfaces=1, hands=2)
+        if self.seed % _SKIN_COLORED_EVERY:
+            return art
+        turn = self.seed // _SKIN_COLORED_EVERY
+        wood = -1 - turn % min(4, len(art.surfaces))  # the test art's woods sort last
+        return skin_colored_table(art, 7 * turn % len(art.hands), wood)
 
 
-def run(data: Path, first_seed: int = 200_000, minutes: float = 30) -> None:
-    takes, filmed_s = [], 0.0
-    for seed in count(first_seed):
-        takes.append(Take(seed, data))
-        filmed_s += takes[-1].game.duration_s
-        if filmed_s >= 60 * minutes:
-            break
-    total = Score()
-    with ProcessPoolExecutor(2, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        for take, result in zip(takes, pool.map(referee_take, takes), strict=True):
+def takes_for(minutes: float, first_seed: int, data: Path | None = None, folder: Path = RUNS) -> list[Take]:
+    takes: list[Take] = []
+    while sum(take.game.duration_s for take in takes) < 60 * minutes:
+        takes.append(Take(first_seed + len(takes), data, folder))
+    return takes
+
+
+def referee_film(video: Path) -> Score:
+    engine = Referee(Rules.named(video.with_suffix(".rules").read_text("utf-8").split()))
+    with open_video(video) as frames:
+        events = [event for frame in frames for event in engine.update(frame)]
+    return score(read_truth(video), events + engine.finish())
+
+
+def run(
+    data: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="Film with this data folder's test art.")
+    ] = None,
+    first_seed: int = FIRST_SEED,
+    minutes: float = MINUTES,
+    folder: Annotated[Path, typer.Option(help="Where the films are kept.")] = RUNS,
+    film_only: Annotated[bool, typer.Option("--film-only", help="Do not referee them.")] = False,
+    processes: Annotated[int, typer.Option(min=1)] = 2,
+) -> None:
+    """Film untidy games, unless they are filmed already, and referee them."""
+    takes, total = takes_for(minutes, first_seed, data, folder), Score()
+    filmed_s = sum(take.game.duration_s for take in takes)
+    title = f"Own simulated games: {len(takes)}, {filmed_s / 60:.1f} minutes, seeds {first_seed} on"
+    with ProcessPoolExecutor(processes, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+        videos = list(pool.map(Take.film, takes))
+        if film_only:
+            print(f"{title}, are in {folder}")
+            return
+        for take, result in zip(takes, pool.map(referee_film, videos), strict=True):
             total += result
-            for verdict, records in (("missed", result.missed), ("invented", result.invented)):
-                for record in records:
-                    print(f"seed {take.seed}: {verdict} {record}", file=sys.stderr)
-    print(f"Own simulated games: {filmed_s / 60:.1f} minutes, seeds {first_seed} to {takes[-1].seed}")
-    print(*(f"  {line}" for line in total.summary()), sep="\n")
-
-
-def referee_take(take: Take) -> Score:
-    game = take.game
-    engine = Referee(game.rules)
-    events: list[Event] = []
-    with open_video(take.video()) as video:
-        for frame in video:
-            events += engine.update(frame)
-    return score(game.truth, events + engine.finish())
+            print_faults(f"seed {take.seed}", result.faults())
+    print_figures(title, total)
 
 
 @cache
-def _art(data: Path) -> Art:
+def _test_art(data: Path) -> Art:
     return load_art(data / "test")
 
 
-@cache
-def _source_hash() -> str:
-    """Of all the code that decides what a film shows, so that a stale film is never scored."""
-    package = Path(referee.__file__).parent
-    sources = [path for folder in ("simulator", "art", "rules") for path in sorted((package / folder).glob("*.py"))]
-    code = b"".join(path.read_bytes() for path in sources if path.stem not in _OFF_CAMERA)
-    return hashlib.sha256(code + repr((RULES, CAMERAS, _MAX_DEALS, _SKIN_COLORED_EVERY)).encode()).hexdigest()[:12]
+if __name__ == "__main__":
+    typer.run(run)

@@ -19,7 +19,7 @@ def run(data: Path, tilts_deg: tuple[float, ...] = (0, 35, 45, 55, 65)) -> None:
     for tilt_deg in tilts_deg:
         referee = Referee()
         events: list[Event] = []
-        for t, picture in film(game, art, _SEED, Camera(fps=15, tilt_deg=tilt_deg)):
+        for t, picture in film(game, art, _SEED, Camera(fps=15, tilt_deg=tilt_deg, heights=True)):
             events += referee.update(Frame(t, picture))
         result = score(game.truth, events + referee.finish())
         print_faults(f"{tilt_deg:.0f} degrees", result.faults())

@@ -34,21 +34,42 @@ class Camera:
     """The sensor noise's standard deviation, in levels of 255."""
     shadow: float = 0.3
     """The share of the light that a hand blocks."""
+    heights: bool = False
+    """Arms and carried cards are above the table, so they hide what is behind them and their shadows fall apart."""
+    barrel: float = 0.0
+    """How much further out the corners see than a true lens would: about 0.2 for a wide-angle one."""
+    sway: float = 0.0
+    """How far a hand-held picture wanders, as a share of its shorter side."""
+    glare: float = 0.0
+    """How white the middle of a lamp's reflection is, near the spit piles."""
+    flicker: float = 0.0
+    """The share by which the light rises and falls from frame to frame."""
 
     def table_to_picture(self) -> Floats:
-        """The homography from the table's millimetres to pixels."""
-        lean = radians(self.tilt_deg)
-        pitch = np.array([[1, 0, 0], [0, cos(lean), 0], [0, -sin(lean) / self.distance_mm, 1]])
-        view = _turn(self.rotation_deg - self.bearing_deg) @ pitch @ _turn(self.bearing_deg)
-        row_a, row_b = project(view, np.array([(0.0, 140.0), (0.0, -140.0)]))
+        """The homography from the table's millimetres to pixels, before any `barrel` or `sway`."""
+        return on_table(self.space_to_picture())
+
+    def space_to_picture(self) -> Floats:
+        """The 3 by 4 projection to pixels from millimetres across, along and above the table."""
+        c, s, far_mm = cos(radians(self.tilt_deg)), sin(radians(self.tilt_deg)), self.distance_mm
+        pitch = np.array([[1, 0, 0, 0], [0, c, -s, 0], [0, -s / far_mm, -c / far_mm, 1]])
+        bearing = np.eye(4)
+        bearing[:3, :3] = _turn(self.bearing_deg)
+        view = _turn(self.rotation_deg - self.bearing_deg) @ pitch @ bearing
+        row_a, row_b = project(on_table(view), np.array([(0.0, 140.0), (0.0, -140.0)]))
         across, down = row_a - row_b
         if (down < 0) if abs(down) >= abs(across) else (across > 0):
             view = _turn(180) @ view
-        corners, size = project(view, _IN_VIEW_MM), np.array(self.size_wh)
+        corners, size = project(on_table(view), _IN_VIEW_MM), np.array(self.size_wh)
         low, high = corners.min(axis=0), corners.max(axis=0)
         scale = self.zoom * (size / (high - low)).min()
         x, y = size / 2 - scale * (low + high) / 2
         return np.asarray(np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]) @ view, float)
+
+
+def on_table(projection: Floats, height_mm: float = 0.0) -> Floats:
+    """The homography of the level plane at that height."""
+    return np.asarray(projection @ np.array([[1, 0, 0], [0, 1, 0], [0, 0, height_mm], [0, 0, 1]]), float)
 
 
 def project(homography: Floats, points: Floats) -> Floats:

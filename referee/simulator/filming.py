@@ -1,6 +1,7 @@
 """Film a simulated game, and save a film as video."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from math import cos, dist, exp, sin, tau
@@ -16,14 +17,17 @@ from referee.errors import RefereeError
 from referee.pixels import Floats, Image
 from referee.simulator.camera import Camera, project
 from referee.simulator.game import Game
+from referee.simulator.lens import Lens
 from referee.simulator.painter import Painter
 from referee.simulator.props import Props
-from referee.simulator.sprites import smeared
+from referee.simulator.sprites import Patch, smeared
 from referee.storage import replacing
 
 _OVERHEAD = Camera()
 _OVERSAMPLING = 1.3
 _NOISE_ROWS = 97
+_FLICKER_HZ = 6.7
+"""The beat between the lamp and the shutter."""
 _TICK_S = Fraction(1, 90_000)
 
 
@@ -36,6 +40,10 @@ def film(
     props = Props(art, rng, _OVERSAMPLING * max(dist(middle, step) for step in steps), clutter)
     heading = rng.uniform(0, tau)
     mount, sensor = _Mount(game, camera, rng), _Sensor(game, camera, rng)
+    # Streams of their own, so that the rest of a seed's film does not depend on them.
+    lens, glare = Lens(camera, np.random.default_rng([seed, 1])), _glare(camera, np.random.default_rng([seed, 2]))
+    canvas = replace(camera, size_wh=tuple(np.add(camera.size_wh, np.multiply(lens.margin_px, 2)).tolist()))
+    to_canvas = np.array([[1, 0, lens.margin_px[0]], [0, 1, lens.margin_px[1]], [0, 0, 1]])
     dropped = [mishap for mishap in game.mishaps if mishap.kind == "dropped_frames"]
     painter, painted_from = None, None
     for frame in range(int(game.duration_s * camera.fps) + 1):
@@ -45,19 +53,26 @@ def film(
         opened_s = max(0.0, t - camera.exposure_s)
         knocked, before = mount.knocked(t), mount.knocked(opened_s)
         if painter is None or knocked != painted_from:
-            painter = Painter(props, camera, mount.shift(knocked) @ view, (cos(heading), sin(heading)))
+            projection = to_canvas @ mount.shift(knocked) @ camera.space_to_picture()
+            painter = Painter(props, canvas, projection, (cos(heading), sin(heading)))
             painted_from = knocked
-        picture = painter.paint(game.scene_at(t), game.scene_at(opened_s))
+        picture = lens.show(painter.paint(game.scene_at(t), game.scene_at(opened_s)), t)
+        if glare:
+            glare.paint(picture)
         yield t, sensor.expose(smeared(picture, (knocked[0] - before[0], knocked[1] - before[1])), t)
 
 
-def write_video(frames: Iterable[tuple[float, Image]], path: Path) -> None:
-    """H.264 with each frame's true time. The file appears only once it is whole."""
+def write_video(frames: Iterable[tuple[float, Image]], path: Path, quickly: bool = False) -> None:
+    """H.264 with each frame's true time. The file appears only once it is whole.
+
+    `quickly` takes a third of the time, for a larger file with a blockier picture.
+    """
     frames = iter(frames)
     if (first := next(frames, None)) is None:
         raise RefereeError(f"There are no frames to write to {path}.")
     with replacing(path) as scratch, av.open(str(scratch), "w") as container:
-        stream = container.add_stream("libx264", options={"preset": "veryfast", "crf": "22"})
+        preset, crf = ("ultrafast", "25") if quickly else ("veryfast", "22")
+        stream = container.add_stream("libx264", options={"preset": preset, "crf": crf})
         stream.height, stream.width = first[1].shape[:2]
         stream.pix_fmt, stream.time_base, stream.codec_context.time_base = "yuv420p", _TICK_S, _TICK_S
         for t, image in chain([first], frames):
@@ -99,7 +114,7 @@ class _Sensor:
     """Uneven light, a second lamp that is switched, the exposure catching up with it, and noise."""
 
     def __init__(self, game: Game, camera: Camera, rng: Generator) -> None:
-        self._rng, self._noise_sd = rng, camera.noise
+        self._rng, self._noise_sd, self._flicker = rng, camera.noise, camera.flicker
         self._switches_s = [mishap.start for mishap in game.mishaps if mishap.kind == "lights"]
         other_light = camera.light * (0.6 if camera.light > 0.7 else 1.5)
         self._lights = [
@@ -109,18 +124,34 @@ class _Sensor:
         self._first_dims = other_light < camera.light
         width, height = camera.size_wh
         grain = rng.standard_normal((height + _NOISE_ROWS, width, 3), np.float32)
-        self._noise = cv2.convertScaleAbs(grain, alpha=camera.noise, beta=128)
+        noise = cv2.convertScaleAbs(grain, alpha=camera.noise, beta=128)
+        # Adding one byte and taking another away is several times quicker than adding a signed one.
+        self._brighter, self._darker = np.maximum(noise, 128) - 128, 128 - np.minimum(noise, 128)
 
     def expose(self, picture: Image, t: float) -> Image:
         switches_s = [at_s for at_s in self._switches_s if at_s <= t]
-        switched, gain = len(switches_s) % 2, 1.0
+        switched, gain = len(switches_s) % 2, 1 + self._flicker * sin(tau * _FLICKER_HZ * t)
         if switches_s:
             gain += (-0.45 if switched == self._first_dims else 0.45) * exp((switches_s[-1] - t) / 0.35)
         cv2.multiply(picture, self._lights[switched], dst=picture, scale=gain / 255)
         if self._noise_sd:
             row = self._rng.integers(_NOISE_ROWS)
-            cv2.addWeighted(picture, 1, self._noise[row : row + len(picture)], 1, -128, dst=picture)
+            cv2.add(picture, self._brighter[row : row + len(picture)], dst=picture)
+            cv2.subtract(picture, self._darker[row : row + len(picture)], dst=picture)
         return picture
+
+
+def _glare(camera: Camera, rng: Generator) -> Patch | None:
+    if not camera.glare:
+        return None
+    at_mm = rng.uniform(-130, 130), rng.uniform(-70, 70)
+    middle, edge = project(camera.table_to_picture(), np.array([at_mm, (at_mm[0] + rng.uniform(110, 170), at_mm[1])]))
+    (x, y), radius_px, (width, height) = middle.round().astype(int), round(dist(middle, edge)), camera.size_wh
+    box = max(0, x - radius_px), max(0, y - radius_px), min(width, x + radius_px), min(height, y + radius_px)
+    ys, xs = np.mgrid[box[1] : box[3], box[0] : box[2]]
+    white = 255 * camera.glare * np.exp(-5 * ((xs - x) ** 2 + (ys - y) ** 2) / radius_px**2)
+    color = cv2.cvtColor(white.astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    return Patch(box, color, cv2.bitwise_not(color))
 
 
 def _light_map(camera: Camera, rng: Generator, level: float, warmth: float) -> Image:

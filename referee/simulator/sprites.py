@@ -69,8 +69,9 @@ def project_sprite(image: Image, to_picture: Floats, frame: Box, shadow: Shadow,
     height, width = image.shape[:2]
     corners = to_picture @ np.array([[0, width, width, 0], [0, 0, height, height], [1, 1, 1, 1]])
     xs, ys = (corners[:2] / np.maximum(corners[2], 0.05)).tolist()
-    margin = shadow.blur_px // 2 + max(map(abs, shadow.offset_px)) + hypot(*moved_px) / 2 + 2
-    box = floor(min(xs) - margin), floor(min(ys) - margin), ceil(max(xs) + margin), ceil(max(ys) + margin)
+    xs, ys = xs + [x + shadow.offset_px[0] for x in xs], ys + [y + shadow.offset_px[1] for y in ys]
+    wider, taller = (shadow.blur_px // 2 + abs(moved) / 2 + 2 for moved in moved_px)
+    box = floor(min(xs) - wider), floor(min(ys) - taller), ceil(max(xs) + wider), ceil(max(ys) + taller)
     left, top, right, bottom = box = overlap(box, frame)
     if right - left < 2 or bottom - top < 2:
         return None

@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 
 from referee.art import drawn_art
 from referee.errors import RefereeError
+from referee.rules import JOKER
 from referee.simulator import CALM, Camera, demo_film, demo_game, film, play_game, skin_colored_table, write_video
-from referee.simulator.camera import project
+from referee.simulator.camera import on_table, project
+from referee.simulator.lens import Lens
 from referee.simulator.painter import Painter
 from referee.simulator.props import Props
+from referee.simulator.scene import Pose
 
 SMALL = Camera((480, 270), fps=5, noise=0)
 
@@ -64,7 +67,7 @@ def test_each_card_is_filmed_where_it_lies(art, camera):
 
 
 def test_repainting_only_what_moved_gives_the_same_picture(art):
-    game, view = play_game(3, max_deals=1), SMALL.table_to_picture()
+    game, view = play_game(3, max_deals=1), SMALL.space_to_picture()
     props = Props(art, np.random.default_rng(0), 0.8, clutter=2)
     painter = Painter(props, SMALL, view, (1, 0))
     for step, t in enumerate(np.arange(0, game.duration_s, 0.25)):
@@ -128,3 +131,55 @@ def test_the_demo_shows_each_kind_of_call_within_a_minute():
     assert firsts.keys() >= {"deal", "rank", "too_late", "take_back", "stall", "deal_end", "slap"}
     assert firsts["rank"] < 10 and 45 <= game.duration_s <= 60
     assert next(demo_film())[1].shape == (720, 1280, 3)
+
+
+def first_frames(art, seconds=0.0, **changes):
+    game = replace(play_game(1), duration_s=seconds)
+    return [picture for _, picture in film(game, art, 0, replace(SMALL, **changes))]
+
+
+def test_a_point_above_the_table_is_seen_further_from_a_tilted_camera():
+    projection = Camera(tilt_deg=45).space_to_picture()
+    raised = project(on_table(projection, 40), np.array([(0.0, 0.0)]))
+    ((x_mm, y_mm),) = project(np.linalg.inv(on_table(projection)), raised)
+    assert (x_mm, y_mm) == pytest.approx((0, -40 * 601 / (601 - 40)), abs=0.1)  # the camera is 601 mm up and back
+
+
+def test_an_arm_with_height_hides_more_of_the_table_from_a_low_camera(art):
+    game, low = play_game(1), replace(SMALL, tilt_deg=60, bearing_deg=90, rotation_deg=90, shadow=0)
+    scene, hidden = game.scene_at(game.truth[1]["t"] - 0.1), []
+    for camera in (low, replace(low, heights=True)):
+        painter = Painter(Props(art, np.random.default_rng(0), 0.8, 0), camera, camera.space_to_picture(), (1, 0))
+        bare = scene._replace(arms=[])
+        hidden.append((painter.paint(scene, scene) != painter.paint(bare, bare)).any(axis=2).sum())
+    assert hidden[1] > 1.3 * hidden[0]
+
+
+def test_a_wide_lens_bends_a_straight_line():
+    lens = Lens(replace(SMALL, barrel=0.2), np.random.default_rng(0))
+    canvas = np.zeros((270 + 2 * lens.margin_px[1], 480 + 2 * lens.margin_px[0], 3), np.uint8)
+    canvas[lens.margin_px[1] + 20] = 255
+    rows = lens.show(canvas, 0)[..., 0].argmax(axis=0)
+    assert rows[5] - rows[240] > 10 and abs(rows[5] - rows[-5]) <= 1
+
+
+def test_a_hand_held_picture_wanders_gently(art):
+    frames = [frame[..., 2].astype(float) for frame in first_frames(art, seconds=2, sway=0.02, barrel=0.1)]
+    shifts_px = [np.hypot(*cv2.phaseCorrelate(frames[0], frame)[0]) for frame in frames]
+    assert frames[0].shape == (270, 480) and 1 < max(shifts_px) < 12
+
+
+def test_glare_whitens_one_patch(art):
+    (plain,), (glaring,) = first_frames(art), first_frames(art, glare=0.7)
+    brighter = glaring.astype(int) - plain
+    assert brighter.max() > 40 and brighter.min() >= -1 and np.median(brighter) == 0
+
+
+def test_flickering_light_changes_from_frame_to_frame(art):
+    levels = [frame.mean() for frame in first_frames(art, seconds=2, flicker=0.08)]
+    assert np.ptp(levels) > 0.1 * np.mean(levels)
+
+
+def test_a_joker_can_be_filmed(art):
+    sprite = Props(art, np.random.default_rng(0), 1.0, 0).card(Pose(JOKER, True, 0, 0, 0))
+    assert sprite.image.shape == (88, 63, 4)
