@@ -15,6 +15,9 @@ import psutil
 from playwright.sync_api import Error, Page, sync_playwright
 
 from benchmarks.process import Usage, measure
+from referee.errors import RefereeError
+from referee.inifile import read_ini
+from referee.page.keys import Door
 from referee.pixels import Floats
 from referee.source import open_video
 
@@ -41,6 +44,7 @@ class LiveRun:
 def run_live(video: Path, folder: Path, seconds: float | None = None, page: bool = False, rivals: int = 0) -> LiveRun:
     """With `rivals`, the referee shares a single core with that many busy processes."""
     log, result, port = folder / "live.jsonl", folder / "live.json", _free_port()
+    log.unlink(missing_ok=True)  # an earlier run's, which `live` would not replace
     with ExitStack() as stack:
         tab = None
         if page:
@@ -49,7 +53,7 @@ def run_live(video: Path, folder: Path, seconds: float | None = None, page: bool
 
         def on_start(referee: psutil.Process) -> None:
             if tab:
-                _visit(tab, port)
+                _visit(tab, port, Path(referee.environ()["SPIT_REFEREE_HOME"]))
             if rivals:
                 core = referee.cpu_affinity()[:1]
                 referee.cpu_affinity(core)
@@ -73,12 +77,13 @@ def _free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def _visit(tab: Page, port: int) -> None:
+def _visit(tab: Page, port: int, home: Path) -> None:
     for _ in range(40):
         time.sleep(0.5)
         try:
-            tab.goto(f"http://127.0.0.1:{port}/")
+            key = read_ini(home / "bookmarks" / f"{port}.ini", {"key": str})["key"]
+            tab.goto(Door(port, key).address)
             return
-        except Error:
+        except (Error, RefereeError):
             continue
     raise RuntimeError("The page never opened.")

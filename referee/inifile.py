@@ -12,12 +12,17 @@ from referee.storage import replacing
 FORMAT = 1
 LARGEST_BYTES = 100_000
 _COMMENT = re.compile(r"(^|\s)[#;].*")
+_COMMENT_AFTER_NAME = re.compile(r"(^|\s)[#;]+(\s.*|$)")
+_QUOTED = re.compile(
+    r"""(?: "((?:[^"]|"")*)" | '([^']*)' | [\u201c\u201e](.*?)[\u201d\u201c] | \u2018(.*?)\u2019 ) \s* (?:[#;].*)?""",
+    re.VERBOSE,
+)
 
 
-def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text: Container[str] = ()) -> dict[str, Any]:
+def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], raw: Container[str] = ()) -> dict[str, Any]:
     """Each key in the file, through its parser. A parser says what is wrong by raising ValueError or RefereeError.
 
-    Under the keys in `free_text`, such as a player's name, a # or a quotation mark is part of the value.
+    A value loses its comment and its quotation marks first, unless its key is in `raw`.
     """
     ini = configparser.ConfigParser(interpolation=None)
     try:
@@ -37,8 +42,13 @@ def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text:
     except configparser.Error as error:
         raise RefereeError(f"{path}: {error}") from None
 
-    texts = {key.replace("-", "_"): text for section in ini.values() for key, text in section.items()}
-    texts |= {key: _COMMENT.sub("", text).strip().strip("\"'") for key, text in texts.items() if key not in free_text}
+    texts: dict[str, str] = {}
+    for section in ini.values():
+        for spelling, text in section.items():
+            key = re.sub(r"[-\s]+", "_", spelling)
+            text = text if key in raw else unquoted(_COMMENT.sub("", text).strip())
+            if texts.setdefault(key, text) != text:
+                raise RefereeError(f"{path}: the key {key!r} is given twice. Keep one.")
     if (stated := texts.pop("format", str(FORMAT))) != str(FORMAT):
         raise RefereeError(f"{path}, key 'format': this version reads format {FORMAT}, not {stated!r}.")
     values = {}
@@ -50,6 +60,18 @@ def read_ini(path: Path, parsers: Mapping[str, Callable[[str], Any]], free_text:
         except (ValueError, RefereeError) as error:
             raise RefereeError(f"{path}, key {key!r}: {error}") from None
     return values
+
+
+def unquoted(text: str) -> str:
+    """A name, without the quotation marks round it or a comment after it. The # in `Player #1` starts no comment."""
+    if found := _QUOTED.fullmatch(text):
+        return found[1].replace('""', '"') if found[1] else "".join(found.groups(""))
+    return _COMMENT_AFTER_NAME.sub("", text).strip()
+
+
+def quoted(name: str) -> str:
+    """The name, written so that `unquoted` gives it back."""
+    return name if unquoted(name) == name else '"' + name.replace('"', '""') + '"'
 
 
 def write_ini(path: Path, heading: str, comment: str, values: Mapping[str, str]) -> None:

@@ -1,14 +1,16 @@
 """The choices made on the page, remembered for the next game."""
 
 import configparser
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.events.calls import DEFAULT_NAMES
-from referee.inifile import read_ini, write_ini
-from referee.rules import PLAYERS, Player, Rules
+from referee.inifile import quoted, read_ini, unquoted, write_ini
+from referee.rules import HOUSE_RULES, PLAYERS, Player, Rules
 from referee.storage import user_folder
 
 MAX_NAME_LENGTH = 60
@@ -35,9 +37,9 @@ def load_settings() -> Settings:
     path = settings_path()
     if not path.exists():
         return Settings()
-    parsers: dict[str, Callable[[str], object]] = {"camera": _camera, "player_a": str, "player_b": str, "rules": _rules}
-    parsers |= {"deck": _optional, "voice": _optional, "record": _yes_or_no}
-    values = read_ini(path, parsers, free_text=("camera", "player_a", "player_b", "voice"))
+    parsers: dict[str, Callable[[str], object]] = {"camera": _camera, "player_a": unquoted, "player_b": unquoted}
+    parsers |= {"rules": _rules, "deck": _optional_name, "voice": _optional_name, "record": _yes_or_no}
+    values = read_ini(path, parsers, raw=("camera", "player_a", "player_b", "rules", "voice"))
     try:
         names = player_names(*(values.pop(f"player_{p.lower()}", "") or DEFAULT_NAMES[p] for p in PLAYERS))
     except RefereeError as error:
@@ -47,12 +49,12 @@ def load_settings() -> Settings:
 
 def save_settings(settings: Settings) -> None:
     texts = {
-        "camera": settings.camera or "",
-        "player_a": settings.names["A"],
-        "player_b": settings.names["B"],
+        "camera": quoted(settings.camera or ""),
+        "player_a": quoted(settings.names["A"]),
+        "player_b": quoted(settings.names["B"]),
         "rules": ", ".join(settings.rules.names),
         "deck": settings.deck or "",
-        "voice": settings.voice or "",
+        "voice": quoted(settings.voice or ""),
         "record": "yes" if settings.record else "no",
     }
     write_ini(settings_path(), "settings", _COMMENT, texts)
@@ -72,18 +74,25 @@ def rules_named(names: list[str]) -> Rules:
     return Rules.named(name for name in names if name.lower() != "standard")
 
 
-def _optional(text: str) -> str | None:
-    return text or None
+def _optional_name(text: str) -> str | None:
+    return unquoted(text) or None
 
 
 def _camera(text: str) -> str | None:
-    if "://" in text:
+    camera = _optional_name(text)
+    if camera and "://" in camera:
         raise ValueError("give a camera's name or number. A stream's URL goes after --source.")
-    return text or None
+    return camera
 
 
 def _rules(text: str) -> Rules:
-    return rules_named(text.replace(",", " ").split())
+    """A semicolon may part two rules or start a comment, so what follows it decides."""
+    names, *afterwards = (re.findall(r"\w[\w-]*", part.lower()) for part in text.partition("#")[0].split(";"))
+    more = [word for words in afterwards for word in words]
+    alike = [word for word in more if get_close_matches(word, HOUSE_RULES, cutoff=0.8)]
+    if alike and alike != more:
+        raise ValueError(f"is {alike[0]!r} a rule or in a comment? Part rules with commas, and start a comment with #.")
+    return rules_named(names + alike)
 
 
 def _yes_or_no(text: str) -> bool:

@@ -5,12 +5,15 @@ import secrets
 import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 _PACKAGE = Path(__file__).parent
+_IN_USER_FOLDER = ("bookmarks", "decks", "games", "profiles", "settings.ini")
 
 
 def bundled(folder: str) -> Path:
@@ -22,6 +25,36 @@ def bundled(folder: str) -> Path:
 def user_folder() -> Path:
     """The home of saved decks, profiles, settings and games. It may not exist yet."""
     return Path(os.environ.get("SPIT_REFEREE_HOME") or user_data_path("spit-referee", appauthor=False))
+
+
+def keep_private() -> None:
+    """Whatever this process writes from now on, and whatever is in the user folder, is for its owner alone."""
+    os.umask(0o077)
+    folder = user_folder()
+    with suppress(OSError):  # there is no folder yet, or its disk has no permissions
+        found = list(folder.iterdir())
+        own = [path for path in found if path.name in _IN_USER_FOLDER]
+        # SPIT_REFEREE_HOME may name a folder that has other uses.
+        for path in [folder, *own] if own == found else own:
+            path.chmod(path.stat().st_mode & ~0o077)
+
+
+def numbered(name: str) -> Iterator[str]:
+    """`game`, `game-2`, `game-3` and so on."""
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
+
+
+def new_game_file(suffix: str) -> Path:
+    """Make an empty file in `games/`, named for this second. Two programs that ask at once get different ones."""
+    folder = user_folder() / "games"
+    folder.mkdir(parents=True, exist_ok=True)
+    names = numbered(f"{datetime.now():%Y-%m-%d-%H%M%S}")
+    while True:
+        with suppress(FileExistsError):
+            path = folder / (next(names) + suffix)
+            path.touch(exist_ok=False)
+            return path
 
 
 def saved_file(folder: str, name: str) -> Path:

@@ -9,6 +9,7 @@ import typer
 from referee.cli import calibrate, decks, demo, detect, doctor, live, models, review
 from referee.cli.terminal import warn
 from referee.errors import RefereeError
+from referee.storage import keep_private
 
 # Typer's own tracebacks can print local variables, and with them the password in a stream's URL.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -34,8 +35,12 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell must not stop a game
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    keep_private()
     try:
         app(prog_name="spit-referee")
     except RefereeError as error:
         warn(str(error))
+        sys.exit(1)
+    except MemoryError:
+        warn("There is not enough memory for this. Close other programs, or use a smaller picture.")
         sys.exit(1)

@@ -6,14 +6,15 @@ import threading
 import webbrowser
 
 from referee.cli.terminal import show
+from referee.page.keys import Door
 
 
-def announce(address: str) -> None:
+def announce(door: Door) -> None:
     """Print the address, and open it if a person is at the terminal."""
-    show(f"The page is at {address}")
+    show(f"The page is at {door.address}")
     if sys.stdout.isatty():
         # Importing OpenCV points these at its own Qt, which makes KDE's launcher abort.
         for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
             os.environ.pop(name, None)
         # Some browsers' launchers return only when the window is closed.
-        threading.Thread(target=webbrowser.open, args=(address,), name="browser", daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(door.launch_address,), name="browser", daemon=True).start()

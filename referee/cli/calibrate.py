@@ -10,7 +10,7 @@ import typer
 from referee.cli import options
 from referee.cli.browser import announce
 from referee.cli.terminal import show, warn
-from referee.table.profile import profile_path
+from referee.table.profile import profile_path, unused_profile_name
 
 if TYPE_CHECKING:
     from referee.pixels import Image
@@ -21,12 +21,13 @@ _HELD_FPS = 30
 
 def calibrate(
     source: options.Source = None,
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The name to offer for the profile.")] = "table",
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="The profile's name.")] = None,
     rule: options.Rule = None,
     deck: options.Deck = None,
     port: options.Port = 0,
 ) -> None:
-    """Show the table as the referee finds it, to drag right and save. It is never required."""
+    """Show the table as the referee finds it, to correct and save. It is never required."""
+    name = unused_profile_name() if name is None else name
     profile_path(name)
 
     from referee.cli.remembered import remembered_setup
@@ -46,8 +47,8 @@ def calibrate(
         game = LiveGame(setup, frames, voice)
         page = CalibrationPage(game, name, show)
         game.attach(page)
-        with hosting(lambda port: make_server("calibrate.html", page.routes(), port), port) as address:
-            announce(address)
+        with hosting(lambda door: make_server("calibrate.html", page.routes(), door), port) as door:
+            announce(door)
             show("Ctrl-C stops.")
             with suppress(KeyboardInterrupt):
                 game.run()

@@ -17,4 +17,4 @@ def demo(
     from referee.source import Film
 
     film = Film("a simulated game", demo_film())
-    play(Setup(film.name, options.names_from(players)), film, events, mute, None if no_page else port, is_demo=True)
+    play("demo", Setup(film.name, options.names_from(players)), film, events, mute, None if no_page else port)

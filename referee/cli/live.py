@@ -1,15 +1,13 @@
 """`spit-referee live`: referee a game as it is played."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee.cli import options
-from referee.cli.outputs import refuse_clashes, unused_names
+from referee.cli.outputs import check_log, refuse_clashes
 from referee.settings import load_settings
-from referee.storage import user_folder
 
 
 def live(
@@ -28,8 +26,8 @@ def live(
 ) -> None:
     """Referee a game from a camera, and call it aloud."""
     refuse_clashes([Path(source)] if source else [], [events])
-    if events is None:
-        [events] = unused_names(user_folder() / "games" / f"{datetime.now():%Y-%m-%d-%H%M%S}", [".events.jsonl"])
+    if events:
+        check_log(events, "live", "")
 
     from referee.cli.remembered import remembered_setup
     from referee.cli.table_side import play
@@ -38,4 +36,4 @@ def live(
     settings = load_settings()
     setup = remembered_setup(settings, source, players, rule, deck, profile)
     record = settings.record if record is None else record
-    play(setup, open_source(setup.source), events, mute, None if no_page else port, record=record)
+    play("live", setup, open_source(setup.source), events, mute, None if no_page else port, record=record)

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import options
-from referee.cli.outputs import refuse_clashes, unused_names
-from referee.cli.summary import caption, no_layout, summary
+from referee.cli.outputs import check_log, check_mp4, check_report, open_log, refuse_clashes, unused_names
+from referee.cli.summary import caption, nothing_refereed, summary
 from referee.cli.terminal import clock, progress, show, warn
 from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
-from referee.events.log import EventLog
 from referee.report.record import GameRecord
 from referee.rules import Player, Rules
 from referee.settings import rules_named
@@ -60,11 +59,12 @@ def review(
     if named.paths and len(videos) > 1:
         raise RefereeError("An output can be named for one video only. Name none, and each goes beside its video.")
     refuse_clashes(videos, named.paths)
-    # In `review --mp4 a.mp4 b.mp4`, a.mp4 is more likely a game than a place for the result.
-    if mp4 and mp4.exists():
-        raise RefereeError(f"{mp4} already exists, and a video is never replaced. Give --mp4 a new name.")
-    if report and report.exists() and report.suffix.lower() not in (".html", ".htm"):
-        raise RefereeError(f"{report} exists and is not a report. Give --report a name that ends in .html.")
+    if events:
+        check_log(events, "review", videos[0].name)
+    if report:
+        check_report(report)
+    if mp4:
+        check_mp4(mp4)
 
     import cv2
 
@@ -92,8 +92,10 @@ def _review(
 
     game = GameRecord(path.name, names, rules)
     with open_video(path) as video, ExitStack() as stack:
-        header = {"source": video.name, "players": dict(names), "rules": rules.names, "deck": deck}
-        log = stack.enter_context(EventLog(outputs.events, **header)) if outputs.events else None
+        log = None
+        if outputs.events:
+            log = stack.enter_context(open_log(outputs.events, "review", video.name, names, rules, deck))
+        unlogged: list[Event] = []
         film = None
         if outputs.mp4:
             from referee.report.video import overlay_video
@@ -106,9 +108,11 @@ def _review(
             game.add(events, referee.game())
             if film:
                 film.say(events)
+            unlogged.extend(events)
+            # Notices alone must not replace an earlier log.
+            while log and unlogged and any(event.type != "notice" for event in game.events):
+                log.write(unlogged.pop(0))
             for event in events:
-                if log:
-                    log.write(event)
                 if call := call_for(event, names):
                     show(caption(event, call))
 
@@ -122,14 +126,13 @@ def _review(
                     done(frame.t)
                 t = frame.t
             record(referee.finish())
-            if not referee.found_table:
-                raise no_layout(f"{path}, which is cut short at {clock(t)}" if video.cut_short else str(path))
+            name = f"{path}, which is cut short at {clock(t)}" if video.cut_short else str(path)
+            if failure := nothing_refereed(name, game.events, referee.camera()):
+                raise failure
             if video.cut_short:
                 record([Event("notice", t, t, text=CUT_SHORT)])
             else:
                 done(video.duration_s or t)
-        if log:
-            log.start()
     if outputs.report:
         game.duration_s = t
         _report(outputs.report, game, path)

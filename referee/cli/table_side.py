@@ -1,21 +1,24 @@
 """Runs a live game in the terminal. `live` and `demo` share it."""
 
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from referee.cli.browser import announce
 from referee.cli.keyboard import has_keyboard, on_space
-from referee.cli.summary import caption, no_layout, summary
+from referee.cli.outputs import Command, open_log
+from referee.cli.summary import caption, nothing_refereed, summary
 from referee.cli.terminal import show, warn
+from referee.display.wording import OVERRULED
 from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import Call
 from referee.events.event import Event
-from referee.events.log import EventLog
 from referee.live import Listener, LiveGame, Setup
 from referee.page.attach import live_page
 from referee.page.recording import Recorder
-from referee.source import LiveSource, Source
+from referee.source import Source
+from referee.storage import new_game_file
 from referee.voice import Voice
 
 
@@ -25,12 +28,15 @@ class Captions(Listener):
 
     def on_event(self, event: Event, call: Call | None) -> None:
         self.history.append(event)
+        if event.type == "correction" and event.reason == "overrule":
+            call = OVERRULED
         if call:
             with suppress(BrokenPipeError):
                 show(caption(event, call))
 
 
 def play(
+    command: Command,
     setup: Setup,
     source: Source,
     events: Path | None,
@@ -38,33 +44,55 @@ def play(
     page_port: int | None,
     *,
     record: bool = False,
-    is_demo: bool = False,
 ) -> None:
     """Referee until the source ends or the user presses Ctrl-C. With no port there is no page."""
     captions = Captions()
     with ExitStack() as stack:
-        header = {"source": source.name, "players": dict(setup.names), "rules": setup.rules.names, "deck": setup.deck}
-        log = stack.enter_context(EventLog(events, **header)) if events else None
+        if events is None and command == "live":
+            events = stack.enter_context(_default_log())
+        log = None
+        if events:
+            log = stack.enter_context(open_log(events, command, source.name, setup.names, setup.rules, setup.deck))
         voice = stack.enter_context(Voice(warn, muted=mute))
         game = LiveGame(setup, source, voice, log)
         game.attach(captions)
         recorder = Recorder(record, lambda: game.status().paused, show)
         game.attach(recorder)
         if page_port is not None:
-            announce(stack.enter_context(live_page(game, recorder, page_port, is_demo)))
+            announce(stack.enter_context(live_page(game, recorder, page_port, command == "demo")))
         stack.enter_context(on_space(lambda: game.submit(_toggle_hold)))
         keys = "Space holds the start of a deal; Ctrl-C stops." if has_keyboard() else "Ctrl-C stops."
         show(f"Watching {source.name}. {keys}")
         with suppress(KeyboardInterrupt):  # the usual way to end a game at a camera
             game.run()
-            if not (game.found_table or isinstance(source, LiveSource)):
-                raise no_layout(source.name)
             voice.finish()
-    show(summary(captions.history, game.status().setup.names))
+        status = game.status()
+        failure = None
+        if game.ran_to_the_end:
+            failure = nothing_refereed(source.name, captions.history, status.camera)
+        if status.missed_s or not failure:
+            show(summary(captions.history, status.setup.names, status.missed_s))
+        if failure:
+            raise failure
     if log and log.is_behind:
         raise RefereeError(f"The last events are missing from {log.path}: the disk is full or cannot be written.")
     if log and log.started:
         show(f"Wrote {log.path}")
+
+
+@contextmanager
+def _default_log() -> Iterator[Path]:
+    """A new file in the user folder, which is removed if it stays empty."""
+    try:
+        path = new_game_file(".events.jsonl")
+    except OSError as error:
+        raise RefereeError(f"Cannot write the event log in {error.filename}: {error.strerror}.") from None
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            if not path.stat().st_size:
+                path.unlink()
 
 
 def _toggle_hold(referee: Referee) -> list[Event]:

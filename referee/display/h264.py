@@ -24,6 +24,8 @@ class H264Track:
 
     def __init__(self, container: OutputContainer, first: Image, options: dict[str, str]) -> None:
         self._container = container
+        # With `zerolatency`, x264 would count a limit on the bit rate in frames, as if there were 30 in every second.
+        options = options | {"x264-params": "force-cfr=0"}
         self._stream = container.add_stream("libx264", rate=30, options=options)
         assert isinstance(self._stream, av.VideoStream)
         self._codec = self._stream.codec_context

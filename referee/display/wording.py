@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from referee.events.calls import call_for
+from referee.events.calls import Call, call_for
 from referee.events.event import Event
 from referee.rules import PLAYERS, Card, Player
 from referee.view import GameView, PlaceView
+
+OVERRULED = Call(("Overruled.",))
+"""Shown, but not said."""
 
 _SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _AS_TEXT = "\N{VARIATION SELECTOR-15}"

@@ -1,6 +1,8 @@
 """The event log: JSON Lines, a header and then one event a line, whole after every event."""
 
+import errno
 import json
+import os
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
@@ -10,28 +12,25 @@ from referee.errors import RefereeError
 from referee.events.event import Event
 
 FORMAT = 1
+_LONGEST_HEADER_BYTES = 10_000
 
 
 class EventLog:
-    """Writes each event as it comes. A file already at `path` is kept until there is an event to replace it with."""
+    """Writes each event as it comes, to a new file, an empty one or a device."""
 
-    def __init__(self, path: Path, **header: object) -> None:
+    def __init__(self, path: Path, *, replace: bool = False, **header: object) -> None:
+        """With `replace`, a file that is at `path` is kept until there is an event to replace it with."""
         self.path = path
         self.started = False
         """True once the file at `path` is this log."""
         self._file: FileIO | None = None
         self._unwritten = _line({"type": "header", "format": FORMAT, **header})
         self._whole_bytes = 0
-        self._has_events = False
+        self._has_events = self._claimed = False
         try:
             self._existed = path.exists()
-            if not self._existed:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                self._flush()
-            elif path.is_file() or path.is_dir():
-                with path.open("rb+") as old:
-                    if b"\0" in old.read(1024):
-                        raise RefereeError(f"{path} exists and is not an event log. Choose another name for the log.")
+            if not (self._existed and replace):
+                self._claim()
         except OSError as error:
             raise self._failure(error) from None
 
@@ -39,10 +38,6 @@ class EventLog:
         """Raises RefereeError if the disk is full. The file stays whole, and the next write tries this event again."""
         self._unwritten += _line(event.to_json())
         self._has_events = True
-        self.start()
-
-    def start(self) -> None:
-        """Replace the old file now, though there may be no event yet."""
         try:
             self._flush()
         except OSError as error:
@@ -65,8 +60,27 @@ class EventLog:
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self.close()
-        if isinstance(error, RefereeError) and not (self._existed or self._has_events):
-            self.path.unlink(missing_ok=True)
+        if isinstance(error, RefereeError) and self._claimed and not self._has_events:
+            with suppress(OSError):
+                if self._existed:
+                    os.truncate(self.path, 0)
+                else:
+                    self.path.unlink()
+
+    def _claim(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        file = FileIO(self.path, "a" if self._existed else "x")
+        if self.path.is_file() and file.tell():
+            file.close()
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+        self._file, self.started, self._claimed = file, True, True
+        self._make_private()
+        self._flush()
+
+    def _make_private(self) -> None:
+        if self.path.is_file():
+            with suppress(OSError):  # some disks have no permissions
+                self.path.chmod(0o600)
 
     def _flush(self) -> None:
         if self._file is None:
@@ -74,12 +88,22 @@ class EventLog:
                 with FileIO(self.path, "a") as old:
                     _append(old, self._unwritten, old.tell())
             self._file, self.started = FileIO(self.path, "w"), True
+            self._make_private()
         _append(self._file, self._unwritten, self._whole_bytes)
         self._whole_bytes += len(self._unwritten)
         self._unwritten = b""
 
     def _failure(self, error: OSError) -> RefereeError:
         return RefereeError(f"Cannot write the event log {self.path}: {error.strerror}.")
+
+
+def read_header(path: Path) -> dict[str, Any] | None:
+    """None if the file is not an event log. It may be anything, so only its start is read."""
+    with suppress(OSError, ValueError, TypeError, RecursionError), path.open("rb") as file:
+        header = dict(json.loads(file.readline(_LONGEST_HEADER_BYTES)))
+        if header.get("type") == "header" and header.get("format") == FORMAT:
+            return header
+    return None
 
 
 def read_log(path: Path) -> tuple[dict[str, Any], list[Event]]:

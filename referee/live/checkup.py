@@ -64,7 +64,7 @@ def _camera(source: str) -> Iterator[Finding]:
     mend = "" if large else " Cards are hard to read below 1280 x 720: choose a larger size, or use another camera."
     yield Finding("camera", large, f"{feed.source.name}, {width} x {height}.{mend}")
     quick = fps >= _LEAST_FPS
-    mend = " Quick plays will be missed. Add light, as cameras slow down in the dark, and do without a USB hub."
+    mend = " Quick plays will be missed. Add light, do without a USB hub, and close other programs."
     yield Finding("frame rate", quick, f"{fps:.0f} frames a second.{'' if quick else mend}")
 
 

@@ -1,5 +1,6 @@
 """Drains a source on a thread of its own, and hands the engine frames that are fresh."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -24,10 +25,11 @@ class Feed:
         self.source = source
         self.paused = False
         self.dropped = 0
+        self._dropped_t = -math.inf
         self.newest_s = start_s
         self._start_s = start_s
         self._on_frame = on_frame
-        self._watch = Watch(source.repeats_when_still) if isinstance(source, LiveSource) else None
+        self._watch = Watch() if isinstance(source, LiveSource) else None
         self._frames: deque[Frame] = deque()
         self._times: deque[float] = deque(maxlen=60)
         self._starved_until_s = 0.0
@@ -58,6 +60,19 @@ class Feed:
     @property
     def trouble(self) -> str | None:
         return self._watch.trouble if self._watch else None
+
+    @property
+    def blind_s(self) -> float:
+        return self._watch.blind_s if self._watch and self.trouble else 0.0
+
+    @property
+    def jumps(self) -> int:
+        return self._watch.jumps if self._watch else 0
+
+    @property
+    def passed_over_t(self) -> float:
+        """The time of the latest frame that the computer was too busy for."""
+        return max(self._dropped_t, self._start_s + self.source.skipped_t)
 
     @property
     def fps(self) -> float:
@@ -131,7 +146,8 @@ class Feed:
             frames = self._frames
             if frames and (len(frames) >= self._most_waiting or frame.t - frames[0].t > _BACKLOG_S):
                 self._starved_until_s = frame.t + _STARVED_S
-            if self.live or frame.t < self._starved_until_s:
+            if frames and (self.live or frame.t < self._starved_until_s):
+                self._dropped_t = frames[-1].t
                 self.dropped += len(frames)
                 frames.clear()
             frames.append(frame)

@@ -1,9 +1,11 @@
 """The live loop."""
 
+import math
 import queue
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import TypeAlias
 
 from referee.decks.store import load_reader
@@ -14,8 +16,9 @@ from referee.events.event import Event
 from referee.events.log import EventLog
 from referee.live.feed import Feed
 from referee.live.listener import Listener, Relay
+from referee.live.pace import KEEPING_UP, TOO_BUSY, Pace
 from referee.live.status import Setup, Status
-from referee.live.watch import BLIND_S
+from referee.live.watch import BLIND_S, LOST
 from referee.source import Frame, Source, Video, open_source
 from referee.source.video import CUT_SHORT
 from referee.voice import Voice
@@ -32,13 +35,17 @@ class LiveGame:
 
     def __init__(self, setup: Setup, source: Source, voice: Voice, log: EventLog | None = None) -> None:
         self._setup, self._source, self._voice, self._log = setup, source, voice, log
-        voice.prepare(setup.voice, urgent_phrases(setup.names))
+        voice.prepare(setup.voice, _phrases_for(setup))
         self._referee = _referee_for(setup)
         self._feed: Feed | None = None
         self._relays: list[Relay] = []
         self._requests: queue.SimpleQueue[tuple[Request, Future[list[Event]]]] = queue.SimpleQueue()
         self._t = 0.0
         self._blind_since: float | None = None
+        self._pace = Pace()
+        self._ran_to_the_end = False
+        self._told_of_pace: str | None = None
+        self._held_up_at, self._jumps = -math.inf, 0
         self._paused = self._stopping = self._ended = self._log_failing = False
         self._publish()
 
@@ -51,6 +58,11 @@ class LiveGame:
     @property
     def found_table(self) -> bool:
         return self._referee.found_table
+
+    @property
+    def ran_to_the_end(self) -> bool:
+        """The source is a recording, and has run out."""
+        return self._ran_to_the_end
 
     def submit(self, request: Request) -> Future[list[Event]]:
         """Run `request` between two frames, and log and say the events that it returns."""
@@ -85,11 +97,16 @@ class LiveGame:
             while not (self._stopping or self._feed.ended):
                 self._serve_requests()
                 self._step(self._feed)
+            self._pace.waiting(self._feed.passed_over_t, self._feed.blind_s)
+            self._watch_pace()
             if self._feed.ended:
+                self._ran_to_the_end = True
                 self._emit(self._referee.finish())
                 if isinstance(self._source, Video) and self._source.cut_short and self.found_table:
                     self._notice(CUT_SHORT)
         finally:
+            if missed_s := self._missed_s():
+                self._notice(f"I missed {missed_s:.0f} seconds of the game.", "missed")
             self._ended = True
             self._refuse_requests()
             self._feed.close()
@@ -98,18 +115,41 @@ class LiveGame:
                 relay.close()
 
     def _step(self, feed: Feed) -> None:
+        began_at = time.monotonic()
         frame = feed.take(_IDLE_S)
         self._watch_sight(feed)
-        if frame is not None and not (self._paused and feed.live):
-            if feed.live and frame.t - self._t > BLIND_S:
-                self._referee.lose_sight()
-            self._t = frame.t
-            self._emit(self._referee.update(frame))
+        if frame is None:
+            self._pace.waiting(feed.passed_over_t, feed.blind_s)
+        elif not (self._paused and feed.live):
+            self._judge(frame, feed)
+        self._watch_pace()
         if time.monotonic() - self._published_at >= _STATUS_EVERY_S:
             self._publish()
+        if time.monotonic() - began_at > BLIND_S / 2:
+            self._held_up_at = time.monotonic()
+
+    def _judge(self, frame: Frame, feed: Feed) -> None:
+        in_play = self._status.game.phase not in ("searching", "between_deals", "over")
+        if self._pace.judged(frame.t, feed.passed_over_t, in_play, feed.live) or self._jumps != feed.jumps:
+            self._referee.lose_sight()
+        self._t, self._jumps = frame.t, feed.jumps
+        self._emit(self._referee.update(frame))
+
+    def _watch_pace(self) -> None:
+        if (trouble := self._pace.trouble) != self._told_of_pace:
+            self._told_of_pace = trouble
+            self._notice(trouble or KEEPING_UP, "too_few_frames" if trouble else "keeping_up")
+
+    def _missed_s(self) -> float:
+        return self._pace.missed_s if self._pace.missed_s > BLIND_S else 0.0  # less is a hiccup
+
+    def _trouble(self, feed: Feed) -> str | None:
+        """A computer that holds up this thread holds up the one that reads the camera too."""
+        held_up = time.monotonic() - self._held_up_at < 2 * BLIND_S
+        return None if feed.trouble == LOST and held_up and self._blind_since is None else feed.trouble
 
     def _watch_sight(self, feed: Feed) -> None:
-        trouble = feed.trouble
+        trouble = self._trouble(feed)
         if trouble and self._blind_since is None:
             self._blind_since = feed.newest_s
             self._referee.lose_sight()
@@ -118,14 +158,16 @@ class LiveGame:
             self._blind_since = None
             self._notice(SEEING_AGAIN)
 
-    def _notice(self, text: str) -> None:
+    def _notice(self, text: str, reason: str | None = None) -> None:
         t = self._feed.newest_s if self._feed else self._t
-        self._emit([Event("notice", t, t, text=text)])
+        self._emit([Event("notice", t, t, reason=reason, text=text)])
 
     def _emit(self, events: list[Event]) -> None:
         if not events:
             return
         calls = [call_for(event, self._setup.names) for event in events]
+        if any(event.reason == "overrule" for event in events):
+            self._voice.hush()  # what followed from the call may still be waiting to be said
         self._voice.say(*filter(None, calls))
         self._publish()
         for event, call in zip(events, calls, strict=True):
@@ -177,6 +219,7 @@ class LiveGame:
         self._paused = self._feed.paused = paused
         if paused and self._feed.live:
             self._referee.lose_sight()
+            self._pace.restart()
         return []
 
     def _configure(self, new: Setup) -> list[Event]:
@@ -190,26 +233,32 @@ class LiveGame:
             self._feed.close()
             self._feed = Feed(self._source, self._feed.newest_s + BLIND_S, self._relay_frame)
             self._feed.paused = self._paused
+        if referee is not self._referee:
+            self._pace.restart()
         restarted = referee is not self._referee and self.found_table
         self._setup, self._referee = new, referee
-        self._voice.prepare(new.voice, urgent_phrases(new.names))
+        self._voice.prepare(new.voice, _phrases_for(new))
         events = [Event("correction", self._t, self._t, reason="new_game")] if restarted else []
         if (new.names, new.rules, new.deck) != (old.names, old.rules, old.deck):
             events.append(Event("correction", self._t, self._t, reason="setup", text=_describe(new)))
         return events
 
     def _publish(self) -> None:
-        feed = self._feed
+        feed, camera = self._feed, self._referee.camera()
+        trouble = (self._trouble(feed) or self._pace.trouble) if feed else None
+        # Advice about the table would rest on too few frames.
+        advice = () if self._pace.trouble else (*camera.advice, *self._pace.advice)
         self._published_at = time.monotonic()
         self._status = Status(
             t=self._t,
             game=self._referee.game(),
-            camera=self._referee.camera(),
+            camera=replace(camera, advice=advice),
             setup=self._setup,
             source_name=self._source.name,
             fps=feed.fps if feed else 0.0,
             dropped=feed.dropped if feed else 0,
-            trouble=feed.trouble if feed and not self._ended else None,
+            missed_s=self._missed_s(),
+            trouble=None if self._ended else trouble,
             sound_trouble=self._voice.trouble,
             paused=self._paused,
             muted=self._voice.muted,
@@ -219,6 +268,11 @@ class LiveGame:
 
 def _referee_for(setup: Setup) -> Referee:
     return Referee(setup.rules, load_reader(setup.deck), setup.area)
+
+
+def _phrases_for(setup: Setup) -> list[str]:
+    """A computer that is too busy would be slow to render the words that say so."""
+    return [TOO_BUSY, *urgent_phrases(setup.names)]
 
 
 def _describe(setup: Setup) -> str:

@@ -33,6 +33,8 @@ class Status:
     """New pictures a second, as measured."""
     dropped: int
     """Frames passed over so far because the engine was busy."""
+    missed_s: float
+    """How much of the game went unjudged, through a busy computer or a failing camera."""
     trouble: str | None
     """Why the referee cannot see, if it cannot."""
     sound_trouble: str | None

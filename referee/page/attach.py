@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from referee.live import LiveGame
 from referee.page.calls import CallBook
 from referee.page.host import hosting
+from referee.page.keys import Door
 from referee.page.recording import Recorder
 
 if TYPE_CHECKING:
@@ -14,17 +15,17 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def live_page(game: LiveGame, recorder: Recorder, port: int = 0, is_demo: bool = False) -> Iterator[str]:
-    """Serve the page while the game runs, and yield its address."""
+def live_page(game: LiveGame, recorder: Recorder, port: int = 0, is_demo: bool = False) -> Iterator[Door]:
+    """Serve the page while the game runs."""
     book = CallBook()
 
-    def server(port: int) -> "Server":
+    def server(door: Door) -> "Server":
         from referee.page.live import LivePage
         from referee.page.server import make_server
 
-        return make_server("live.html", LivePage(game, book, recorder, is_demo).routes(), port)
+        return make_server("live.html", LivePage(game, book, recorder, is_demo).routes(), door)
 
-    with closing(book.replays), hosting(server, port) as address:
+    with closing(book.replays), hosting(server, port) as door:
         game.attach(book)
-        yield address
+        yield door
         book.linger()

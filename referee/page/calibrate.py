@@ -1,4 +1,4 @@
-"""The calibration page: the table as the referee found it, to be dragged right and saved."""
+"""The calibration page: the table as the referee found it, to be corrected and saved."""
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -11,12 +11,17 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from referee.decks.store import load_reader
 from referee.live import Listener, LiveGame
+from referee.page.outline import check_holds_both_rows
 from referee.page.replays import to_jpeg
 from referee.page.server import jpeg_response, posted
+from referee.pixels import Floats
 from referee.source import Frame
 from referee.table.area import TableArea
-from referee.table.profile import SIZE_RANGE_MM, check_area, save_profile
+from referee.table.profile import SIZE_RANGE_MM, check_area, profile_path, save_profile
+from referee.vision.finder import CardFinder
+from referee.vision.locator import Locator
 
 Share = Annotated[float, Field(ge=-0.5, le=1.5)]
 Corner = tuple[Share, Share]
@@ -31,6 +36,7 @@ class Trial(BaseModel):
 class Profile(BaseModel):
     name: str
     corners: Corners
+    replace: bool = False
 
 
 class CalibrationPage(Listener):
@@ -58,6 +64,7 @@ class CalibrationPage(Listener):
         return JSONResponse(
             {
                 "name": self._name,
+                "names": dict(status.setup.names),
                 "corners": status.camera.area and status.camera.area.corners,
                 "marks": [asdict(mark) for mark in status.camera.marks],
                 "advice": [status.trouble] if status.trouble else status.camera.advice,
@@ -71,12 +78,24 @@ class CalibrationPage(Listener):
         area = self._area(trial.corners) if trial.corners else None
         self._game.configure(replace(self._game.status().setup, area=area)).result()
 
-    def _save(self, profile: Profile) -> dict[str, str]:
-        path = save_profile(profile.name, self._area(profile.corners))
+    def _save(self, profile: Profile) -> dict[str, object]:
+        area = self._area(profile.corners)
+        check_holds_both_rows(area, self._cards_in_view())
+        if (path := profile_path(profile.name)).exists() and not profile.replace:
+            return {"exists": True, "error": f"There is already a profile {path.stem!r}. Rename this, or replace it."}
+        save_profile(profile.name, area)
         name = f'"{path.stem}"' if " " in path.stem else path.stem
         command = f"spit-referee live --profile {name}"
         self._tell(f"Saved {path}. Play with it: {command}")
         return {"command": command}
+
+    def _cards_in_view(self) -> list[Floats]:
+        """Each card's corners, as fractions of the whole picture. The referee itself looks only inside the outline."""
+        if self._frame is None:
+            return []
+        image = self._frame.image
+        finder = CardFinder(Locator(), load_reader(self._game.status().setup.deck))
+        return [card.corners / image.shape[1::-1] for card in finder.find(image, quick=True)]
 
     def _area(self, corners: Corners) -> TableArea:
         """Its real size is measured on the plane that was found, whose scale comes from the cards."""

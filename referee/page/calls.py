@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.display.clips import has_clip
-from referee.display.wording import clock, title, tone
+from referee.display.wording import OVERRULED, clock, title, tone
 from referee.events.calls import Call
 from referee.events.event import Event
+from referee.events.standing import OVERRULABLE, withdrawn_by
 from referee.live import Listener
 from referee.page.replays import Replays, Shelved
 from referee.source import Frame
@@ -17,7 +18,6 @@ from referee.voice.clips import COUNT_IN_BEAT_S
 
 _LINGER_S = 1.2
 _TOGETHER_S = 0.2
-_OVERRULABLE = ("illegal_play", "foul", "stall", "slap", "deal_end")
 
 
 @dataclass
@@ -30,7 +30,7 @@ class MadeCall:
 
     @property
     def can_overrule(self) -> bool:
-        return self.event.type in _OVERRULABLE and self.is_from_this_deal and not self.overruled
+        return self.event.type in OVERRULABLE and self.is_from_this_deal and not self.overruled
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,15 @@ class CallBook(Listener):
             self.calls.append(MadeCall(event, call.text, self.replays.keep(event)))
             self.version += 1
         elif event.type == "correction" and event.reason == "overrule":
-            self._show(event, Call(("Overruled.",)))
+            for index in withdrawn_by(event, [made.event for made in self.calls])[1:]:
+                self.strike(self.calls[index])
+            self._caption = None
+            self._show(event, OVERRULED)
         elif event.type == "correction" and event.reason == "new_game":
             self._close_calls()
             self._caption = None
+        elif event.type == "correction" and event.reason == "setup":
+            self._caption = None  # it may say that the table does not match the old rules
 
     def on_close(self) -> None:
         self.replays.cut()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from referee.errors import RefereeError
+from referee.page.keys import Door, bookmarked_key, new_key
 
 if TYPE_CHECKING:
     from uvicorn import Server
@@ -16,20 +17,21 @@ _HEAD_START_S = 0.5
 
 
 @contextmanager
-def hosting(make_server: Callable[[int], "Server"], port: int = 0) -> Iterator[str]:
-    """Yield the page's address. `make_server` is given the port, on the server's thread. Port 0 is any free one."""
+def hosting(make_server: Callable[[Door], "Server"], port: int = 0) -> Iterator[Door]:
+    """`make_server` is called on the server's thread. Port 0 is any free one."""
+    key = bookmarked_key(port) if port else new_key()
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:
         raise RefereeError(f"Port {port} is taken or not allowed. Choose another --port, or give none.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
-    port = listener.getsockname()[1]
+    door = Door(listener.getsockname()[1], key)
     servers: list[Server] = []
     stopping = threading.Event()
 
     def serve() -> None:
         if not stopping.wait(_HEAD_START_S):
-            servers.append(make_server(port))
+            servers.append(make_server(door))
         if not stopping.is_set():
             servers[0].run([listener])
 
@@ -37,7 +39,7 @@ def hosting(make_server: Callable[[int], "Server"], port: int = 0) -> Iterator[s
     with listener:
         thread.start()
         try:
-            yield f"http://127.0.0.1:{port}/"
+            yield door
         finally:
             stopping.set()
             for server in servers:

@@ -46,13 +46,16 @@ class CountCorrection(BaseModel):
 
 class CardCorrection(BaseModel):
     card: str
+    was: str | None = None
+    """The card that the page showed there when it was clicked."""
     pile: Side | None = None
     player: Player | None = None
     place: Annotated[int, Field(ge=0)] | None = None
 
     @model_validator(mode="after")
     def _names_a_card_and_one_place(self) -> Self:
-        Card.parse(self.card)
+        for name in (self.card, self.was or self.card):
+            Card.parse(name)
         if not (self.pile is None) == (self.player is not None) == (self.place is not None):
             raise ValueError("give either a pile, or a player and a place")
         return self
@@ -70,6 +73,7 @@ class LivePage:
             Route("/clip/{id:int}", self._clip),
             Route("/set-up", self._set_up.offer),
             posted("/set-up", self._set_up.choose),
+            posted("/rules", self._set_up.choose_rules),
             posted("/voice", self._set_up.try_voice),
             posted("/pause", self._pause),
             posted("/mute", self._mute),
@@ -89,6 +93,7 @@ class LivePage:
             "table": table_json(status.game),
             "marks": [asdict(mark) for mark in status.camera.marks],
             "advice": [text for text in (*status.camera.advice, self._recorder.trouble, sound) if text],
+            "suggested_rules": status.camera.suggested_rules,
             "caption": book.caption_json(),
             "source": status.source_name,
             "fps": status.fps,
@@ -145,7 +150,10 @@ class LivePage:
         def correct(referee: Referee) -> list[Event]:
             if fix.player and (fix.place or 0) >= len(referee.game().rows.get(fix.player, ())):
                 raise RefereeError("There is no such place in the row.")
-            return referee.correct_card(Card.parse(fix.card), pile=fix.pile, player=fix.player, place=fix.place)
+            was = Card.parse(fix.was) if fix.was else None
+            return referee.correct_card(
+                Card.parse(fix.card), pile=fix.pile, player=fix.player, place=fix.place, was=was
+            )
 
         self._judge(correct)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 import av
@@ -11,12 +9,12 @@ import av
 from referee.display.h264 import H264Track, shrink
 from referee.live import Listener
 from referee.source import Frame
-from referee.storage import user_folder
+from referee.storage import new_game_file
 
 _LONGEST_PX = 1920
 # A plain MP4 is unreadable until its index is written at the end. This one is a chain of whole half seconds.
 _FRAGMENTED = {"movflags": "empty_moov+default_base_moof", "frag_duration": "500000", "flush_packets": "1"}
-_X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "6M", "bufsize": "6M", "g": "60"}
+_X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "5.8M", "bufsize": "5.8M", "g": "60"}
 
 
 class Recording:
@@ -26,7 +24,6 @@ class Recording:
         self.path = path
         self.shape = first.image.shape
         self._start_t = first.t
-        path.parent.mkdir(parents=True, exist_ok=True)
         self._container = av.open(f"file:{path}", "w", format="mp4", options=_FRAGMENTED)
         self._track = H264Track(self._container, shrink(first.image, _LONGEST_PX), _X264)
 
@@ -55,7 +52,7 @@ class Recorder(Listener):
             return
         try:
             if self._recording is None:
-                self._recording, self.trouble = Recording(_new_path(), frame), None
+                self._recording, self.trouble = Recording(new_game_file(".mp4"), frame), None
                 self._tell(f"Recording to {self._recording.path}")
             self._recording.add(frame)
         except (OSError, av.FFmpegError) as error:
@@ -67,9 +64,3 @@ class Recorder(Listener):
         if self._recording:
             self._recording.close()
             self._recording = None
-
-
-def _new_path() -> Path:
-    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}"
-    paths = (user_folder() / "games" / (f"{stem}-{n}.mp4" if n > 1 else f"{stem}.mp4") for n in count(1))
-    return next(path for path in paths if not path.exists())

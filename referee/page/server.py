@@ -1,7 +1,8 @@
-"""A web server that only this computer's own browser tab can use: it shows a camera in someone's home."""
+"""A web server that only its owner's browser tab can use: it shows a camera in someone's home."""
 
 import mimetypes
 from collections.abc import Callable, Sequence
+from secrets import compare_digest
 from typing import Any, get_type_hints
 
 import uvicorn
@@ -11,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -19,33 +20,41 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from referee import display
 from referee.errors import RefereeError
 from referee.page import STATIC
+from referee.page.keys import Door
 
 _LARGEST_BODY_BYTES = 20_000
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 """The Windows registry, which Python trusts, can call a script plain text. No browser runs that (starlette#829)."""
+_WRONG_ADDRESS = "Open the whole address that spit-referee printed, on the same computer."
+_RECALL_KEY = "if (localStorage.pagePath) location.replace(localStorage.pagePath);"
+"""A bookmark of the bare port works in a browser that has been given the key. static/camera.js keeps it."""
+_NO_KEY_PAGE = f"<!doctype html><title>Spit Referee</title><script>{_RECALL_KEY}</script><p>{_WRONG_ADDRESS}"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; media-src blob:; "
+    "Content-Security-Policy": f"default-src 'self'; script-src 'self' '{display.script_hash(_RECALL_KEY)}'; "
+    "img-src 'self' blob:; media-src blob:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
 
 
-def make_server(page: str, routes: Sequence[Route], port: int) -> uvicorn.Server:
-    """A server of static/`page` and `routes`."""
+def make_server(page: str, routes: Sequence[Route], door: Door) -> uvicorn.Server:
+    """A server of static/`page` and `routes`, all under the door's key."""
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
+    behind_the_key = [
+        Route("/", lambda _: FileResponse(STATIC / page)),
+        *routes,
+        Mount("/static", StaticFiles(directory=STATIC)),
+        Mount("/display", StaticFiles(directory=display.STATIC)),
+    ]
     app = Starlette(
-        routes=[
-            Route("/", lambda _: FileResponse(STATIC / page)),
-            *routes,
-            Mount("/static", StaticFiles(directory=STATIC)),
-            Mount("/display", StaticFiles(directory=display.STATIC)),
-        ],
-        middleware=[Middleware(_OwnPageOnly, port=port)],
+        routes=[Mount(f"/{door.key}", routes=behind_the_key)],
+        middleware=[Middleware(_OwnPageOnly, door=door)],
         exception_handlers={RefereeError: _refused, ValidationError: _malformed},
     )
     config = uvicorn.Config(
@@ -78,20 +87,27 @@ def jpeg_response(jpeg: bytes | None) -> Response:
 
 
 class _OwnPageOnly:
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        self._app = app
-        self._hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
+    def __init__(self, app: ASGIApp, door: Door) -> None:
+        self._app, self._door = app, door
+        self._hosts = {f"127.0.0.1:{door.port}", f"localhost:{door.port}"}
+        self._ticket_is_spent = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(scope["method"], Headers(scope=scope))
+        refusal = self._refusal(scope["method"], scope["path"], Headers(scope=scope))
         await (refusal or self._app)(scope, receive, send)
 
-    def _refusal(self, method: str, headers: Headers) -> Response | None:
+    def _refusal(self, method: str, path: str, headers: Headers) -> Response | None:
         # Checking Host stops a site that points its own name at 127.0.0.1.
         host = headers.get("host", "").lower()
         is_own = headers.get("origin") in (None, f"http://{host}")
         if host not in self._hosts or not is_own or headers.get("sec-fetch-site") not in (None, "none", "same-origin"):
-            return PlainTextResponse("Open the address that spit-referee printed, on the same computer.", 403)
+            return PlainTextResponse(_WRONG_ADDRESS, 403)
+        given = path.removeprefix("/").partition("/")[0].encode(errors="replace")
+        if compare_digest(given, self._door.ticket.encode()) and not self._ticket_is_spent:
+            self._ticket_is_spent = True
+            return RedirectResponse(f"/{self._door.key}/")
+        if not compare_digest(given, self._door.key.encode()):
+            return HTMLResponse(_NO_KEY_PAGE, 403) if path == "/" else PlainTextResponse(_WRONG_ADDRESS, 403)
         if method != "POST":
             return None
         # No other site can send JSON without the browser asking first.

@@ -34,6 +34,10 @@ class Choices(BaseModel):
     record: bool
 
 
+class RuleChoice(BaseModel):
+    rules: list[str]
+
+
 class VoiceTrial(BaseModel):
     voice: str
     test: bool = False
@@ -86,6 +90,12 @@ class SetUp:
         if not self._is_demo:
             camera = _name_to_remember(setup.source, cameras) or load_settings().camera
             save_settings(Settings(camera, setup.names, setup.rules, setup.deck, setup.voice, choices.record))
+
+    def choose_rules(self, choice: RuleChoice) -> None:
+        rules = Rules.named(choice.rules)
+        self._game.configure(replace(self._game.status().setup, rules=rules)).result()
+        if not self._is_demo:
+            save_settings(replace(load_settings(), rules=rules))
 
     def try_voice(self, trial: VoiceTrial) -> None:
         self._game.configure(replace(self._game.status().setup, voice=self._voice(trial.voice))).result()

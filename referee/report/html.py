@@ -1,17 +1,17 @@
 """The report: one HTML file that holds its own styles, scripts and clips."""
 
 import base64
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from referee.display import STATIC
+from referee.display import STATIC, script_hash
 from referee.display.clips import has_clip
 from referee.display.wording import clock, describe, table_json, title, tone
 from referee.errors import RefereeError
+from referee.events.standing import standing
 from referee.report.evidence import cut_clips
 from referee.report.record import GameRecord
 from referee.report.statistics import card_counts, statistics_for
@@ -44,7 +44,7 @@ def write_report(path: Path, game: GameRecord, frames: Iterable[Frame]) -> None:
     page = templates.get_template("report.html").stream(
         style=_joined(STATIC / "base.css", _TEMPLATES / "report.css"),
         script=script,
-        script_hash="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=script_hash(script),
         icon="data:image/svg+xml;base64," + base64.b64encode((STATIC / "icon.svg").read_bytes()).decode(),
         names=game.names,
         result=_result(game),
@@ -77,7 +77,7 @@ def write_report(path: Path, game: GameRecord, frames: Iterable[Frame]) -> None:
 
 
 def _result(game: GameRecord) -> str:
-    for event in reversed(game.events):
+    for event in reversed(standing(game.events)):
         if event.type == "game_end":
             return f"{game.names[event.player]} wins" if event.player else "A draw"
     last = next((table for table in reversed(game.tables) if table.cards), None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from referee.events.event import Event
+from referee.events.standing import standing
 from referee.rules import Player, Side, opponent
 
 _LANDINGS = ("spit", "play", "illegal_play")
@@ -33,6 +34,7 @@ class CardCount:
 
 
 def statistics_for(player: Player, events: Sequence[Event]) -> PlayerStatistics:
+    events = standing(events)
     deals = _deals(events)
     own = [event for event in events if event.player == player]
     plays = sum(event.type == "play" for event in own)
@@ -53,7 +55,7 @@ def statistics_for(player: Player, events: Sequence[Event]) -> PlayerStatistics:
 
 def card_counts(events: Sequence[Event]) -> list[CardCount]:
     """The counts at the start of each deal, and after the last one where its piles were taken."""
-    counted = [event for event in events if event.type in ("deal", "counts") and event.cards]
+    counted = [event for event in standing(events) if event.type in ("deal", "counts") and event.cards]
     deals = [event for event in counted if event.type == "deal"]
     labelled = [(f"Deal {number}", event) for number, event in enumerate(deals, 1)]
     if counted and counted[-1].type == "counts":

@@ -1,5 +1,6 @@
 """What every source of frames has in common."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -35,6 +36,8 @@ class Source(ABC):
 
     name: str
     """Safe to show and to log: it holds no password."""
+    skipped_t = -math.inf
+    """The time of the latest frame that was left out because decoding had fallen behind."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...
@@ -55,8 +58,6 @@ class Source(ABC):
 class LiveSource(Source):
     """A source that sets its own pace and can be lost. Iterating ends when it is, and goes on after `reconnect`."""
 
-    repeats_when_still = False
-    """True if a still scene may give identical frames. From a bare sensor, whose noise never repeats, it does not."""
     _first_frame_at: float | None = None
 
     @abstractmethod

@@ -8,14 +8,27 @@ import cv2
 import numpy as np
 import PIL.Image
 import pillow_heif
-from PIL import ImageOps
+from PIL import ExifTags
 
 from referee.errors import RefereeError
 from referee.pixels import Image
 from referee.source.files import require_readable
 
 MAX_PHOTO_PIXELS = 120_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF", "GIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
+_STRIP_PIXELS = 1_000_000
+_AS_STORED = {
+    1: (False, 1, 1),
+    2: (False, 1, -1),
+    3: (False, -1, -1),
+    4: (False, -1, 1),
+    5: (True, 1, 1),
+    6: (True, -1, 1),
+    7: (True, -1, -1),
+    8: (True, 1, -1),
+}
+"""From an upright picture to one of each EXIF orientation: whether to transpose, then the step down and across."""
 _BEHIND_TRANSPARENCY = (96, 96, 96)
 """Not white, so that a cut-out card keeps its edge."""
 
@@ -31,17 +44,43 @@ def read_photo(path: str | Path) -> Image:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=_FORMATS) as photo:
             if photo.width * photo.height > MAX_PHOTO_PIXELS:
                 raise too_large
-            photo.load()
-            with suppress(SyntaxError):  # the EXIF is damaged, but the pixels are good
-                ImageOps.exif_transpose(photo, in_place=True)
-            pixels = np.array(_as_rgb(photo))
+            return _as_bgr(photo)
     except PIL.Image.DecompressionBombError:
         raise too_large from None
     except PIL.UnidentifiedImageError:
-        raise RefereeError(f"{path} is not a photo. JPEG, PNG, WebP and HEIC can be read.") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise RefereeError(f"{path} is not a photo that can be read. Use JPEG, PNG, WebP, HEIC or AVIF.") from None
+    except _DAMAGE as error:
         raise RefereeError(f"{path} is damaged or cut short: {error}") from None
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR, pixels)
+    except MemoryError:
+        raise RefereeError(f"There is not enough memory to read {path}. Save it smaller.") from None
+
+
+def is_photo(path: Path) -> bool:
+    """Whether it is in a format that `read_photo` knows."""
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=_FORMATS):
+            return True
+    except PIL.Image.DecompressionBombError:
+        return True
+    except _DAMAGE:
+        return False
+
+
+def _as_bgr(photo: PIL.Image.Image) -> Image:
+    """Strip by strip, as every step on the whole picture would hold another copy of it."""
+    photo.load()
+    orientation = 1
+    with suppress(SyntaxError):  # the EXIF is damaged, but the pixels are good
+        orientation = photo.getexif().get(ExifTags.Base.Orientation, 1)
+    transposed, down, across = _AS_STORED.get(orientation, _AS_STORED[1])
+    width, height = photo.size
+    upright = np.empty((width, height, 3) if transposed else (height, width, 3), np.uint8)
+    stored = (upright.swapaxes(0, 1) if transposed else upright)[::down, ::across]
+    rows = max(1, _STRIP_PIXELS // width)
+    for top in range(0, height, rows):
+        strip = _as_rgb(photo.crop((0, top, width, min(height, top + rows))))
+        stored[top : top + rows] = cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR)
+    return upright
 
 
 def _as_rgb(photo: PIL.Image.Image) -> PIL.Image.Image:

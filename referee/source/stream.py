@@ -1,9 +1,11 @@
 """Reads a live network stream, such as a phone's camera app serves."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import av
+from av.container import InputContainer
 
 from referee.errors import RefereeError
 from referee.source.addresses import redact
@@ -16,7 +18,8 @@ _PACKETS = 120
 _LATE_PICTURE_S, _LATE_PACKET_S = 0.15, 1.5
 """MJPEG can skip any picture. Other codecs must then wait for a key frame, so they are given longer."""
 _OPTIONS = {
-    "rtsp_transport": "tcp",  # lost UDP packets smear the picture
+    # Lost UDP packets smear the picture. Where a camera offers nothing else, only its own are let in.
+    "rtsp_flags": "prefer_tcp+filter_src",
     "analyzeduration": "500000",  # microseconds spent probing, which the first frames would be late by
     "fpsprobesize": "0",
     "max_pixels": str(MAX_VIDEO_PIXELS),
@@ -36,11 +39,14 @@ class Stream(LiveSource):
     def __iter__(self) -> Iterator[Frame]:
         """Packets are received on a second thread, so that slow decoding skips some and never lets them pile up."""
         converter, stream, skipping = None, self._container.streams.video[0], False
+        intra_only = stream.codec_context.codec.intra_only
         self._arrivals = self._arrivals or Ahead(((self._now(), p) for p in self._container.demux(stream)), _PACKETS)
         try:
             for t, packet in self._arrivals:
-                late = self._now() - t > (_LATE_PACKET_S if self.repeats_when_still else _LATE_PICTURE_S)
+                late = self._now() - t > (_LATE_PICTURE_S if intra_only else _LATE_PACKET_S)
                 skipping = late or (skipping and not packet.is_keyframe)
+                if skipping and self._first_picture_s is not None:
+                    self.skipped_t = t - self._first_picture_s
                 for picture in () if skipping else _pictures_in(packet):
                     converter = converter or Converter(picture, stream.sample_aspect_ratio)
                     self._first_picture_s = t if self._first_picture_s is None else self._first_picture_s
@@ -60,9 +66,7 @@ class Stream(LiveSource):
 
     def _connect(self) -> None:
         try:
-            self._container = av.open(
-                self._url, options=_OPTIONS, timeout=(_OPEN_TIMEOUT_S, _READ_TIMEOUT_S), metadata_errors="replace"
-            )
+            self._container = self._open()
         except (av.FFmpegError, OSError) as error:
             # The error's own text quotes the whole URL, so only its reason is passed on.
             reason = "no answer" if isinstance(error, av.ExitError) else error.strerror
@@ -76,18 +80,32 @@ class Stream(LiveSource):
             self.close()
             raise
 
+    def _open(self) -> InputContainer:
+        timeout_s = (_OPEN_TIMEOUT_S, _READ_TIMEOUT_S)
+        open_as = partial(av.open, self._url, "r", options=_OPTIONS, timeout=timeout_s, metadata_errors="replace")
+        try:
+            return open_as()
+        except av.InvalidDataError:
+            # FFmpeg's multipart reader wants a boundary before the first picture, and ESP32 cameras send none.
+            # Its reader of bare MJPEG passes over whatever lies between the pictures.
+            return open_as("mjpeg")
+
     def _check(self) -> None:
-        streams = self._container.streams.video
-        if not streams or streams[0].codec_context is None:
-            raise RefereeError(f"The stream at {self.name} has no video that can be read.")
-        if self._container.duration or self._container.format.name == "hls":
+        streams, kind = self._container.streams.video, self._container.format.name
+        if not streams or streams[0].codec_context is None or (kind == "mjpeg" and not streams[0].width):
+            raise RefereeError(
+                f"The stream at {self.name} has no video that can be read. "
+                "Give the address of the video itself, not of the camera's web page."
+            )
+        if kind.endswith("_pipe") and (self._container.size or 0) > 0:
+            raise RefereeError(f"{self.name} serves one photo, not a stream. Use the camera's MJPEG or RTSP address.")
+        if self._container.duration or kind == "hls":
             raise RefereeError(
                 f"{self.name} serves a recording or a delayed broadcast, not a live picture. "
                 "Use the camera's MJPEG or RTSP address, or save the video and give its file."
             )
         refuse_oversized(f"The stream at {self.name}", streams[0].width, streams[0].height)
         streams[0].codec_context.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}
-        self.repeats_when_still = not streams[0].codec_context.codec.intra_only
 
 
 def _pictures_in(packet: "av.Packet[Any]") -> list[av.VideoFrame]:

@@ -85,7 +85,10 @@ class Video(Source):
         if not isinstance(stream, av.VideoStream) or kind == "tty":  # FFmpeg would film a text file
             raise RefereeError(f"{path} is not a video: it has no pictures.")
         if kind == "image2" or kind.endswith("_pipe") or self._container.metadata.get("major_brand") in _PHOTO_BRANDS:
-            raise RefereeError(f"{path} is a photo, not a video. To read its cards, use: spit-referee detect")
+            from referee.source.photo import is_photo
+
+            before = "" if is_photo(path) else "save it as JPEG or PNG, and "
+            raise RefereeError(f"{path} is a photo, not a video. To read its cards, {before}use: spit-referee detect")
         if stream.codec_context is None:
             raise RefereeError(f"{path} uses a video codec that cannot be read. Save it as H.264.")
         refuse_oversized(str(path), stream.width, stream.height)
@@ -145,6 +148,8 @@ class Video(Source):
             late_s = 0
         self._stream.codec_context.skip_frame = "NONREF" if late_s > _THIN_WHEN_LATE_S else "DEFAULT"
         self._jumping = late_s > _JUMP_WHEN_LATE_S or (self._jumping and not packet.is_keyframe)
+        if self._jumping:
+            self.skipped_t = self._seconds(packet.pts) - self._origin_s
         return not self._jumping
 
     def _seconds(self, pts: int) -> float:

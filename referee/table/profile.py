@@ -5,7 +5,7 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.inifile import read_ini, write_ini
-from referee.storage import saved_file
+from referee.storage import numbered, saved_file
 from referee.table.area import TableArea
 
 CORNERS = ("near_left", "near_right", "far_right", "far_left")
@@ -40,6 +40,10 @@ def save_profile(name: str, area: TableArea) -> Path:
     texts["size_mm"] = "{:.0f}, {:.0f}".format(*area.size_mm)
     write_ini(path, "profile", _COMMENT, texts)
     return path
+
+
+def unused_profile_name() -> str:
+    return next(name for name in numbered("table") if not profile_path(name).exists())
 
 
 def check_area(area: TableArea) -> None:

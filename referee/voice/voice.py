@@ -45,6 +45,10 @@ class Voice:
             self._playlist.add([Line(call, self.speech.cached(call)) for call in calls])
             self._wake.set()
 
+    def hush(self) -> None:
+        """Drop whatever has not been said yet."""
+        self._playlist.drop(lambda _: True)
+
     @property
     def muted(self) -> bool:
         return self._muted
@@ -52,7 +56,7 @@ class Voice:
     def mute(self, muted: bool) -> None:
         self._muted = muted
         if muted:
-            self._playlist.drop(lambda _: True)
+            self.hush()
         self._wake.set()
 
     @property

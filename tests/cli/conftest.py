@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 from typing import NamedTuple
@@ -24,6 +25,13 @@ def cli(monkeypatch, capfd, tmp_path):
             main()
         return Result(ending.value.code, *capfd.readouterr())
 
-    handler = signal.getsignal(signal.SIGTERM)
+    handler, umask = signal.getsignal(signal.SIGTERM), os.umask(0o022)
     yield run
     signal.signal(signal.SIGTERM, handler)
+    os.umask(umask)
+
+
+@pytest.fixture
+def first_seconds(opening_video):
+    """The bytes of a recording that broke off soon after the deal."""
+    return opening_video.read_bytes()[: opening_video.stat().st_size // 3]

@@ -2,9 +2,11 @@ import json
 import os
 import signal
 import sys
+import time
 
 import pytest
 
+from referee import Referee
 from referee.events.log import read_log
 from tests.support.cameras import PASSWORD, Scene, StreamServer, wait_until
 from tests.support.commands import read_until, running
@@ -37,6 +39,14 @@ def test_a_stream_is_logged_in_the_user_folder_without_its_password(home):
     [log] = home.glob("games/*.events.jsonl")
     assert read_log(log)[1][-1].type == "notice"
     assert PASSWORD not in printed + log.read_text()
+
+
+def test_a_game_that_the_computer_was_too_busy_for_does_not_pass_for_a_clean_one(cli, opening_video, monkeypatch):
+    update = Referee.update
+    monkeypatch.setattr(Referee, "update", lambda *arguments: time.sleep(2.5) or update(*arguments))
+    result = cli("live", "--no-page", "--mute", "--source", opening_video)
+    assert "too busy" in result.out and "The referee missed 0:" in result.out
+    assert "well lit" not in result.err
 
 
 def test_the_space_bar_holds_and_releases_the_deal_and_the_terminal_is_left_as_it_was(opening_video):

@@ -2,18 +2,15 @@ import shutil
 
 import pytest
 
+from referee.cli.summary import nothing_refereed
+from referee.events.event import Event
 from referee.events.log import read_log
+from referee.view import CameraView
 from tests.support.films import chart_video
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-@pytest.fixture
-def first_seconds(opening_video):
-    """The bytes of a recording that broke off soon after the deal."""
-    return opening_video.read_bytes()[: opening_video.stat().st_size // 3]
 
 
 def test_review_prints_the_calls_and_a_summary_and_writes_only_what_is_named(cli, opening_video, tmp_path):
@@ -61,7 +58,7 @@ def test_a_bad_video_gets_one_message_and_changes_no_file(cli, command, video, c
     chart_video(tmp_path, count=3)
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "words.mp4").write_text("Spit!")
-    (tmp_path / "old.jsonl").write_text("last week's game")
+    (tmp_path / "old.jsonl").touch()
     before = contents(tmp_path)
     result = cli(*command, video, "--events", log)
     assert result.code == 1
@@ -93,3 +90,18 @@ def test_a_mistake_is_refused_in_one_line(cli, arguments, cause, opening_video, 
     [message] = result.err.splitlines()
     assert cause in message
     assert contents(tmp_path) == {"game.mp4": opening_video.read_bytes()}
+
+
+@pytest.mark.parametrize(
+    ("reason", "suggested", "ending"),
+    [
+        ("rule_mismatch", ("four-piles", "stack-ranks"), "Why. Give: --rule four-piles --rule stack-ranks"),
+        ("rule_mismatch", (), "Why. Give: --rule standard"),
+        ("profile_hides_table", None, "in game.mp4. Why."),
+    ],
+)
+def test_what_kept_a_game_from_being_refereed_is_an_error_unless_plays_were_seen(reason, suggested, ending):
+    events = [Event("deal", 0, 0), Event("notice", 1, 1, reason=reason, text="Why.")]
+    camera = CameraView(suggested_rules=suggested)
+    assert str(nothing_refereed("game.mp4", events, camera)).endswith(ending)
+    assert nothing_refereed("game.mp4", [*events, Event("play", 2, 2)], camera) is None

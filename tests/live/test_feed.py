@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 
 from referee.errors import RefereeError
@@ -57,20 +58,51 @@ def test_a_failure_in_the_source_reaches_the_engine():
         Feed(Film("broken", pictures()), 0.0, print).take(30)
 
 
-@pytest.mark.parametrize(("compressed", "usable_s"), [(False, 0), (True, 5)])
-def test_a_repeated_picture_is_stale_at_once_unless_compression_explains_it(compressed, usable_s):
-    now = [0]
-    watcher = Watch(compressed, lambda: now[0])
-    usable = []
-    for now[0] in range(10):
-        usable.append(watcher.usable(chart()))
-    assert usable == [second <= usable_s for second in range(10)]
+def with_noise(image, seed):
+    return image + np.random.default_rng(seed).integers(0, 4, image.shape, np.uint8)
+
+
+def with_hand(number):
+    image = chart()
+    image[40:90, 50 + 8 * number : 90 + 8 * number] = 250
+    return image
+
+
+def watched(images):
+    """A watch that has seen these at 10 a second, and the time at which it first saw trouble."""
+    now_s, troubled_s = 0, None
+    watcher = Watch(lambda: now_s)
+    for number, image in enumerate(images):
+        now_s = number / 10
+        watcher.usable(image)
+        troubled_s = troubled_s or (now_s if watcher.trouble else None)
+    return watcher, troubled_s
+
+
+@pytest.mark.parametrize(
+    ("before", "frozen_after_s"),
+    [
+        ([with_hand(number % 6) for number in range(30)], 1.5),
+        ([with_noise(chart(), seed) for seed in range(30)], 6),
+        ([chart()] * 29 + [with_noise(chart(), 0)], 21.5),
+    ],
+    ids=["a hand stops dead", "a sensor's noise stops", "a key frame repeats"],
+)
+def test_a_repeated_picture_is_frozen_once_a_still_table_cannot_explain_it(before, frozen_after_s):
+    watcher, troubled_s = watched(before + before[-1:] * 230)
+    assert troubled_s - 2.9 == pytest.approx(frozen_after_s, abs=0.15)
     assert watcher.trouble == watch.FROZEN
 
 
+@pytest.mark.parametrize(("then", "jumps"), [(with_noise(chart(), 0), 0), (with_hand(0), 1)], ids=["still", "moved"])
+def test_a_freeze_too_short_to_notice_shows_when_the_picture_jumps(then, jumps):
+    watcher, troubled_s = watched([chart()] * 40 + [then])
+    assert (watcher.jumps, troubled_s) == (jumps, None)
+
+
 def test_a_dim_room_is_not_a_black_picture():
-    assert Watch(False).usable(chart() // 8)
-    assert not Watch(False).usable(chart() // 20)
+    assert Watch().usable(chart() // 8)
+    assert not Watch().usable(chart() // 20)
 
 
 def test_a_stuck_listener_misses_frames_but_no_event_and_a_failing_one_goes_on():

@@ -68,7 +68,7 @@ def serve():
         command = [sys.executable, "-m", "referee", *map(str, arguments)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace") as process:
             try:
-                found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in process.stdout)
+                found = (re.search(r"http://127\.0\.0\.1:\d+/\w+/", line) for line in process.stdout)
                 yield process, next(filter(None, found))[0]
             finally:
                 process.kill()

@@ -9,6 +9,7 @@ import socket
 import threading
 import time
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -16,13 +17,16 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from referee.cli.browser import announce
+from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.log import EventLog, read_log
 from referee.live import LiveGame, Setup
 from referee.page.attach import live_page
 from referee.page.host import hosting
 from referee.page.recording import Recorder
-from referee.settings import load_settings, settings_path
+from referee.rules import Card, Rules
+from referee.settings import Settings, load_settings, save_settings, settings_path
 from referee.source import Film, open_video
 from referee.voice import Voice
 
@@ -45,11 +49,11 @@ def game_at_the_table(video_path, names, log_path, until_s):
         game = LiveGame(Setup("film", names), Film("film", pictures()), voice, log)
         recorder = Recorder(False, lambda: game.status().paused, print)
         game.attach(recorder)
-        with live_page(game, recorder) as address:
+        with live_page(game, recorder) as door:
             engine = threading.Thread(target=game.run)
             engine.start()
             try:
-                yield SimpleNamespace(address=address, game=game, logged=lambda: read_log(log_path)[1])
+                yield SimpleNamespace(address=door.address, door=door, game=game, logged=lambda: read_log(log_path)[1])
             finally:
                 game.stop()
                 engine.join()
@@ -66,8 +70,10 @@ def test_a_call_appears_is_replayed_and_is_overruled(tab, short_game, short_vide
     illegal = next(record for record in short_game.truth if record["type"] == "illegal_play")
     with game_at_the_table(short_video, names, tmp_path / "log.jsonl", short_game.duration_s) as table:
         # A tab that has stopped reading is open all along.
-        stuck = socket.create_connection(("127.0.0.1", urlsplit(table.address).port))
-        stuck.sendall(f"GET /picture.jpg HTTP/1.1\r\nHost: {urlsplit(table.address).netloc}\r\n\r\n".encode() * 300)
+        stuck = socket.create_connection(("127.0.0.1", table.door.port))
+        stuck.sendall(
+            f"GET /{table.door.key}/picture.jpg HTTP/1.1\r\nHost: 127.0.0.1:{table.door.port}\r\n\r\n".encode() * 300
+        )
         tab.goto(table.address)
         call = tab.locator("#calls li", has_text="Illegal play")
         expect(call).to_contain_text(names[illegal["player"]])
@@ -92,7 +98,10 @@ def test_a_call_appears_is_replayed_and_is_overruled(tab, short_game, short_vide
 
         pile = tab.locator(".piles .card").first
         pile.click()
-        tab.locator("#deck").get_by_label("queen of hearts").click()
+        shown = tab.locator("#deck [aria-current=true]").get_attribute("aria-label")
+        with tab.expect_request("**/card") as sent:
+            tab.locator("#deck").get_by_label("queen of hearts").click()
+        assert sent.value.post_data_json["was"][-1] == shown.split()[-1][0].upper()
         expect(pile).to_have_accessible_name(re.compile("The left spit pile: queen of hearts"))
         expect(tab.locator("dialog[open]")).to_have_count(0)
 
@@ -126,6 +135,26 @@ def test_a_count_is_corrected_and_a_new_game_started_from_the_keyboard(tab, deal
     assert [event.reason for event in dealt.logged() if event.type == "correction"] == ["count", "new_game"]
 
 
+def test_a_correction_reaches_the_engine_with_the_card_that_was_shown(dealt, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Referee, "correct_card", lambda _, card, **where: asked.append(where["was"]) or [])
+    request(dealt, "/card", body={"card": "QH", "was": "10D", "pile": "left"})
+    assert asked == [Card.parse("10D")]
+
+
+def test_the_rules_that_would_fit_the_table_are_taken_with_one_press(tab, short_video, names, tmp_path, monkeypatch):
+    camera, suggested = Referee.camera, ("four-piles", "stack-ranks")
+    monkeypatch.setattr(Referee, "camera", lambda referee: replace(camera(referee), suggested_rules=suggested))
+    save_settings(Settings(camera="Lamp"))
+    with game_at_the_table(short_video, names, tmp_path / "log.jsonl", 1) as table:
+        tab.goto(table.address)
+        with tab.expect_response("**/rules"):
+            tab.get_by_role("button", name="Play with four-piles and stack-ranks").click()
+        assert table.game.status().setup.rules.names == suggested
+        assert load_settings() == Settings(camera="Lamp", rules=Rules.named(suggested))
+        tab.goto("about:blank")
+
+
 def test_the_set_up_is_applied_and_remembered(tab, dealt, names):
     tab.goto(dealt.address)
     tab.get_by_role("button", name="Set-up").click()
@@ -155,7 +184,8 @@ def test_the_page_fits_the_screen(tab, dealt, width):
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def request(table, path, headers=None, body=None):
+def request(table, path, headers=None, body=None, key=None):
+    path = (f"/{table.door.key}" if key is None else key) + path
     with closing(http.client.HTTPConnection(urlsplit(table.address).netloc)) as connection:
         sent = {"Content-Type": "application/json"} | (headers or {})
         connection.request("GET" if body is None else "POST", path, body and json.dumps(body), sent)
@@ -183,11 +213,53 @@ def test_other_sites_are_refused(dealt, headers):
     assert not dealt.game.status().paused
 
 
+@pytest.mark.parametrize("key", ["", "/" + "0" * 32, "/%C3%A9"], ids=["none", "wrong", "not ASCII"])
+def test_nothing_is_given_or_taken_without_the_key(dealt, key):
+    for path in ("/", "/state", "/picture.jpg", "/clip/0", "/set-up", "/static/live.js"):
+        refusal = request(dealt, path, key=key)
+        assert refusal.status == 403 and dealt.door.key.encode() not in refusal.body
+    choices = json.loads(request(dealt, "/set-up").body)["chosen"] | {"record": True}
+    assert request(dealt, "/set-up", body=choices, key=key).status == 403
+    assert not settings_path().exists()
+
+
+def test_the_address_that_a_browser_is_started_with_works_once(tab, dealt, monkeypatch):
+    opened = queue.SimpleQueue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    announce(dealt.door)
+    address = opened.get(timeout=60)
+    assert dealt.door.key not in address
+    tab.goto(address)
+    expect(tab.locator(".seat.A .count")).to_be_visible()
+    assert tab.url == dealt.address
+    assert request(dealt, "/", key=urlsplit(address).path.rstrip("/")).status == 403
+
+
+def test_a_bookmark_of_the_bare_port_works_only_in_a_browser_that_was_given_the_key(browser, dealt):
+    bare = f"http://127.0.0.1:{dealt.door.port}/"
+    with closing(browser.new_page()) as tab:
+        tab.goto(bare)
+        expect(tab.locator("p")).to_contain_text("Open the whole address")
+        tab.goto(dealt.address)
+        tab.goto(bare, wait_until="commit")
+        expect(tab).to_have_url(dealt.address)
+
+
+def test_only_a_chosen_port_keeps_its_key_for_the_next_run():
+    def door_at(port):
+        with hosting(lambda door: SimpleNamespace(run=lambda sockets: None), port) as door:
+            return door
+
+    first = door_at(0)
+    assert first.key != door_at(first.port).key == door_at(first.port).key != door_at(0).key
+
+
 def test_only_loopback_is_listened_on():
     listening_on = queue.SimpleQueue()
     server = SimpleNamespace(run=lambda sockets: listening_on.put([each.getsockname() for each in sockets]))
-    with hosting(lambda port: server) as address:
-        port = urlsplit(address).port
+    with hosting(lambda port: server) as door:
+        port = door.port
         assert listening_on.get(timeout=60) == [("127.0.0.1", port)]
         with pytest.raises(RefereeError, match=f"Port {port} is taken"), hosting(lambda port: server, port):
             pass

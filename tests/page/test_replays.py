@@ -82,3 +82,14 @@ def test_a_recording_that_cannot_be_written_says_so_once(home):
         recorder.on_frame(frame)
     assert not recorder.on
     assert told == [recorder.trouble] and "The recording has stopped" in told[0]
+
+
+@pytest.mark.parametrize("fps", [30, 60])
+def test_a_recording_keeps_to_its_stated_size_at_any_frame_rate(fps, home):
+    recorder, seconds = Recorder(True, lambda: False, print), 12
+    noise = np.random.default_rng(0).integers(0, 255, (16, 180, 320, 3), np.uint8)
+    for number in range(seconds * fps):
+        recorder.on_frame(Frame(number / fps, noise[number % 16]))
+    recorder.on_close()
+    head_start_mb = 0.75  # the encoder may run a second ahead of its rate, once
+    assert 30 < (next(home.glob("games/*.mp4")).stat().st_size / 1e6 - head_start_mb) * 60 / seconds < 45

@@ -68,13 +68,3 @@ def test_the_mp4_shows_and_says_each_call_when_it_is_made(reviewed):
 
     assert heard_and_seen(first) == heard_and_seen(second) == (True, True)
     assert heard_and_seen(second - 0.6) == (False, False)
-
-
-@pytest.mark.parametrize("option", ["--report", "--mp4"])
-def test_another_video_is_never_written_over(option, short_video, tmp_path):
-    other = tmp_path / "other.mp4"
-    other.write_bytes(b"a game")
-    command = [sys.executable, "-m", "referee", "review", option, other, short_video]
-    refusal = subprocess.run(command, capture_output=True, text=True)
-    assert refusal.returncode == 1 and f"Give {option}" in refusal.stderr
-    assert other.read_bytes() == b"a game"

@@ -32,6 +32,13 @@ EDITS = {
     "comments and quotes": lambda text: text.replace("record = yes", 'record = "yes"  # for the final').replace(
         "format = 1", "format = 1 ; leave this"
     ),
+    "quoted names": lambda text: text.replace("HD Webcam", '"HD Webcam"').replace("100% #1; Al", "'100% #1; Al' ; B"),
+    "curly quotes": lambda text: text.replace("HD Webcam", "\u201cHD Webcam\u201d"),
+    "comments after names": lambda text: text.replace("HD Webcam", "HD Webcam  # on the lamp").replace("Al", "Al ; B"),
+    "rules parted by a semicolon": lambda text: text.replace("four-piles, ", "four-piles ; "),
+    "rules as a list": lambda text: text.replace("four-piles, stack-ranks", '["four-piles", "stack-ranks"]'),
+    "a comment after the rules": lambda text: text.replace("stack-ranks", "stack-ranks ; as we play at home"),
+    "a rule commented out": lambda text: text.replace("stack-ranks", "stack-ranks # own-decks"),
     "indents": lambda text: text.replace("\nrules", "\n  rules").replace("\nfar", "\n\tfar"),
 }
 
@@ -53,8 +60,8 @@ def test_with_nothing_saved_the_settings_are_the_defaults():
     assert load_settings() == Settings()
 
 
-@settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.text(min_size=1, max_size=30).filter(str.split))
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given((st.text(min_size=1, max_size=30) | st.text("a \"'#;\u201c\u201d", max_size=8)).filter(str.split))
 def test_any_name_is_remembered(name):
     names = player_names(name, "x" * 31)
     save_settings(Settings(names=names))
@@ -66,6 +73,9 @@ def test_any_name_is_remembered(name):
     [
         ("record = maybe", "'record'"),
         ("rules = four-piles, own-decks", "'rules'"),
+        ("rules = four-piles ; stak-ranks", "no house rule 'stak-ranks'"),
+        ("rules = four-piles ; not stack-ranks today", "a rule or in a comment"),
+        ("player_a = Al\n[more]\nplayer-a = Bo", "'player_a' is given twice"),
         ("playera = Al", "'playera'"),
         ("player_a = Al\nplayer_b = AL", "'player_b'"),
         ("deck = a\nDeck = b", "'deck'"),

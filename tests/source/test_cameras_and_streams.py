@@ -1,5 +1,8 @@
+import sys
 import time
 import traceback
+from itertools import islice
+from pathlib import Path
 
 import cv2
 import pytest
@@ -9,7 +12,8 @@ from hypothesis import strategies as st
 from referee.errors import RefereeError
 from referee.source import camera, open_source, redact
 from tests.support.cameras import PASSWORD, Scene, StreamServer, Webcams
-from tests.support.films import chart, chart_video
+from tests.support.commands import running
+from tests.support.films import chart, chart_video, difference
 
 
 def test_a_camera_is_asked_for_mjpg_at_720p(monkeypatch):
@@ -123,3 +127,33 @@ def test_a_slow_reader_of_a_stream_skips_what_arrived_meanwhile():
         first = next(frames)
         time.sleep(1)
         assert next(frames).t - first.t > 0.5
+
+
+def test_an_mjpeg_stream_may_send_its_boundary_after_each_picture():
+    with StreamServer(Scene()) as server, open_source(server.url("esp32")) as source:
+        for _ in range(2):
+            frames = list(islice(source, 5))
+            assert len(frames) == 5 and all(difference(frame.image, chart()) < 5 for frame in frames)
+            source.reconnect()
+
+
+@pytest.mark.parametrize(("kind", "cause"), [("page", "web page"), ("photo", "one photo")])
+def test_a_web_page_or_a_snapshot_is_not_taken_for_a_stream(kind, cause):
+    with StreamServer(Scene()) as server:
+        photo = cv2.imencode(".jpg", chart())[1].tobytes()
+        server.recording = photo if kind == "photo" else b"<!doctype html><title>Camera</title>" * 100
+        with pytest.raises(RefereeError, match=cause):
+            open_source(server.url("recording"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs GStreamer's RTSP server")
+@pytest.mark.parametrize("transport", ["UDP", "TCP"])
+def test_an_rtsp_server_may_offer_either_transport_alone(transport):
+    script = Path(__file__).parents[1] / "support" / "rtsp_server.py"
+    with (
+        running(transport, command=("/usr/bin/python3", script), stderr=None) as server,
+        open_source(f"rtsp://127.0.0.1:{int(server.stdout.readline())}/table") as source,
+    ):
+        frames = list(islice(source, 5))
+    assert [frame.image.shape for frame in frames] == [(128, 192, 3)] * 5
+    assert difference(frames[0].image, frames[-1].image) > 0

@@ -23,15 +23,19 @@ def test_each_event_is_on_disk_as_soon_as_it_is_written(tmp_path):
 def test_a_run_that_fails_before_any_event_changes_nothing(tmp_path):
     (tmp_path / "old.jsonl").write_text("last week's game")
     for name in ("old.jsonl", "new.jsonl"):
-        with pytest.raises(RefereeError), EventLog(tmp_path / name):
+        with pytest.raises(RefereeError), EventLog(tmp_path / name, replace=True):
             raise RefereeError("No layout.")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.jsonl": "last week's game"}
 
 
-def test_a_video_named_as_the_log_by_mistake_is_refused(tmp_path):
-    (tmp_path / "other.mp4").write_bytes(b"\0\0\0 ftypisom")
-    with pytest.raises(RefereeError, match="not an event log"):
-        EventLog(tmp_path / "other.mp4")
+def test_two_logs_never_share_a_file(tmp_path):
+    (tmp_path / "empty").touch()
+    for name in ("new", "empty"):
+        with EventLog(tmp_path / name) as first:
+            with pytest.raises(RefereeError, match="exists"):
+                EventLog(tmp_path / name)
+            first.write(PLAY)
+        assert read_log(tmp_path / name)[1] == [PLAY]
 
 
 FILL_THE_DISK = """
@@ -42,7 +46,7 @@ from referee.events.event import Event
 from referee.events.log import EventLog
 
 path = Path(sys.argv[1])
-with EventLog(path) as log:
+with EventLog(path, replace=True) as log:
     resource.setrlimit(resource.RLIMIT_FSIZE, (200, resource.RLIM_INFINITY))
     for second in range(10):
         try:

@@ -1,4 +1,6 @@
 import struct
+import subprocess
+import sys
 import zlib
 
 import cv2
@@ -7,24 +9,34 @@ import PIL.Image
 import pytest
 
 from referee.errors import RefereeError
+from referee.source import open_video
 from referee.source.photo import read_photo
 from tests.support.films import chart, difference
 
 UPRIGHT = PIL.Image.fromarray(chart()[..., ::-1])
 
 
-@pytest.mark.parametrize("name", ["a.jpg", "Zoë's côté.JPEG", "a.png", "a.webp", "a.heic", "a.tiff"])
+@pytest.mark.parametrize("name", ["a.jpg", "Zoë's côté.JPEG", "a.png", "a.webp", "a.heic", "a.avif", "a.tiff"])
 def test_each_format_gives_the_same_picture(name, tmp_path):
     UPRIGHT.save(tmp_path / name)
     assert difference(read_photo(tmp_path / name), chart()) < 4
 
 
-@pytest.mark.parametrize("name", ["a.jpg", "a.heic"])
+@pytest.mark.parametrize("name", ["a.jpg", "a.heic", "a.avif", "a.png", "a.tiff"])
 @pytest.mark.parametrize(
     ("orientation", "stored"),
-    [(2, "FLIP_LEFT_RIGHT"), (3, "ROTATE_180"), (5, "TRANSPOSE"), (6, "ROTATE_90"), (8, "ROTATE_270")],
+    [
+        (2, "FLIP_LEFT_RIGHT"),
+        (3, "ROTATE_180"),
+        (4, "FLIP_TOP_BOTTOM"),
+        (5, "TRANSPOSE"),
+        (6, "ROTATE_90"),
+        (7, "TRANSVERSE"),
+        (8, "ROTATE_270"),
+    ],
 )
-def test_exif_orientation_is_applied_once(name, orientation, stored, tmp_path):
+def test_exif_orientation_is_applied_once(name, orientation, stored, tmp_path, monkeypatch):
+    monkeypatch.setattr("referee.source.photo._STRIP_PIXELS", 5000)
     exif = PIL.Image.Exif()
     exif[0x0112] = orientation
     UPRIGHT.transpose(PIL.Image.Transpose[stored]).save(tmp_path / name, exif=exif.tobytes())
@@ -80,3 +92,34 @@ def test_text_is_not_a_photo(tmp_path):
 def test_damaged_exif_does_not_lose_a_good_picture(tmp_path):
     UPRIGHT.save(tmp_path / "odd.png", exif=b"Exif\0\0not a TIFF header")
     assert read_photo(tmp_path / "odd.png").shape[1::-1] == UPRIGHT.size
+
+
+@pytest.mark.parametrize(("name", "is_read"), [("a.avif", True), ("a.png", True), ("a.ppm", False), ("a.jp2", False)])
+def test_a_photo_given_as_a_video_is_sent_straight_to_detect_only_if_that_reads_it(name, is_read, tmp_path):
+    UPRIGHT.save(tmp_path / name)
+    with pytest.raises(RefereeError, match="cards, use: spit-referee detect" if is_read else "save it as JPEG"):
+        open_video(tmp_path / name)
+
+
+READ_WITHIN = """
+import resource, sys, cv2, psutil
+from referee.errors import RefereeError
+from referee.source.photo import read_photo
+
+cv2.setNumThreads(0)
+most_bytes = psutil.Process().memory_info().vms + int(sys.argv[2])
+resource.setrlimit(resource.RLIMIT_AS, (most_bytes, most_bytes))
+try:
+    print(read_photo(sys.argv[1]).shape)
+except RefereeError as error:
+    print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_a_large_transparent_photo_takes_ten_bytes_a_pixel_at_most_and_says_so_if_there_are_fewer(tmp_path):
+    path = tmp_path / "large.png"
+    PIL.Image.new("RGBA", (6000, 4000), (200, 0, 0, 128)).save(path, compress_level=1)
+    for bytes_a_pixel, answer in ((10, "(4000, 6000, 3)"), (2, "not enough memory")):
+        command = [sys.executable, "-c", READ_WITHIN, path, str(bytes_a_pixel * 6000 * 4000)]
+        assert answer in subprocess.check_output(command, text=True)

@@ -43,7 +43,7 @@ class Scene:
 
 
 class StreamServer(ThreadingHTTPServer):
-    """Serves /mjpeg and /h264 behind a password, and the bytes of `recording` at /recording."""
+    """Serves /mjpeg, /esp32 and /h264 behind a password, and the bytes of `recording` at /recording."""
 
     def __init__(self, scene):
         super().__init__(("127.0.0.1", 0), _StreamHandler)
@@ -70,11 +70,13 @@ class _StreamHandler(BaseHTTPRequestHandler):
         elif self.server.scene.fault == "unplugged":
             self.send_error(503)
         elif self.path.startswith("/recording"):
-            self._begin(200, "Content-Type", "video/mp4")
+            self._begin(200, "Content-Length", len(self.server.recording))
             self.wfile.write(self.server.recording)
         elif self.path.startswith("/h264"):
             self._begin(200, "Content-Type", "video/mp2t")
             self._send_h264()
+        elif self.path.startswith("/esp32"):
+            self._send_as_esp32()
         else:
             self._begin(200, "Content-Type", "multipart/x-mixed-replace; boundary=frame")
             for image in self._images():
@@ -90,6 +92,19 @@ class _StreamHandler(BaseHTTPRequestHandler):
     def _images(self):
         while (image := self.server.scene.shoot()) is not None:
             yield image
+
+    def _send_as_esp32(self):
+        """In HTTP chunks, with the boundary after each picture and none before the first."""
+        self.protocol_version = "HTTP/1.1"
+        self.send_response(200)
+        self.send_header("Content-Type", "multipart/x-mixed-replace;boundary=123456789000000000000987654321")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for image in self._images():
+            jpeg = cv2.imencode(".jpg", image)[1].tobytes()
+            head = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+            for chunk in (head, jpeg, b"\r\n--123456789000000000000987654321\r\n"):
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(chunk), chunk))
 
     def _send_h264(self):
         with av.open(self.wfile, "w", "mpegts", options={"flush_packets": "1"}) as container:

@@ -7,7 +7,10 @@ const picture = new CameraPicture($("#picture"));
 const form = $("form");
 let corners = [[0.25, 0.9], [0.75, 0.9], [0.75, 0.1], [0.25, 0.1]];
 let byHand = false;
-const within = (share) => Math.max(0, Math.min(1, share));
+let saved = null; // the corners that the message about saving is true of
+const clamp = (share, least, most) => Math.max(least, Math.min(most, share));
+const within = (share) => clamp(share, 0, 1);
+const seats = [..."AB"].map((player) => el("span", { className: `seat-name ${player}` }));
 
 function draw() {
   $("#outline").setAttribute("d", `M${corners.join("L")}Z`);
@@ -15,6 +18,28 @@ function draw() {
     // A corner beyond the picture keeps its handle at the edge, within reach.
     [handle.style.left, handle.style.top] = corners[index].map((share) => `${within(share) * 100}%`);
   });
+  // Each name stands just outside its player's edge, clear of the cards and their labels.
+  const middles = [0, 2].map((first) => [0, 1].map((axis) => (corners[first][axis] + corners[first + 1][axis]) / 2));
+  seats.forEach((seat, index) => {
+    const outside = middles[index].map((share, axis) => share + 0.17 * (share - middles[1 - index][axis]));
+    [seat.style.left, seat.style.top] = outside.map((share) => `${clamp(share, 0.05, 0.95) * 100}%`);
+  });
+  if (saved?.flat().some((share, index) => Math.abs(share - corners.flat()[index]) > 0.003)) forgetSaving();
+}
+
+function forgetSaving() {
+  saved = null;
+  $("#saved").textContent = $(".error").textContent = "";
+  $("#replace").hidden = true;
+}
+
+async function save(replace) {
+  const sent = structuredClone(corners);
+  forgetSaving();
+  const { command, exists } = await tell("profile", { name: form.profile.value, corners: sent, replace });
+  saved = sent;
+  $("#replace").hidden = !exists;
+  if (command) $("#saved").append("✓ Saved. Play with it: ", el("code", {}, command));
 }
 
 function move(index, x, y) {
@@ -29,7 +54,7 @@ async function tell(path, body) {
   return answer;
 }
 
-const tryCorners = () => byHand && tell("/area", { corners });
+const tryCorners = () => byHand && tell("area", { corners });
 
 const handles = CORNERS.map(([player, name], index) => {
   const handle = el("button", { type: "button", className: `handle ${player}`, ariaLabel: `${name} corner` }, player);
@@ -50,28 +75,30 @@ const handles = CORNERS.map(([player, name], index) => {
   return handle;
 });
 
-$("#turn").onclick = () => {
+$("#swap").onclick = () => {
   byHand = true;
-  corners.push(corners.shift());
+  corners = [...corners.slice(2), ...corners.slice(0, 2)];
   draw();
   tryCorners();
 };
 $("#automatic").onclick = async () => {
-  await tell("/area", { corners: null });
+  await tell("area", { corners: null });
   byHand = false;
 };
-form.onsubmit = async (event) => {
+form.onsubmit = (event) => {
   event.preventDefault();
-  const { command } = await tell("/profile", { name: form.profile.value, corners });
-  $("#saved").replaceChildren(...(command ? ["✓ Saved. Play with it: ", el("code", {}, command)] : []));
+  save(false);
 };
+form.profile.oninput = forgetSaving;
+$("#replace").onclick = () => save(true);
 
 async function follow() {
   for (; ; await sleep(200)) {
-    const state = await ask("/state");
+    const state = await ask("state");
     if (state.gone) break;
     if (!form.profile.defaultValue) form.profile.defaultValue = state.name;
     if (state.corners && !byHand) corners = state.corners;
+    [seats[0].textContent, seats[1].textContent] = [state.names.A, state.names.B];
     picture.marks = state.marks;
     $("#stage").style.setProperty("--shape", picture.canvas.width / picture.canvas.height);
     const phase = byHand ? "Set by hand" : state.corners ? "Rows found" : "Looking for the rows";
@@ -83,6 +110,6 @@ async function follow() {
   $("#phase").textContent = "The referee has stopped";
 }
 
-$("#stage").append(...handles);
+$("#stage").append(...seats, ...handles);
 draw();
 follow();

@@ -1,5 +1,10 @@
 "use strict";
 
+// The path holds the page's key, so every request is relative to it. A bookmark of the bare port leads back here.
+try {
+  localStorage.pagePath = location.pathname;
+} catch {} // the browser is set to keep nothing
+
 const $ = (selector) => document.querySelector(selector);
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
@@ -37,7 +42,7 @@ class CameraPicture {
   }
 
   async #fetch() {
-    const response = await fetch("/picture.jpg");
+    const response = await fetch("picture.jpg");
     if (response.status !== 200) return;
     const picture = await createImageBitmap(await response.blob());
     const { width, height } = picture;

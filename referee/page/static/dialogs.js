@@ -27,7 +27,7 @@ function correctCard(where, shown, label) {
       ariaLabel: `${COURT[rankOf(card)] ?? rankOf(card)} of ${suitOf(card).name}`,
       ariaCurrent: card === shown,
       autofocus: card === shown,
-      onclick: () => send(dialog, "/card", { card, ...where }),
+      onclick: () => send(dialog, "card", { card, was: shown, ...where }),
     }, `${rankOf(card)}\n${suitOf(card).sign}`);
   const ranks = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
   $("#card-title").textContent = `${label}: which card is on top?`;
@@ -41,21 +41,21 @@ function correctCount(player, name, cards) {
   const input = dialog.querySelector("input");
   $("#count-title").textContent = `How many cards does ${name} hold?`;
   input.value = cards;
-  onSubmit(dialog, () => send(dialog, "/count", { player, cards: input.valueAsNumber }));
+  onSubmit(dialog, () => send(dialog, "count", { player, cards: input.valueAsNumber }));
   openDialog(dialog);
   input.select();
 }
 
 function confirmNewGame() {
   const dialog = $("#new-game-dialog");
-  onSubmit(dialog, () => send(dialog, "/new-game", {}));
+  onSubmit(dialog, () => send(dialog, "new-game", {}));
   openDialog(dialog);
 }
 
 async function setUp() {
   const dialog = $("#set-up-dialog");
   const form = dialog.querySelector("form");
-  const offer = await ask("/set-up");
+  const offer = await ask("set-up");
   if (offer.gone || dialog.open) return;
   const { chosen } = offer;
   for (const name of ["camera", "deck", "voice"]) {
@@ -69,7 +69,7 @@ async function setUp() {
     el("label", { className: "tick" },
       el("input", { type: "checkbox", name: "rules", value, checked: chosen.rules.includes(value) }), text)));
 
-  dialog.onclose = () => ask("/voice", { voice: chosen.voice }); // a voice that was only tried
+  dialog.onclose = () => ask("voice", { voice: chosen.voice }); // a voice that was only tried
   onSubmit(dialog, async () => {
     const choices = {
       names: { A: form.A.value, B: form.B.value },
@@ -79,11 +79,11 @@ async function setUp() {
       rules: new FormData(form).getAll("rules"),
       record: form.record.checked,
     };
-    if (!(await send(dialog, "/set-up", choices, false))) return;
+    if (!(await send(dialog, "set-up", choices, false))) return;
     dialog.onclose = null;
     dialog.close();
   });
-  $("#test-sound").onclick = () => send(dialog, "/voice", { voice: form.voice.value, test: true }, false);
+  $("#test-sound").onclick = () => send(dialog, "voice", { voice: form.voice.value, test: true }, false);
   openDialog(dialog);
 }
 

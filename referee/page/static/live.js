@@ -60,6 +60,12 @@ function drawCalls() {
   if (focused.startsWith("call-")) document.getElementById(focused).focus();
 }
 
+function drawSuggestion() {
+  const rules = state.suggested_rules;
+  $("#suggested-rules").hidden = !rules;
+  if (rules) setText("#suggested-rules", `Play with ${rules.join(" and ") || "the standard rules"}`);
+}
+
 function draw() {
   setText("#phase", state.paused ? "Paused" : state.table.held ? "Start on hold" : PHASES[state.table.phase]);
   setText("#source", state.fps ? `${state.source} · ${Math.round(state.fps)} frames a second` : state.source);
@@ -71,12 +77,13 @@ function draw() {
   showAdvice($("#advice"), state.advice);
   diagram.draw(state.table, state.names);
   drawBanner();
+  drawSuggestion();
   if (replaying && calls.at(-1).id > replaying.newest) setText("#meanwhile", `Since then: ${$("#call").textContent}`);
 }
 
 /** The tab keeps the latest clips, so replays start at once and outlast the game. */
 function clipOf(call) {
-  if (!clips.has(call.id)) clips.set(call.id, ask(`/clip/${call.id}`));
+  if (!clips.has(call.id)) clips.set(call.id, ask(`clip/${call.id}`));
   if (clips.size > CLIPS_KEPT) clips.delete([...clips.keys()].find((id) => id !== call.id));
   return clips.get(call.id);
 }
@@ -90,7 +97,7 @@ async function showReplay(call) {
   $("#replay-wait").hidden = false;
   $("#replay").hidden = true;
   $("#overrule").hidden = !call.can_overrule || !picture.running;
-  $("#overrule").onclick = () => send(dialog, "/overrule", { id: call.id });
+  $("#overrule").onclick = () => send(dialog, "overrule", { id: call.id });
   openDialog(dialog);
   dialog.querySelector("[data-close]").focus();
   const clip = await clipOf(call);
@@ -108,13 +115,13 @@ function showStopped() {
   wakeLock?.release();
   setText("#phase", "The referee has stopped");
   $("#recording").hidden = $("#followed").hidden = $("#overrule").hidden = $(".table .hint").hidden = true;
-  for (const button of document.querySelectorAll("nav button, #first-set-up, #diagram button")) button.disabled = true;
+  for (const button of document.querySelectorAll("nav button, #first-set-up, #suggested-rules, #diagram button")) button.disabled = true;
   if (state?.table.phase !== "over") showBanner("The referee has stopped");
 }
 
 async function follow() {
   for (let version = -1; ; await sleep(document.hidden ? 1000 : 100)) {
-    const answer = await ask(`/state?calls=${version}`);
+    const answer = await ask(`state?calls=${version}`);
     if (answer.gone) return showStopped();
     state = answer;
     if (state.calls) {
@@ -127,9 +134,10 @@ async function follow() {
   }
 }
 
-$("#hold").onclick = () => ask("/hold", { on: !state.table.held });
-$("#pause").onclick = () => ask("/pause", { on: !state.paused });
-$("#mute").onclick = () => ask("/mute", { on: !state.muted });
+$("#hold").onclick = () => ask("hold", { on: !state.table.held });
+$("#pause").onclick = () => ask("pause", { on: !state.paused });
+$("#mute").onclick = () => ask("mute", { on: !state.muted });
+$("#suggested-rules").onclick = () => ask("rules", { rules: state.suggested_rules });
 $("#new-game").onclick = confirmNewGame;
 $("#set-up").onclick = $("#first-set-up").onclick = setUp;
 $("#replay-latest").onclick = () => calls.length && showReplay(calls.at(-1));

@@ -1,0 +1,46 @@
+"""The secrets that keep a page from the other accounts on this computer."""
+
+import re
+import secrets
+from dataclasses import dataclass, field
+
+from referee.errors import RefereeError
+from referee.inifile import read_ini, write_ini
+from referee.storage import user_folder
+
+_COMMENT = "The secret in the page's address at this port. Delete this file for a new one."
+
+
+def new_key() -> str:
+    return secrets.token_hex(16)
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where a page is served, and what opens it."""
+
+    port: int
+    key: str = field(repr=False)
+    """The first part of every path. Not a cookie, which a browser would send to every port of this computer."""
+    ticket: str = field(default_factory=new_key, repr=False)
+    """Is exchanged for the key, once."""
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self.port}/{self.key}/"
+
+    @property
+    def launch_address(self) -> str:
+        """For a browser's command line, which every account can read for as long as the browser runs."""
+        return f"http://127.0.0.1:{self.port}/{self.ticket}/"
+
+
+def bookmarked_key(port: int) -> str:
+    """The same at every run, so that a bookmark goes on working."""
+    path = user_folder() / "bookmarks" / f"{port}.ini"
+    if not path.exists():
+        write_ini(path, "bookmark", _COMMENT, {"key": new_key()})
+    key = str(read_ini(path, {"key": str}).get("key"))
+    if not re.fullmatch(r"[0-9a-f]{32}", key):
+        raise RefereeError(f"{path} is damaged. Delete it, and bookmark the page again.")
+    return key
