@@ -127,6 +127,14 @@ class Match:
         """No pile is blocked, no illegal card is waiting, and nobody has the table."""
         return not (self.closed or self.owed or self.floor) and self.stage.t >= self.judge.settled_s
 
+    def shows(self, player: Player, habit: str, rate: float) -> bool:
+        """Whether that player has the habit, and gives way to it this time."""
+        return habit in self.habits[player] and self.stage.chance(rate)
+
+    def must_hold_last_card(self, player: Player) -> bool:
+        """A hand that is at a pile for another reason when the deal ends would pass for a slap."""
+        return self.judge.to_go(player) == 1 and bool(self.closed or self.owed)
+
     def onto_pile(self, hand: Limb, side: Side, wild: float = 1.0) -> Stack:
         """The poses of the cards in that hand once they are laid on a spit pile."""
         rng, untidy = self.rng, self.style.untidy * wild

@@ -1,23 +1,18 @@
 """What a simulated player decides to do between one spit and the next."""
 
 from dataclasses import replace
-from math import inf
 
 from referee.rules import Card, Move, Side, opponent
 from referee.simulator import fouls, motions
-from referee.simulator.judge import ILLEGAL_STANDS_S
+from referee.simulator.carrying import Carrier
 from referee.simulator.layout import facing, stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.scene import Spot
 from referee.simulator.stage import Act
 
 _GLANCE_S = 0.08
-_LANDING_GAP_S = 0.15
-_DOUBT_S = 0.15
-"""No card lands this near the end of a race's window, where a camera could not tell the ruling."""
-_LONGEST_HOLD_S = 2.0
-_HESITANT_FEINTS, _HESITANT_PLAYS, _PRESSES, _SQUARES_UP, _TOSSES_ON_HEAPS = 0.07, 0.25, 0.6, 0.15, 0.6
-"""How often a player with each habit shows it, given the chance."""
+_HESITANT_FEINTS = 0.07
+"""The chance that a hesitant player who looks at a changed table holds some card over a pile."""
 
 
 def playing_hands(match: Match, person: Person) -> list[Act]:
@@ -36,6 +31,7 @@ class Contestant:
         self.match, self.person, self.player, self.hand = match, person, person.player, person.hand
         self.judge, self.stage, self.rng, self.style = match.judge, match.stage, match.rng, match.style
         self.habits, self._second_hand = person.habits, second_hand
+        self._carrier = Carrier(match, person)
         self._looked_s = -1.0
         self._hovers = False
 
@@ -62,12 +58,9 @@ class Contestant:
     def _settle(self) -> float:
         """Put the hand where it stays until the next spit or the slap."""
         waits = self.judge.deal.stalled and not (self.match.halt or self._second_hand)
-        if waits and self._shows("rests_on_pile", 0.7):
+        if waits and self.match.shows(self.player, "rests_on_pile", 0.7):
             return motions.rest_on_pile(self.match, self.hand, self.rng.choice(list(self.judge.deal.tops)))
         return self.hand.rest(self.match.pace)
-
-    def _shows(self, habit: str, rate: float) -> bool:
-        return habit in self.habits and self.stage.chance(rate)
 
     def _think(self) -> Act:
         """A pause, for which the hand comes back from the piles."""
@@ -110,7 +103,7 @@ class Contestant:
         move = self.rng.choices(moves, weights)[0]
         if move.pile is None:
             return self._rearrange(move)
-        if self._could_overlook() and (chance(style.overlooks) or self._shows("spits_at_once", 0.06)):
+        if self._could_overlook() and (chance(style.overlooks) or self.match.shows(self.player, "spits_at_once", 0.06)):
             return self._overlook()
         return fouls.choose(self.match, self.person, move.place, move.pile) or self._attempt(move.place, move.pile)
 
@@ -128,16 +121,12 @@ class Contestant:
         return self._using(move, motions.rearrange(self.match, self.person, move))
 
     def _attempt(self, place: int, side: Side, careless: bool = False) -> Act:
-        return self._using(Move("play", place), self._take_to_pile(place, side, careless))
+        return self._using(Move("play", place), self._carrier.play(place, side, careless))
 
     def _may_play(self, side: Side) -> bool:
         match, top = self.match, self.judge.laid[side][-1]
         unseen = top.player != self.player and self.stage.t - top.t < 0.25
-        return side not in match.closed and not unseen and not self._must_hold_last_card()
-
-    def _must_hold_last_card(self) -> bool:
-        """A hand that is at a pile for another reason when the deal ends would pass for a slap."""
-        return self.judge.to_go(self.player) == 1 and bool(self.match.closed or self.match.owed)
+        return side not in match.closed and not unseen and not self.match.must_hold_last_card(self.player)
 
     def _tops(self) -> list[tuple[int, Card]]:
         row = enumerate(self.judge.deal.seats[self.player].face_up)
@@ -166,9 +155,9 @@ class Contestant:
             wrong = {place: fault for place, card in tops if (fault := judge.verdict(self.player, card, side))}
             places = [place for place, fault in wrong.items() if fault == "color"] or list(wrong)
             return self._attempt(self.rng.choice(places), side, careless=True) if places else None
-        if chance(style.feints / 2) or self._shows("hesitates", _HESITANT_FEINTS):
+        if chance(style.feints / 2) or self.match.shows(self.player, "hesitates", _HESITANT_FEINTS):
             place = self.rng.choice(tops)[0]
-            return self._using(Move("play", place), self._feint(place, side))
+            return self._using(Move("play", place), self._carrier.feint(place, side))
         if judge.to_go(opponent(self.player)) <= 2 and match.undisturbed and chance(style.early_slaps):
             return self._early_slap(side)
         row = judge.deal.seats[self.player].row
@@ -176,92 +165,6 @@ class Contestant:
         if gaps and not match.rules.own_decks and chance(style.feints / 4):
             return self._rearrange(Move("shift", tops[0][0], target=self.rng.choice(gaps)))
         return None
-
-    def _take_to_pile(self, place: int, side: Side, careless: bool) -> Act:
-        """Take a card to a pile, and see when it gets there whether it can still be laid."""
-        match, judge, hand, chance = self.match, self.judge, self.hand, self.stage.chance
-        yield from motions.fetch(match, hand, stock_spot(self.player, place))
-        card, set_off_s = hand.cards[-1].card, self.stage.t
-        may_stray = match.stray_due and match.undisturbed and not judge.cleared and judge.to_go(self.player) > 1
-        if may_stray and len(judge.deal.tops) == 2 and not judge.verdict(self.player, card, side):
-            match.stray_due = False
-            yield from motions.stray(match, hand, side)
-            yield from self._lay(place, side)
-            return
-        tossed = chance(self.style.tosses) or self._shows("heaps", _TOSSES_ON_HEAPS)
-        if self._shows("hesitates", _HESITANT_PLAYS):
-            tossed = True  # it is let fall from where it is held
-            yield from motions.hold_over(match, hand, side, self.rng.uniform(0.3, _LONGEST_HOLD_S))
-        else:
-            slide = not tossed and chance(self.style.slides)
-            yield from motions.approach(match, hand, side, 45.0 * tossed, slide)
-        while self.stage.t - judge.laid[side][-1].t < _LANDING_GAP_S:
-            yield 0.05
-        if self._goes_through(card, side, careless, set_off_s):
-            if tossed:
-                yield from motions.toss(match, hand, side)
-            yield from self._lay(place, side, set_off_s)
-        else:
-            yield motions.waver(match, hand, self.rng.uniform(0.05, 0.3))
-            yield from motions.put_back(match, self.person, place)
-
-    def _goes_through(self, card: Card, side: Side, careless: bool, set_off_s: float) -> bool:
-        judge, match = self.judge, self.match
-        if judge.cleared or side in match.closed or self._must_hold_last_card():
-            return False
-        doubts_s = (-_DOUBT_S, set_off_s - _DOUBT_S), (0.1 + _DOUBT_S, set_off_s + _DOUBT_S)
-        verdict, *others = {judge.verdict(self.player, card, side, *doubt_s) for doubt_s in doubts_s}
-        if verdict is None:
-            return True
-        if others or (judge.laid[side][-1].how == "spit" and verdict == "too_late"):
-            return False
-        return careless or (verdict == "too_late" and self.stage.chance(self.style.races))
-
-    def _lay(self, place: int, side: Side, set_off_s: float = inf) -> Act:
-        match, judge = self.match, self.judge
-        self.hand.drop(side)
-        fault = judge.land(self.player, place, side, set_off_s)
-        if self.stage.chance(self.style.bursts):
-            match.rush_until_s = self.stage.t + self.rng.uniform(2, 4)
-        last = not judge.to_go(self.player)
-        if fault and (last or not self.stage.chance(self.style.left)):
-            yield from self._own_up(place, side, guarded=last or self.stage.chance(0.7))
-        elif not last and self._shows("presses", _PRESSES):
-            yield from motions.press(match, self.hand, side)
-        elif not last and len(judge.laid[side]) > 2 and match.undisturbed and self._shows("squares_up", _SQUARES_UP):
-            match.closed.add(side)
-            yield motions.let_go_s(match)
-            yield from motions.square_up(match, self.hand, side)
-            yield self.hand.rest(match.pace)
-            match.closed.discard(side)
-        else:
-            yield motions.let_go_s(match)
-
-    def _own_up(self, place: int, side: Side, guarded: bool) -> Act:
-        """Take the illegal card back once it is called, unless the opponent has played on it by then."""
-        match, laid_s = self.match, self.stage.t
-        wait_s = min(self.rng.uniform(0.7, 2.6), max(0.0, ILLEGAL_STANDS_S - 0.3 - 0.9 / self.style.pace))
-        match.owed.add(self.hand)
-        if guarded:
-            match.closed.add(side)
-        yield motions.let_go_s(match)
-        self.hand.rest(match.pace)
-        yield wait_s
-        if self.judge.stands_s.get(side) == laid_s + ILLEGAL_STANDS_S and (guarded or side not in match.closed):
-            match.closed.add(side)
-            yield from motions.take_back(match, self.person, side, place)
-            match.closed.discard(side)
-        match.owed.discard(self.hand)
-
-    def _feint(self, place: int, side: Side) -> Act:
-        match, hand = self.match, self.hand
-        yield from motions.fetch(match, hand, stock_spot(self.player, place))
-        if "hesitates" in self.habits:
-            yield from motions.hold_over(match, hand, side, self.rng.uniform(0.3, _LONGEST_HOLD_S))
-        else:
-            yield from motions.approach(match, hand, side, self.rng.uniform(0, 40))
-            yield motions.waver(match, hand, self.rng.uniform(0.1, 0.7))
-        yield from motions.put_back(match, self.person, place)
 
     def _early_slap(self, side: Side) -> Act:
         match = self.match
@@ -280,7 +183,7 @@ class Contestant:
         match, chance = self.match, self.stage.chance
         match.floor = self.player
         yield self.hand.rest(match.pace)
-        if hasty := self._shows("spits_at_once", 0.7):
+        if hasty := self.match.shows(self.player, "spits_at_once", 0.7):
             yield self.rng.uniform(0.3, 2)
         else:
             yield self.rng.uniform(9.5, 12) if chance(self.style.long_overlooks) else self.rng.uniform(2, 6)
