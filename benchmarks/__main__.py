@@ -1,4 +1,4 @@
-"""python -m benchmarks DATA [PART...]"""
+"""python -m benchmarks [PART...] [--data DIR]"""
 
 from importlib import import_module
 from pathlib import Path
@@ -6,24 +6,30 @@ from typing import Annotated
 
 import typer
 
+DRAWN = ("speed", "own_games", "blind_games", "tilt", "formats", "report", "endurance")
+"""These film their own games with drawn art, unless they are given data."""
+NEED_DATA = ("games", "kitchen", "photos", "cards", "validation", "new_deck", "outages")
 USUAL = ("games", "kitchen", "photos", "speed", "cards", "own_games", "blind_games")
-OTHERS = ("validation", "new_deck", "tilt", "formats", "outages", "report", "endurance")
 
 
 def main(
-    data: Annotated[
-        Path,
-        typer.Argument(exists=True, file_okay=False, help="The data folder, with the scorers in tools/ beside it."),
-    ],
     parts: Annotated[
-        list[str] | None, typer.Argument(help=f"By default {', '.join(USUAL)}. Also {', '.join(OTHERS)}.")
+        list[str] | None,
+        typer.Argument(help=f"{', '.join(DRAWN)}; and with --data, {', '.join(NEED_DATA)}. By default the usual ones."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="The data folder, with the scorers in tools/ beside it."),
     ] = None,
 ) -> None:
     """Print the figures that the documentation quotes."""
-    if unknown := set(parts or ()) - {*USUAL, *OTHERS}:
-        raise typer.BadParameter(f"there is no part {min(unknown)!r}")
-    for part in parts or USUAL:
-        import_module(f"benchmarks.{part}").run(data.resolve())
+    for part in parts or ():
+        if part not in (*DRAWN, *NEED_DATA):
+            raise typer.BadParameter(f"there is no part {part!r}. A data folder goes after --data.")
+        if part in NEED_DATA and not data:
+            raise typer.BadParameter(f"{part} needs --data.")
+    for part in parts or [part for part in USUAL if data or part in DRAWN]:
+        import_module(f"benchmarks.{part}").run(data and data.resolve())
 
 
 if __name__ == "__main__":

@@ -7,12 +7,13 @@ from tempfile import TemporaryDirectory
 
 import av
 
+from benchmarks.footage import game_video
 from benchmarks.live_run import run_live
 from benchmarks.process import Usage, calls_in, review
 
 
-def run(data: Path, minutes: float = 30) -> None:
-    game = data / "test" / "games" / "whole-game.mp4"
+def run(data: Path | None, minutes: float = 30) -> None:
+    game = game_video(data, "whole-game")
     print(f"Endurance, on the simulated {game.stem} played over and over")
     with TemporaryDirectory() as folder:
         log = Path(folder) / "review.jsonl"

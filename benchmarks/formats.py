@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
+from benchmarks.footage import game_video
 from benchmarks.process import calls_in, review
 from benchmarks.resave import FORMS, Form, resave
 from referee.events.log import read_log
@@ -21,8 +22,8 @@ from referee.vision.mirror import evidence, is_convincing
 from referee.vision.reader import Reader
 
 
-def run(data: Path, seconds: float = math.inf, forms: Iterable[str] = FORMS) -> None:
-    game = data / "test" / "games" / "fast.mp4"
+def run(data: Path | None, seconds: float = math.inf, forms: Iterable[str] = FORMS) -> None:
+    game = game_video(data, "fast")
     with TemporaryDirectory() as folder:
         calls, events, _ = _referee(game, Path(folder), Form("game.mp4"), seconds)
         print(f"File forms: the simulated {game.stem} game, saved again. As MP4 it gives")
@@ -32,7 +33,8 @@ def run(data: Path, seconds: float = math.inf, forms: Iterable[str] = FORMS) -> 
             verdict = "same calls" if own_calls == calls else f"OTHER CALLS {own_calls}"
             missing, added = (events - own_events).total(), (own_events - events).total()
             print(f"  {name}: {verdict}; events missing {missing}, added {added}; peak {peak_mb:.0f} MB")
-    mirrored_photos(data)
+    if data:
+        mirrored_photos(data)
 
 
 def mirrored_photos(data: Path, draws: int = 2000) -> None:

@@ -3,11 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.footage import game_video
 from benchmarks.process import measure
 
 
-def run(data: Path) -> None:
-    video = (data / "test" / "games" / "whole-game.mp4").resolve()
+def run(data: Path | None) -> None:
+    video = game_video(data, "whole-game")
     with TemporaryDirectory() as folder:
         for option, name in (("--report", "report.html"), ("--mp4", "game.mp4")):
             output = Path(folder) / name

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import av
 
+from benchmarks.footage import game_video
 from benchmarks.live_run import LiveRun, run_live
 from benchmarks.process import ROOT, calls_in, review
 from benchmarks.resave import FORMS, resave
@@ -20,13 +21,12 @@ from referee.source import open_video
 _RIVALS = 4
 
 
-def run(data: Path, repeats: int = 3, seconds: float = 25) -> None:
-    games = data.resolve() / "test" / "games"
+def run(data: Path | None, repeats: int = 3, seconds: float = 25) -> None:
     print(f"Speed on {os.cpu_count()} cores, on simulated games")
     with TemporaryDirectory() as scratch:
-        compare_review(games / "whole-game.mp4", Path(scratch), repeats)
-        runs = [live_against_review(games / f"{name}.mp4", Path(scratch)) for name in ("plain", "fast")]
-        runs += live_under_load(games, Path(scratch), seconds)
+        compare_review(game_video(data, "whole-game"), Path(scratch), repeats)
+        runs = [live_against_review(game_video(data, name), Path(scratch)) for name in ("plain", "fast")]
+        runs += live_under_load(data, Path(scratch), seconds)
     delays_ms = [1000 * delay_s for live in runs for delay_s in live.to_audio_s]
     launches_s = [live.launch_s for live in runs]
     print(f"  decision to audio: median {median(delays_ms):.0f} ms, worst {max(delays_ms):.0f} ms, of {len(delays_ms)}")
@@ -59,14 +59,14 @@ def live_against_review(video: Path, scratch: Path) -> LiveRun:
     return live
 
 
-def live_under_load(games: Path, scratch: Path, seconds: float) -> list[LiveRun]:
-    with open_video(games / "fast.mp4") as video:
+def live_under_load(data: Path | None, scratch: Path, seconds: float) -> list[LiveRun]:
+    with open_video(game_video(data, "fast")) as video:
         at_60_fps = resave(takewhile(lambda frame: frame.t < seconds, video), scratch, FORMS["60 fps"])
     runs = []
-    for name, path in (("1080p30", games / "sideways.mp4"), ("720p60", at_60_fps)):
+    for name, path in (("1080p30", game_video(data, "sideways")), ("720p60", at_60_fps)):
         runs.append(run_live(path, scratch, seconds))
         print(f"  live, {name}: {runs[-1]}")
-    starved = run_live(games / "sideways.mp4", scratch, 2 * seconds, rivals=_RIVALS)
+    starved = run_live(game_video(data, "sideways"), scratch, 2 * seconds, rivals=_RIVALS)
     print(f"  live, 1080p30, sharing one core with {_RIVALS} busy processes: {starved}")
     return runs
 

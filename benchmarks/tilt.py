@@ -1,10 +1,10 @@
-"""How low the camera can go: one simulated deal, filmed with the test art from lower and lower."""
+"""How low the camera can go: one simulated deal, filmed from lower and lower."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.scoring import print_faults, score
-from referee.art import load_art
+from referee.art import drawn_art, load_art
 from referee.engine import Referee
 from referee.events.event import Event
 from referee.simulator import CALM, Camera, film, play_game
@@ -13,8 +13,9 @@ from referee.source import Frame
 _SEED = 2000
 
 
-def run(data: Path, tilts_deg: tuple[float, ...] = (0, 35, 45, 55, 65)) -> None:
-    art, game = load_art(data / "test"), play_game(_SEED, style=replace(CALM, illegal=0.08), max_deals=1)
+def run(data: Path | None, tilts_deg: tuple[float, ...] = (0, 35, 45, 55, 65)) -> None:
+    art = load_art(data / "test") if data else drawn_art(_SEED, decks=1, surfaces=1, hands=2)
+    game = play_game(_SEED, style=replace(CALM, illegal=0.08), max_deals=1)
     print(f"Camera tilt from straight down, one simulated deal of {game.duration_s:.0f} s at 720p15")
     for tilt_deg in tilts_deg:
         referee = Referee()

@@ -22,7 +22,7 @@ def remembered_setup(
         source=source or _camera_number(settings.camera),
         names=options.names_from(players) if players else settings.names,
         rules=rules_named(rule) if rule else settings.rules,
-        deck=deck or _deck_if_still_there(settings.deck),
+        deck=deck or deck_if_still_there(settings.deck),
         area=options.area_from(profile),
         voice=settings.voice,
     )
@@ -36,15 +36,15 @@ def _camera_number(camera: str | None) -> str:
         return "0"
     cameras = list_cameras()
     for found in cameras:
-        if camera.casefold() in (found.name.casefold(), str(found.index)):
+        if found.is_called(camera) or camera == str(found.index):
             return str(found.index)
     if cameras:
         warn(f"The camera {camera} is not plugged in. Using {cameras[0].name}.")
     return str(cameras[0].index) if cameras else "0"
 
 
-def _deck_if_still_there(deck: str | None) -> str | None:
+def deck_if_still_there(deck: str | None) -> str | None:
     if deck is None or deck.casefold() in list_decks():
         return deck
-    warn(f"The deck {deck} has been removed. Reading standard decks.")
+    warn(f"The deck {deck} is not on this computer. Reading standard decks.")
     return None

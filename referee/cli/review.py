@@ -1,6 +1,6 @@
 """`spit-referee review`: referee recorded games."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,16 +12,16 @@ from referee.cli import options
 from referee.cli.outputs import check_log, check_mp4, check_report, open_log, refuse_clashes, unused_names
 from referee.cli.summary import caption, nothing_refereed, summary
 from referee.cli.terminal import clock, progress, show, warn
+from referee.decks.store import load_deck, load_reader
 from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
 from referee.report.record import GameRecord
-from referee.rules import Player, Rules
 from referee.settings import rules_named
 
 if TYPE_CHECKING:
-    from referee.engine import Referee
-    from referee.source import Frame
+    from referee.live import Setup
+    from referee.source import Frame, Video
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,29 @@ def review(
 
     import cv2
 
-    from referee.decks.store import load_reader
-    from referee.engine import Referee
+    from referee.cli.remembered import deck_if_still_there
+    from referee.live import Setup
+    from referee.live.label import setup_in
+
+    def setup_for(video: "Video") -> Setup:
+        """The command line comes before what a recording says of its game."""
+        recorded = setup_in(video.comment, video.name)
+        if not rule and recorded.rules.names:
+            show(f"House rules, as recorded: {', '.join(recorded.rules.names)}. For none, give --rule standard.")
+        return Setup(
+            names=names if players else recorded.names,
+            rules=rules if rule else recorded.rules,
+            deck=deck or deck_if_still_there(recorded.deck),
+            area=area or recorded.area,
+        )
 
     cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
-    reader = load_reader(deck)
+    if deck:
+        load_deck(deck)  # a mistake in it is told once, not for each video
     failed = False
     for video in videos:
-        referee = Referee(rules, reader, area)
         try:
-            _review(video, named if named.paths else Outputs.beside(video), referee, names, rules, deck)
+            _review(video, named if named.paths else Outputs.beside(video), setup_for)
         except RefereeError as error:
             warn(str(error))
             failed = True
@@ -85,16 +98,17 @@ def review(
         raise typer.Exit(1)
 
 
-def _review(
-    path: Path, outputs: Outputs, referee: "Referee", names: Mapping[Player, str], rules: Rules, deck: str | None
-) -> None:
+def _review(path: Path, outputs: Outputs, setup_for: Callable[["Video"], "Setup"]) -> None:
+    from referee.engine import Referee
     from referee.source.video import CUT_SHORT, open_video
 
-    game = GameRecord(path.name, names, rules)
     with open_video(path) as video, ExitStack() as stack:
+        setup = setup_for(video)
+        names, referee = setup.names, Referee(setup.rules, load_reader(setup.deck), setup.area)
+        game = GameRecord(path.name, names, setup.rules)
         log = None
         if outputs.events:
-            log = stack.enter_context(open_log(outputs.events, "review", video.name, names, rules, deck))
+            log = stack.enter_context(open_log(outputs.events, "review", video.name, names, setup.rules, setup.deck))
         unlogged: list[Event] = []
         film = None
         if outputs.mp4:

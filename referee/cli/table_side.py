@@ -56,7 +56,7 @@ def play(
         voice = stack.enter_context(Voice(warn, muted=mute))
         game = LiveGame(setup, source, voice, log)
         game.attach(captions)
-        recorder = Recorder(record, lambda: game.status().paused, show)
+        recorder = Recorder(record, game.status, show)
         game.attach(recorder)
         if page_port is not None:
             announce(stack.enter_context(live_page(game, recorder, page_port, command == "demo")))

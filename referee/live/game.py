@@ -226,7 +226,7 @@ class LiveGame:
         assert self._feed
         old, referee = self._setup, self._referee
         new_source = new.source not in (old.source, self._source.name)
-        if new_source or (new.rules, new.deck, new.area) != (old.rules, old.deck, old.area):
+        if new_source or new.starts_a_new_game(old):
             referee = _referee_for(new)
         if new_source:
             self._source = open_source(new.source)

@@ -20,6 +20,9 @@ class Setup:
     voice: str | None = None
     """A `VoiceInfo.id`, or None for the system's default."""
 
+    def starts_a_new_game(self, before: "Setup") -> bool:
+        return (self.rules, self.deck, self.area) != (before.rules, before.deck, before.area)
+
 
 @dataclass(frozen=True)
 class Status:

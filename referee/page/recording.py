@@ -7,7 +7,8 @@ from pathlib import Path
 import av
 
 from referee.display.h264 import H264Track, shrink
-from referee.live import Listener
+from referee.live import Listener, Setup, Status
+from referee.live.label import label_of
 from referee.source import Frame
 from referee.storage import new_game_file
 
@@ -20,12 +21,16 @@ _X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "
 class Recording:
     """One file. Raises OSError or av.FFmpegError if the disk is full."""
 
-    def __init__(self, path: Path, first: Frame) -> None:
+    def __init__(self, path: Path, first: Frame, setup: Setup) -> None:
         self.path = path
-        self.shape = first.image.shape
+        self._shape, self._setup = first.image.shape, setup
         self._start_t = first.t
         self._container = av.open(f"file:{path}", "w", format="mp4", options=_FRAGMENTED)
+        self._container.metadata["comment"] = label_of(setup)
         self._track = H264Track(self._container, shrink(first.image, _LONGEST_PX), _X264)
+
+    def suits(self, frame: Frame, setup: Setup) -> bool:
+        return frame.image.shape == self._shape and not setup.starts_a_new_game(self._setup)
 
     def add(self, frame: Frame) -> None:
         self._track.write(frame.t - self._start_t, frame.image)
@@ -36,23 +41,24 @@ class Recording:
 
 
 class Recorder(Listener):
-    """Records while `on`, except during a pause."""
+    """Records while `on`, except during a pause. A file has one size of picture, and one set of rules."""
 
-    def __init__(self, on: bool, is_paused: Callable[[], bool], tell: Callable[[str], None]) -> None:
+    def __init__(self, on: bool, status: Callable[[], Status], tell: Callable[[str], None]) -> None:
         self.on = on
         self.trouble: str | None = None
-        self._is_paused = is_paused
+        self._status = status
         self._tell = tell
         self._recording: Recording | None = None
 
     def on_frame(self, frame: Frame) -> None:
-        if not self.on or (self._recording and self._recording.shape != frame.image.shape):
+        status = self._status()
+        if not self.on or (self._recording and not self._recording.suits(frame, status.setup)):
             self.on_close()
-        if not self.on or self._is_paused():
+        if not self.on or status.paused:
             return
         try:
             if self._recording is None:
-                self._recording, self.trouble = Recording(new_game_file(".mp4"), frame), None
+                self._recording, self.trouble = Recording(new_game_file(".mp4"), frame, status.setup), None
                 self._tell(f"Recording to {self._recording.path}")
             self._recording.add(frame)
         except (OSError, av.FFmpegError) as error:

@@ -34,7 +34,7 @@ def open_source(source: str) -> Source:
         return Stream(source)
     if not os.path.lexists(source):
         for camera in list_cameras():
-            if camera.name.casefold() == source.casefold():
+            if camera.is_called(source):
                 return Camera(camera.index)
         raise RefereeError(f"{redact(source)} does not exist, and is not a camera's name or a stream's URL.")
     return open_video(source)

@@ -31,6 +31,10 @@ class CameraInfo:
     index: int
     name: str
 
+    def is_called(self, name: str) -> bool:
+        """In any case and with any spaces, as a name that was pasted may have."""
+        return name.casefold().split() == self.name.casefold().split()
+
 
 def list_cameras() -> list[CameraInfo]:
     """The cameras that are plugged in. None of them is switched on."""

@@ -15,6 +15,9 @@ from referee.pixels import Image
 from referee.source.files import require_readable
 
 MAX_PHOTO_PIXELS = 120_000_000
+_LOWER_LIMITS = {"WEBP": 60_000_000, "AVIF": 60_000_000}
+"""Their decoders hold several copies of the picture."""
+_MOST_BYTES_A_PIXEL = 12
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
 _STRIP_PIXELS = 1_000_000
@@ -39,20 +42,22 @@ def read_photo(path: str | Path) -> Image:
     """The photograph upright, at full size, in 8-bit BGR."""
     path = Path(path)
     require_readable(path)
-    too_large = RefereeError(f"{path} has over {MAX_PHOTO_PIXELS // 10**6} megapixels, the limit. Save it smaller.")
+    pixels = 0
     try:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=_FORMATS) as photo:
-            if photo.width * photo.height > MAX_PHOTO_PIXELS:
-                raise too_large
+            pixels, limit = photo.width * photo.height, _LOWER_LIMITS.get(photo.format or "", MAX_PHOTO_PIXELS)
+            if pixels > limit:
+                raise _too_large(path, limit)
             return _as_bgr(photo)
     except PIL.Image.DecompressionBombError:
-        raise too_large from None
+        raise _too_large(path, MAX_PHOTO_PIXELS) from None
     except PIL.UnidentifiedImageError:
         raise RefereeError(f"{path} is not a photo that can be read. Use JPEG, PNG, WebP, HEIC or AVIF.") from None
-    except _DAMAGE as error:
+    except (*_DAMAGE, MemoryError) as error:
+        # The JPEG and WebP decoders report a lack of memory as damage.
+        if isinstance(error, MemoryError) or not _has_room(pixels * _MOST_BYTES_A_PIXEL):
+            raise RefereeError(f"There is not enough memory to read {path}. Save it smaller.") from None
         raise RefereeError(f"{path} is damaged or cut short: {error}") from None
-    except MemoryError:
-        raise RefereeError(f"There is not enough memory to read {path}. Save it smaller.") from None
 
 
 def is_photo(path: Path) -> bool:
@@ -64,6 +69,17 @@ def is_photo(path: Path) -> bool:
         return True
     except _DAMAGE:
         return False
+
+
+def _too_large(path: Path, limit: int) -> RefereeError:
+    return RefereeError(f"{path} has over {limit // 10**6} megapixels, the limit for its format. Save it smaller.")
+
+
+def _has_room(size_bytes: int) -> bool:
+    with suppress(MemoryError):
+        np.empty(size_bytes, np.uint8)
+        return True
+    return False
 
 
 def _as_bgr(photo: PIL.Image.Image) -> Image:

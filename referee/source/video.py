@@ -41,6 +41,8 @@ class Video(Source):
     """The average that the file states."""
     duration_s: float | None
     """The length that the file states, if it does."""
+    comment: str
+    """The one in the file's metadata."""
     cut_short: bool
     """True, once the frames have run out, if the file breaks off before its end."""
 
@@ -62,6 +64,7 @@ class Video(Source):
             )
         except av.FFmpegError:
             raise RefereeError(f"{path} is not a video, or was cut off before its index was written.") from None
+        self.comment = self._container.metadata.get("comment", "")
         try:
             self._frames = self._start(path)
         except RefereeError:
@@ -97,7 +100,9 @@ class Video(Source):
         stream.thread_type = "AUTO" if stream.width * stream.height <= WORKING_PIXELS else "SLICE"
         stream.thread_count = min(os.cpu_count() or 1, 4)
         self._stream = stream
-        self.fps = float(stream.average_rate or stream.guessed_rate or 30)
+        # FFmpeg gives every bare stream an average of 25, though H.264 and HEVC state their own rate.
+        average = None if kind in ("h264", "hevc") else stream.average_rate
+        self.fps = float(average or stream.guessed_rate or 30)
         self.duration_s = self._stated_duration_s()
         pictures = self._decode()
         first = next(pictures, None)

@@ -105,3 +105,14 @@ def test_what_kept_a_game_from_being_refereed_is_an_error_unless_plays_were_seen
     camera = CameraView(suggested_rules=suggested)
     assert str(nothing_refereed("game.mp4", events, camera)).endswith(ending)
     assert nothing_refereed("game.mp4", [*events, Event("play", 2, 2)], camera) is None
+
+
+def test_a_recording_is_reviewed_with_its_own_set_up_unless_another_is_given(cli, first_seconds, home, tmp_path):
+    (tmp_path / "game.mp4").write_bytes(first_seconds)
+    set_up = ["--players", "Ann", "Bo", "--rule", "no-wrap"]
+    cli("live", "--source", "game.mp4", "--no-page", "--mute", "--record", *set_up)
+    [recording] = home.glob("games/*.mp4")
+    for given, rules in (([], ["no-wrap"]), (["--rule", "standard"], [])):
+        assert cli("review", recording, "--events", "log", *given).code == 0
+        header = read_log(tmp_path / "log")[0]
+        assert (header["players"], header["rules"]) == ({"A": "Ann", "B": "Bo"}, rules)

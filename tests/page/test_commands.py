@@ -98,7 +98,7 @@ def test_a_recording_is_reviewed_after_a_crash(serve, short_video, home):
     assert [event.type for event in refereed(recording)][:1] == ["deal"]
 
 
-REMEMBERED = Settings("Lamp camera", {"A": "Ann", "B": "Bo"}, Rules.named(["four-piles"]), voice="en")
+REMEMBERED = Settings("Lamp\N{NO-BREAK SPACE}camera", {"A": "Ann", "B": "Bo"}, Rules.named(["four-piles"]), voice="en")
 
 
 def test_the_command_line_comes_before_what_was_remembered():
@@ -112,4 +112,4 @@ def test_a_camera_is_remembered_by_name_and_one_that_is_gone_is_named(monkeypatc
     assert remembered_setup(REMEMBERED, None, None, None, None, None).source == "2"
     cameras.pop()
     assert remembered_setup(REMEMBERED, None, None, None, None, None).source == "0"
-    assert "Lamp camera is not plugged in" in capsys.readouterr().err
+    assert "camera is not plugged in" in capsys.readouterr().err

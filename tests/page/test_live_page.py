@@ -47,7 +47,7 @@ def game_at_the_table(video_path, names, log_path, until_s):
 
     with Voice(print, muted=True) as voice, EventLog(log_path) as log:
         game = LiveGame(Setup("film", names), Film("film", pictures()), voice, log)
-        recorder = Recorder(False, lambda: game.status().paused, print)
+        recorder = Recorder(False, game.status, print)
         game.attach(recorder)
         with live_page(game, recorder) as door:
             engine = threading.Thread(target=game.run)

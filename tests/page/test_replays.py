@@ -5,16 +5,22 @@ import io
 import json
 import tracemalloc
 from contextlib import closing
+from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 
+from referee.errors import RefereeError
 from referee.events.event import Event
+from referee.live import Setup
+from referee.live.label import label_of, setup_in
 from referee.page.recording import Recorder
 from referee.page.replays import Replays
 from referee.report.evidence import cut_clips
+from referee.rules import Rules
 from referee.source import Frame, open_video
+from referee.table.area import TableArea
 
 LEVELS_PER_S = 25
 
@@ -23,6 +29,10 @@ def frames(until_s, shape=(45, 81, 3)):
     """Unevenly spaced, and of a size that H.264 does not take."""
     times = np.cumsum(np.resize([0.02, 0.05, 0.03], round(until_s * 30)))
     return (Frame(float(t), np.full(shape, round(t * LEVELS_PER_S) % 250, np.uint8)) for t in times)
+
+
+def status(paused=False, **setup):
+    return SimpleNamespace(paused=paused, setup=Setup(**setup))
 
 
 def assert_shows(clip, t):
@@ -64,7 +74,7 @@ def test_evidence_is_cut_for_calls_that_overlap_and_not_for_plays():
 
 
 def test_a_recording_keeps_true_times_and_leaves_out_a_pause(home):
-    recorder = Recorder(True, lambda: 1 < frame.t < 2, print)
+    recorder = Recorder(True, lambda: status(paused=1 < frame.t < 2), print)
     for frame in frames(3):
         recorder.on_frame(frame)
     recorder.on_close()
@@ -77,7 +87,7 @@ def test_a_recording_keeps_true_times_and_leaves_out_a_pause(home):
 def test_a_recording_that_cannot_be_written_says_so_once(home):
     (home / "games").write_text("in the way")
     told = []
-    recorder = Recorder(True, lambda: False, told.append)
+    recorder = Recorder(True, status, told.append)
     for frame in frames(1):
         recorder.on_frame(frame)
     assert not recorder.on
@@ -86,10 +96,30 @@ def test_a_recording_that_cannot_be_written_says_so_once(home):
 
 @pytest.mark.parametrize("fps", [30, 60])
 def test_a_recording_keeps_to_its_stated_size_at_any_frame_rate(fps, home):
-    recorder, seconds = Recorder(True, lambda: False, print), 12
+    recorder, seconds = Recorder(True, status, print), 12
     noise = np.random.default_rng(0).integers(0, 255, (16, 180, 320, 3), np.uint8)
     for number in range(seconds * fps):
         recorder.on_frame(Frame(number / fps, noise[number % 16]))
     recorder.on_close()
     head_start_mb = 0.75  # the encoder may run a second ahead of its rate, once
     assert 30 < (next(home.glob("games/*.mp4")).stat().st_size / 1e6 - head_start_mb) * 60 / seconds < 45
+
+
+def test_each_recording_carries_the_set_up_of_its_game_but_not_the_source(home):
+    later = {"rules": Rules.named(["four-piles"]), "area": TableArea(((0, 1), (1, 1), (1, 0), (0, 0))), "deck": "zoë"}
+    recorder = Recorder(True, lambda: status(source="rtsp://me:secret@camera", **later if frame.t > 1 else {}), print)
+    for frame in frames(2):
+        recorder.on_frame(frame)
+    recorder.on_close()
+    setups = []
+    for path in home.glob("games/*.mp4"):
+        assert b"secret" not in path.read_bytes()
+        with open_video(path) as video:
+            setups.append(setup_in(video.comment, video.name))
+    assert sorted(setups, key=lambda setup: setup.deck or "") == [Setup(), Setup(**later)]
+
+
+@pytest.mark.parametrize(("old", "new"), [('"format": 1', '"format": 2'), ("[]", "[1]"), ("null}", "7}"), (", ", "")])
+def test_a_set_up_that_cannot_be_read_is_named(old, new):
+    with pytest.raises(RefereeError, match=r"game\.mp4"):
+        setup_in(label_of(Setup()).replace(old, new), "game.mp4")

@@ -123,3 +123,19 @@ def test_a_large_transparent_photo_takes_ten_bytes_a_pixel_at_most_and_says_so_i
     for bytes_a_pixel, answer in ((10, "(4000, 6000, 3)"), (2, "not enough memory")):
         command = [sys.executable, "-c", READ_WITHIN, path, str(bytes_a_pixel * 6000 * 4000)]
         assert answer in subprocess.check_output(command, text=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_a_decoder_that_runs_out_of_memory_is_not_blamed_on_the_file(tmp_path):
+    PIL.Image.new("RGB", (6000, 4000)).save(tmp_path / "large.jpg", progressive=True, subsampling=0)
+    command = [sys.executable, "-c", READ_WITHIN, tmp_path / "large.jpg", str(6 * 6000 * 4000)]
+    assert "not enough memory" in subprocess.check_output(command, text=True)
+
+
+def test_a_webp_has_a_lower_limit(tmp_path):
+    UPRIGHT.save(tmp_path / "vast.webp")
+    data = bytearray((tmp_path / "vast.webp").read_bytes())
+    data[26:30] = struct.pack("<HH", 9000, 9000)
+    (tmp_path / "vast.webp").write_bytes(data)
+    with pytest.raises(RefereeError, match="60 megapixels"):
+        read_photo(tmp_path / "vast.webp")

@@ -160,3 +160,14 @@ def test_a_recording_that_falls_behind_real_time_jumps_to_a_key_frame(tmp_path):
     assert not [frame for frame in frames if 1 < frame.t < 3]
     assert frames[-1].t == pytest.approx(299 / 30)
     assert difference(frames[-1].image, chart(299)) < 4
+
+
+def test_a_bare_h264_stream_keeps_the_frame_rate_that_it_states(tmp_path):
+    with av.open(tmp_path / "bare.h264", "w") as container:
+        stream = container.add_stream("libx264", 60)
+        stream.height, stream.width = chart().shape[:2]
+        for number in range(61):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(chart(number), "bgr24")))
+        container.mux(stream.encode(None))
+    with open_video(tmp_path / "bare.h264") as video:
+        assert [frame.t for frame in video][-1] == pytest.approx(1)

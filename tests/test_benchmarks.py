@@ -1,0 +1,20 @@
+from dataclasses import replace
+
+import pytest
+import typer
+
+from benchmarks import footage, formats
+from benchmarks.__main__ import main
+from referee.simulator import play_game
+
+
+def test_a_benchmark_runs_on_drawn_art_with_no_data(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(footage, "FOLDER", tmp_path)
+    monkeypatch.setattr(footage, "play_game", lambda *seed, **how: replace(play_game(*seed, **how), duration_s=2.5))
+    formats.run(None, forms=["MKV"])
+    assert "MKV: same calls" in capsys.readouterr().out
+
+
+def test_a_benchmark_that_needs_data_says_so():
+    with pytest.raises(typer.BadParameter, match="photos needs --data"):
+        main(["speed", "photos"])
