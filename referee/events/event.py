@@ -23,7 +23,7 @@ EventType: TypeAlias = Literal[
     "hidden",  # a place that matters has been out of sight for seconds
     "resync",  # the record was set to what the table shows; reason: joined, table, camera_moved
     "correction",  # a person changed the record; reason: overrule, card, count, new_game
-    "notice",  # trouble with the camera or the file, in `text`
+    "notice",  # trouble with the camera, the computer or the file, in `text`; docs/api.md has the reasons
 ]
 
 _PLAYER_MAY_BE_NULL = ("deal_end", "slap", "game_end")
