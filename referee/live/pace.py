@@ -45,7 +45,7 @@ class Pace:
         # A computer this busy also loses frames in the camera's driver, where they cannot be counted.
         passed_over = passed_over_t > since_t or (self.trouble == TOO_BUSY and is_live)
         blind = length_s > BLIND_S and (is_live or passed_over)
-        # Looking for the rows is slow, and nothing is lost by it.
+        # Starting up and looking for the rows are slow, and little is lost by them.
         is_long = length_s > (_LONGEST_GAP_S if in_play or self.trouble else BLIND_S)
         missed = is_long and (passed_over or (is_live and not blind))  # a lost camera is told in other words
         self._missed_s += length_s if missed or blind else 0.0
@@ -55,7 +55,7 @@ class Pace:
         lately = [gap for gap in self._gaps if gap.missed]
         if not lately:
             self.trouble = None
-        elif not self.trouble and _span_s(lately) > _TOO_MUCH_MISSED_S:
+        elif not self.trouble and _span_s(lately) > _TOO_MUCH_MISSED_S * (1 if in_play else 2):
             self.trouble = TOO_BUSY if _is_the_computer(lately) else TOO_FEW_PICTURES
         return blind or (missed and self.trouble is not None)
 

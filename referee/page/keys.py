@@ -1,8 +1,11 @@
 """The secrets that keep a page from the other accounts on this computer."""
 
+import os
 import re
 import secrets
+import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.inifile import read_ini, write_ini
@@ -23,7 +26,7 @@ class Door:
     key: str = field(repr=False)
     """The first part of every path. Not a cookie, which a browser would send to every port of this computer."""
     ticket: str = field(default_factory=new_key, repr=False)
-    """Is exchanged for the key, once."""
+    """Is exchanged for the key, once, and not by another account."""
 
     @property
     def address(self) -> str:
@@ -44,3 +47,17 @@ def bookmarked_key(port: int) -> str:
     if not re.fullmatch(r"[0-9a-f]{32}", key):
         raise RefereeError(f"{path} is damaged. Delete it, and bookmark the page again.")
     return key
+
+
+def is_from_another_account(client_port: int, server_port: int) -> bool:
+    """Linux shows every account the command line that starts a browser, and says who owns each connection."""
+    if sys.platform != "linux":
+        return False
+    tables = [path.read_text() for path in map(Path, ("/proc/net/tcp", "/proc/net/tcp6")) if path.exists()]
+    rows = (line.split() for table in tables for line in table.splitlines()[1:])
+    ends = (f":{client_port:04X}", f":{server_port:04X}")
+    return any(int(row[7]) not in _trusted_users() for row in rows if (row[1][-5:], row[2][-5:]) == ends)
+
+
+def _trusted_users() -> set[int]:
+    return {0, os.getuid()}

@@ -9,7 +9,6 @@ import uvicorn
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
@@ -20,7 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from referee import display
 from referee.errors import RefereeError
 from referee.page import STATIC
-from referee.page.keys import Door
+from referee.page.keys import Door, is_from_another_account
 
 _LARGEST_BODY_BYTES = 20_000
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -93,22 +92,28 @@ class _OwnPageOnly:
         self._ticket_is_spent = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(scope["method"], scope["path"], Headers(scope=scope))
+        refusal = self._refusal(Request(scope))
         await (refusal or self._app)(scope, receive, send)
 
-    def _refusal(self, method: str, path: str, headers: Headers) -> Response | None:
+    def _spends_ticket(self, given: bytes, request: Request) -> bool:
+        if self._ticket_is_spent or not compare_digest(given, self._door.ticket.encode()):
+            return False
+        self._ticket_is_spent = not (request.client and is_from_another_account(request.client.port, self._door.port))
+        return self._ticket_is_spent
+
+    def _refusal(self, request: Request) -> Response | None:
+        headers, path = request.headers, request.scope["path"]
         # Checking Host stops a site that points its own name at 127.0.0.1.
         host = headers.get("host", "").lower()
         is_own = headers.get("origin") in (None, f"http://{host}")
         if host not in self._hosts or not is_own or headers.get("sec-fetch-site") not in (None, "none", "same-origin"):
             return PlainTextResponse(_WRONG_ADDRESS, 403)
         given = path.removeprefix("/").partition("/")[0].encode(errors="replace")
-        if compare_digest(given, self._door.ticket.encode()) and not self._ticket_is_spent:
-            self._ticket_is_spent = True
+        if self._spends_ticket(given, request):
             return RedirectResponse(f"/{self._door.key}/")
         if not compare_digest(given, self._door.key.encode()):
             return HTMLResponse(_NO_KEY_PAGE, 403) if path == "/" else PlainTextResponse(_WRONG_ADDRESS, 403)
-        if method != "POST":
+        if request.method != "POST":
             return None
         # No other site can send JSON without the browser asking first.
         if headers.get("content-type") != "application/json":

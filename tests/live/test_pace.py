@@ -37,6 +37,7 @@ def test_a_camera_too_slow_to_referee_by_is_not_blamed_on_the_computer():
 def test_neither_a_hiccup_nor_a_slow_search_for_the_rows_is_too_busy():
     assert not paced([1 / 30] * 30 + [0.8, 1 / 30]).trouble
     assert paced([0.5] * 20, in_play=False).missed_s == 0
+    assert not paced([2, 1 / 30], in_play=False).trouble
 
 
 def test_a_computer_that_decodes_nothing_at_all_is_too_busy():

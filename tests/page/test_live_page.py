@@ -6,6 +6,7 @@ import mimetypes
 import queue
 import re
 import socket
+import sys
 import threading
 import time
 from contextlib import closing, contextmanager
@@ -20,8 +21,10 @@ from playwright.sync_api import expect
 from referee.cli.browser import announce
 from referee.engine import Referee
 from referee.errors import RefereeError
+from referee.events.event import Event
 from referee.events.log import EventLog, read_log
 from referee.live import LiveGame, Setup
+from referee.live.pace import TOO_BUSY, Pace
 from referee.page.attach import live_page
 from referee.page.host import hosting
 from referee.page.recording import Recorder
@@ -155,6 +158,16 @@ def test_the_rules_that_would_fit_the_table_are_taken_with_one_press(tab, short_
         tab.goto("about:blank")
 
 
+def test_too_few_frames_are_told_in_the_banner_but_hide_no_call(tab, short_video, names, tmp_path, monkeypatch):
+    monkeypatch.setattr(Pace, "judged", lambda pace, *_: setattr(pace, "trouble", TOO_BUSY))
+    with game_at_the_table(short_video, names, tmp_path / "log.jsonl", 1) as table:
+        tab.goto(table.address)
+        expect(tab.locator("#call")).to_have_text(TOO_BUSY)
+        table.game.submit(lambda _: [Event("slap", 1, 1)])
+        expect(tab.locator("#call")).to_contain_text("Too close to call.")
+        tab.goto("about:blank")
+
+
 def test_the_set_up_is_applied_and_remembered(tab, dealt, names):
     tab.goto(dealt.address)
     tab.get_by_role("button", name="Set-up").click()
@@ -223,17 +236,21 @@ def test_nothing_is_given_or_taken_without_the_key(dealt, key):
     assert not settings_path().exists()
 
 
-def test_the_address_that_a_browser_is_started_with_works_once(tab, dealt, monkeypatch):
+def test_the_address_that_a_browser_is_started_with_works_once_and_for_this_account(tab, dealt, monkeypatch):
     opened = queue.SimpleQueue()
     monkeypatch.setattr("webbrowser.open", opened.put)
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     announce(dealt.door)
     address = opened.get(timeout=60)
     assert dealt.door.key not in address
+    if sys.platform == "linux":
+        with monkeypatch.context() as as_a_stranger:
+            as_a_stranger.setattr("referee.page.keys._trusted_users", set)
+            assert request(dealt, "/", key=f"/{dealt.door.ticket}").status == 403
     tab.goto(address)
     expect(tab.locator(".seat.A .count")).to_be_visible()
     assert tab.url == dealt.address
-    assert request(dealt, "/", key=urlsplit(address).path.rstrip("/")).status == 403
+    assert request(dealt, "/", key=f"/{dealt.door.ticket}").status == 403
 
 
 def test_a_bookmark_of_the_bare_port_works_only_in_a_browser_that_was_given_the_key(browser, dealt):

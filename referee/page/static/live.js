@@ -38,7 +38,9 @@ function showBanner(text, tone = "plain", age = "") {
 function drawBanner() {
   const { caption, paused, trouble, table } = state;
   if (paused) return showBanner("Paused");
-  if (trouble) return showBanner(trouble, "fault");
+  // A busy computer still makes some calls, and with the sound off this is where they are seen.
+  const isNews = caption?.age_s < FRESH_S && !caption.text.includes(trouble);
+  if (trouble && !isNews) return showBanner(trouble, "fault");
   if (!caption) return showBanner(table.phase === "searching" ? "Deal both rows" : PHASES[table.phase]);
   showBanner(caption.text, caption.tone, caption.age_s < FRESH_S || table.phase === "over" ? "fresh" : "stale");
 }
