@@ -105,8 +105,9 @@ class Referee:
         return corrections.hold(self._tracker, held)
 
     def new_game(self) -> list[Event]:
-        now = self._tracker.now
+        now, held = self._tracker.now, self.game().held
         self._tracker = Tracker(self._tracker.rules)
+        self.hold(held)
         return [Event("correction", now, now, reason="new_game")]
 
     def overrule(self, call: Event) -> list[Event]:

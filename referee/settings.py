@@ -2,20 +2,22 @@
 
 import configparser
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.events.calls import DEFAULT_NAMES
+from referee.events.switches import CALL_KINDS, kinds_named
 from referee.inifile import quoted, read_ini, unquoted, write_ini
 from referee.rules import HOUSE_RULES, PLAYERS, Player, Rules
 from referee.storage import user_folder
 
 MAX_NAME_LENGTH = 60
-_COMMENT = """What `spit-referee live` remembers. Options on the command line come first.
-Leave a value empty for the default. Separate house rules with commas."""
+_COMMENT = f"""What `spit-referee live` remembers. Options on the command line come first.
+Leave a value empty for the default. Separate house rules, and kinds of call, with commas.
+The calls that can be off: {", ".join(CALL_KINDS)}."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Settings:
     deck: str | None = None
     voice: str | None = None
     record: bool = False
+    calls_off: tuple[str, ...] = ()
 
 
 def settings_path() -> Path:
@@ -39,7 +42,8 @@ def load_settings() -> Settings:
         return Settings()
     parsers: dict[str, Callable[[str], object]] = {"camera": _camera, "player_a": unquoted, "player_b": unquoted}
     parsers |= {"rules": _rules, "deck": _optional_name, "voice": _optional_name, "record": _yes_or_no}
-    values = read_ini(path, parsers, raw=("camera", "player_a", "player_b", "rules", "voice"))
+    parsers |= {"calls_off": _calls_off}
+    values = read_ini(path, parsers, raw=("camera", "player_a", "player_b", "rules", "calls_off", "voice"))
     try:
         names = player_names(*(values.pop(f"player_{p.lower()}", "") or DEFAULT_NAMES[p] for p in PLAYERS))
     except RefereeError as error:
@@ -53,6 +57,7 @@ def save_settings(settings: Settings) -> None:
         "player_a": quoted(settings.names["A"]),
         "player_b": quoted(settings.names["B"]),
         "rules": ", ".join(settings.rules.names),
+        "calls_off": ", ".join(settings.calls_off),
         "deck": settings.deck or "",
         "voice": quoted(settings.voice or ""),
         "record": "yes" if settings.record else "no",
@@ -86,13 +91,23 @@ def _camera(text: str) -> str | None:
 
 
 def _rules(text: str) -> Rules:
-    """A semicolon may part two rules or start a comment, so what follows it decides."""
+    return rules_named(_listed(text, HOUSE_RULES, "rule"))
+
+
+def _calls_off(text: str) -> tuple[str, ...]:
+    return kinds_named(_listed(re.sub(r"(?i)illegal[\s_]+play", "illegal-play", text), CALL_KINDS, "call"))
+
+
+def _listed(text: str, known: Collection[str], noun: str) -> list[str]:
+    """A semicolon may part two names or start a comment, so what follows it decides."""
     names, *afterwards = (re.findall(r"\w[\w-]*", part.lower()) for part in text.partition("#")[0].split(";"))
     more = [word for words in afterwards for word in words]
-    alike = [word for word in more if get_close_matches(word, HOUSE_RULES, cutoff=0.8)]
+    alike = [word for word in more if get_close_matches(word, known, cutoff=0.8)]
     if alike and alike != more:
-        raise ValueError(f"is {alike[0]!r} a rule or in a comment? Part rules with commas, and start a comment with #.")
-    return rules_named(names + alike)
+        raise ValueError(
+            f"is {alike[0]!r} a {noun} or in a comment? Part {noun}s with commas, and start a comment with #."
+        )
+    return names + alike
 
 
 def _yes_or_no(text: str) -> bool:

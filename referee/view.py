@@ -32,6 +32,8 @@ class GameView:
     """True when the counts rest on a guess."""
     held: bool = False
     winner: Player | None = None
+    noticed_rules: tuple[str, ...] = ()
+    """House rules that nobody chose, but that the players go by, and so the referee does too."""
 
 
 @dataclass(frozen=True)

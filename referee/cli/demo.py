@@ -1,11 +1,13 @@
 """`spit-referee demo`: referee a simulated game, from its pixels alone."""
 
 from referee.cli import options
+from referee.events.switches import kinds_named
 
 
 def demo(
     events: options.Events = None,
     players: options.Players = None,
+    no_call: options.NoCall = None,
     mute: options.Mute = False,
     no_page: options.NoPage = False,
     port: options.Port = 0,
@@ -17,4 +19,5 @@ def demo(
     from referee.source import Film
 
     film = Film("a simulated game", demo_film())
-    play("demo", Setup(film.name, options.names_from(players)), film, events, mute, None if no_page else port)
+    setup = Setup(film.name, options.names_from(players), calls_off=kinds_named(no_call or ()))
+    play("demo", setup, film, events, mute, None if no_page else port)

@@ -15,6 +15,7 @@ def live(
     events: options.Events = None,
     players: options.Players = None,
     rule: options.Rule = None,
+    no_call: options.NoCall = None,
     deck: options.Deck = None,
     profile: options.Profile = None,
     mute: options.Mute = False,
@@ -34,6 +35,6 @@ def live(
     from referee.source import open_source
 
     settings = load_settings()
-    setup = remembered_setup(settings, source, players, rule, deck, profile)
+    setup = remembered_setup(settings, source, players, rule, deck, profile, no_call)
     record = settings.record if record is None else record
     play("live", setup, open_source(setup.source), events, mute, None if no_page else port, record=record)

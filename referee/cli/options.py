@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from referee.events.calls import DEFAULT_NAMES
+from referee.events.switches import CALL_KINDS
 from referee.rules import HOUSE_RULES, Player
 from referee.settings import player_names
 from referee.table.area import TableArea
@@ -23,6 +24,14 @@ Players = Annotated[
 Rule = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="NAME", help=f"A house rule; repeat it for more. {', '.join(HOUSE_RULES)}."),
+]
+NoCall = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--no-call",
+        metavar="KIND",
+        help=f"A kind of call to log but not make; repeat it for more. {', '.join(CALL_KINDS)}.",
+    ),
 ]
 Profile = Annotated[str | None, typer.Option("--profile", metavar="NAME", help="Use a table saved by `calibrate`.")]
 Events = Annotated[Path | None, typer.Option("--events", metavar="FILE", help="Write the event log here.")]

@@ -3,6 +3,7 @@
 from referee.cli import options
 from referee.cli.terminal import show, warn
 from referee.decks.store import list_decks
+from referee.events.switches import kinds_named
 from referee.live import Setup
 from referee.settings import Settings, rules_named
 from referee.source import list_cameras
@@ -15,9 +16,12 @@ def remembered_setup(
     rule: list[str] | None,
     deck: str | None,
     profile: str | None,
+    no_call: list[str] | None = None,
 ) -> Setup:
     if not rule and settings.rules.names:
         show(f"House rules, as last time: {', '.join(settings.rules.names)}. For none, give --rule standard.")
+    if not no_call and settings.calls_off:
+        show(f"Not called, as last time: {', '.join(settings.calls_off)}. For every call, give --no-call none.")
     return Setup(
         source=source or _camera_number(settings.camera),
         names=options.names_from(players) if players else settings.names,
@@ -25,6 +29,7 @@ def remembered_setup(
         deck=deck or deck_if_still_there(settings.deck),
         area=options.area_from(profile),
         voice=settings.voice,
+        calls_off=kinds_named(no_call) if no_call else settings.calls_off,
     )
 
 

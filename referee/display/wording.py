@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.events.calls import Call, call_for
 from referee.events.event import Event
-from referee.rules import PLAYERS, Card, Player
+from referee.rules import JOKER, PLAYERS, Card, Player
 from referee.view import GameView, PlaceView
 
 OVERRULED = Call(("Overruled.",))
@@ -86,4 +86,6 @@ def _place_json(place: PlaceView) -> dict[str, Any]:
 
 
 def _card_text(card: Card | None) -> str:
+    if card == JOKER:
+        return "a joker"
     return str(card)[:-1] + _SUIT_SIGNS[card.suit] + _AS_TEXT if card else "an unread card"

@@ -14,6 +14,7 @@ from referee.errors import RefereeError
 from referee.events.calls import READY, SPIT, Call, call_for, urgent_phrases
 from referee.events.event import Event
 from referee.events.log import EventLog
+from referee.events.switches import Switchboard
 from referee.live.feed import Feed
 from referee.live.listener import Listener, Relay
 from referee.live.pace import KEEPING_UP, TOO_BUSY, Pace
@@ -40,6 +41,7 @@ class LiveGame:
         self._feed: Feed | None = None
         self._relays: list[Relay] = []
         self._requests: queue.SimpleQueue[tuple[Request, Future[list[Event]]]] = queue.SimpleQueue()
+        self._switchboard = Switchboard()
         self._t = 0.0
         self._blind_since: float | None = None
         self._pace = Pace()
@@ -76,6 +78,13 @@ class LiveGame:
         """A new camera, rule, deck or table area starts a new game; new names or a new voice do not."""
         return self.submit(lambda _: self._configure(setup))
 
+    def new_game(self) -> Future[list[Event]]:
+        return self.submit(lambda _: self._new_game())
+
+    def keep_rule(self, name: str) -> Future[list[Event]]:
+        """Add a house rule that the referee has noticed to those in force. The deal goes on."""
+        return self.submit(lambda _: self._keep_rule(name))
+
     def pause(self, paused: bool) -> Future[list[Event]]:
         """A camera goes on unjudged; a recording waits."""
         return self.submit(lambda _: self._pause(paused))
@@ -85,7 +94,7 @@ class LiveGame:
 
     def test_sound(self) -> None:
         # Not the count-in itself, which players would act on.
-        self._voice.say(Call(("Testing.", f"At a stall I say {READY} {SPIT}"), urgent=False))
+        self._voice.test(Call(("Testing.", f"At a stall I say {READY} {SPIT}"), urgent=False))
 
     def stop(self) -> None:
         self._stopping = True
@@ -165,7 +174,7 @@ class LiveGame:
     def _emit(self, events: list[Event]) -> None:
         if not events:
             return
-        calls = [call_for(event, self._setup.names) for event in events]
+        calls = [self._call_for(event) for event in events]
         if any(event.reason == "overrule" for event in events):
             self._voice.hush()  # what followed from the call may still be waiting to be said
         self._voice.say(*filter(None, calls))
@@ -174,6 +183,10 @@ class LiveGame:
             self._write(event)  # first, so that a call once shown is in the log
             for relay in self._relays:
                 relay.event(event, call)
+
+    def _call_for(self, event: Event) -> Call | None:
+        is_on = self._switchboard.lets_through(event, self._setup.calls_off)
+        return call_for(event, self._setup.names) if is_on else None
 
     def _write(self, event: Event) -> None:
         try:
@@ -222,12 +235,25 @@ class LiveGame:
             self._pace.restart()
         return []
 
+    def _new_game(self) -> list[Event]:
+        if self._setup.kept_rules:  # this engine was not told of them, and would have to notice them again
+            return self._configure(replace(self._setup, rules=self._setup.rules_in_force, kept_rules=()))
+        return self._referee.new_game()
+
+    def _keep_rule(self, name: str) -> list[Event]:
+        if name in self._setup.rules_in_force.names:
+            return []
+        if name not in self._referee.game().noticed_rules:
+            raise RefereeError("That rule has not come up in this game. Choose it in the set-up.")
+        return self._configure(replace(self._setup, kept_rules=(*self._setup.kept_rules, name)))
+
     def _configure(self, new: Setup) -> list[Event]:
         assert self._feed
         old, referee = self._setup, self._referee
         new_source = new.source not in (old.source, self._source.name)
         if new_source or new.starts_a_new_game(old):
             referee = _referee_for(new)
+            referee.hold(self._referee.game().held)
         if new_source:
             self._source = open_source(new.source)
             self._feed.close()
@@ -239,7 +265,7 @@ class LiveGame:
         self._setup, self._referee = new, referee
         self._voice.prepare(new.voice, _phrases_for(new))
         events = [Event("correction", self._t, self._t, reason="new_game")] if restarted else []
-        if (new.names, new.rules, new.deck) != (old.names, old.rules, old.deck):
+        if _describe(new) != _describe(old):
             events.append(Event("correction", self._t, self._t, reason="setup", text=_describe(new)))
         return events
 
@@ -267,7 +293,7 @@ class LiveGame:
 
 
 def _referee_for(setup: Setup) -> Referee:
-    return Referee(setup.rules, load_reader(setup.deck), setup.area)
+    return Referee(setup.rules_in_force, load_reader(setup.deck), setup.area)
 
 
 def _phrases_for(setup: Setup) -> list[str]:
@@ -276,5 +302,5 @@ def _phrases_for(setup: Setup) -> list[str]:
 
 
 def _describe(setup: Setup) -> str:
-    rules = ", ".join(setup.rules.names) or "standard"
+    rules = ", ".join(setup.rules_in_force.names) or "standard"
     return f"A: {setup.names['A']}; B: {setup.names['B']}; rules: {rules}; deck: {setup.deck or 'standard'}"

@@ -17,7 +17,7 @@ _MARK = "spit-referee "
 def label_of(setup: Setup) -> str:
     """It leaves out the source, which may hold a password."""
     area = setup.area and {"corners": setup.area.corners, "size_mm": setup.area.size_mm}
-    facts = {"players": dict(setup.names), "rules": setup.rules.names, "deck": setup.deck, "area": area}
+    facts = {"players": dict(setup.names), "rules": setup.rules_in_force.names, "deck": setup.deck, "area": area}
     return _MARK + json.dumps({"format": FORMAT, **facts})
 
 

@@ -1,7 +1,7 @@
 """What the players chose, and a snapshot of how the game is going."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.events.calls import DEFAULT_NAMES
 from referee.rules import Player, Rules
@@ -19,9 +19,23 @@ class Setup:
     area: TableArea | None = None
     voice: str | None = None
     """A `VoiceInfo.id`, or None for the system's default."""
+    calls_off: tuple[str, ...] = ()
+    """The kinds of call that are logged, but neither said nor shown."""
+    kept_rules: tuple[str, ...] = ()
+    """House rules that were noticed and kept part-way through this game. The engine goes by them already."""
+
+    @property
+    def rules_in_force(self) -> Rules:
+        return Rules.named((*self.rules.names, *self.kept_rules)) if self.kept_rules else self.rules
+
+    def with_rules(self, rules: Rules) -> "Setup":
+        """Choosing the rules that are in force, in any order, is no change."""
+        same = set(rules.names) == set(self.rules_in_force.names)
+        return self if same else replace(self, rules=rules, kept_rules=())
 
     def starts_a_new_game(self, before: "Setup") -> bool:
-        return (self.rules, self.deck, self.area) != (before.rules, before.deck, before.area)
+        drops_a_rule = not set(before.kept_rules) <= set(self.kept_rules)
+        return drops_a_rule or (self.rules, self.deck, self.area) != (before.rules, before.deck, before.area)
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 @contextmanager
 def live_page(game: LiveGame, recorder: Recorder, port: int = 0, is_demo: bool = False) -> Iterator[Door]:
     """Serve the page while the game runs."""
-    book = CallBook()
+    book = CallBook(game.status)
 
     def server(door: Door) -> "Server":
         from referee.page.live import LivePage
         from referee.page.server import make_server
 
-        return make_server("live.html", LivePage(game, book, recorder, is_demo).routes(), door)
+        return make_server("live.html", LivePage(game, book, recorder, is_demo, door.run).routes(), door)
 
     with closing(book.replays), hosting(server, port) as door:
         game.attach(book)

@@ -2,22 +2,24 @@
 
 import math
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.display.clips import has_clip
 from referee.display.wording import OVERRULED, clock, title, tone
-from referee.events.calls import Call
+from referee.events.calls import Call, call_for
 from referee.events.event import Event
 from referee.events.standing import OVERRULABLE, withdrawn_by
-from referee.live import Listener
+from referee.live import Listener, Status
 from referee.page.replays import Replays, Shelved
 from referee.source import Frame
 from referee.voice.clips import COUNT_IN_BEAT_S
 
-_LINGER_S = 1.2
+_LINGER_S, _LONGEST_LINGER_S = 1.2, 8.0
 _TOGETHER_S = 0.2
+_NOTICE_S = 12.0
 
 
 @dataclass
@@ -25,12 +27,17 @@ class MadeCall:
     event: Event
     text: str
     clip: Future[Shelved]
+    game: int
     overruled: bool = False
     is_from_this_deal: bool = True
 
     @property
+    def stands(self) -> bool:
+        return self.is_from_this_deal and not self.overruled
+
+    @property
     def can_overrule(self) -> bool:
-        return self.event.type in OVERRULABLE and self.is_from_this_deal and not self.overruled
+        return self.event.type in OVERRULABLE and self.stands
 
 
 @dataclass(frozen=True)
@@ -43,57 +50,81 @@ class Caption:
 class CallBook(Listener):
     """Written on its listener thread and read by the server. A call's place in `calls` is its id."""
 
-    def __init__(self) -> None:
+    def __init__(self, status: Callable[[], Status]) -> None:
+        self._status = status
         self.replays = Replays()
         self.calls: list[MadeCall] = []
-        self.version = 0
-        """Rises whenever `calls` changes."""
+        self.game = 0
+        """How many games came before this one."""
         self.closed = False
         self.watched_at = -math.inf
         """When a tab last asked for the state."""
+        self.fetched_at = -math.inf
+        """When a tab last asked for a replay."""
+        self._changes = 0
+        self._game_is_over = False
         self._caption: Caption | None = None
+        self._notice: Caption | None = None
+
+    @property
+    def version(self) -> int:
+        """Rises whenever `calls` changes, or a replay is ready."""
+        return self._changes + sum(call.clip.done() for call in self.calls)
 
     def on_frame(self, frame: Frame) -> None:
         self.replays.add(frame)
 
     def on_event(self, event: Event, call: Call | None) -> None:
         if event.type == "deal":
-            self._close_calls()
+            self._close_calls(new_game=self._game_is_over)
+            self._caption = None
+        self._game_is_over |= event.type == "game_end"
         if call:
             self._show(event, call)
+        if call and event.type == "notice":
+            self._notice = Caption(call, tone(event), time.monotonic())
         if call and has_clip(event):
-            self.calls.append(MadeCall(event, call.text, self.replays.keep(event)))
-            self.version += 1
+            self.calls.append(MadeCall(event, call.text, self.replays.keep(event), self.game))
+            self._changes += 1
         elif event.type == "correction" and event.reason == "overrule":
             for index in withdrawn_by(event, [made.event for made in self.calls])[1:]:
                 self.strike(self.calls[index])
+            self._game_is_over &= any(made.event.type == "game_end" and made.stands for made in self.calls)
             self._caption = None
             self._show(event, OVERRULED)
+        elif event.type == "correction" and event.reason == "count":
+            status = self._status()
+            counts = call_for(replace(event, type="counts", estimated=status.game.estimated), status.setup.names)
+            self._caption = Caption(counts, "plain", time.monotonic()) if counts else None
         elif event.type == "correction" and event.reason == "new_game":
-            self._close_calls()
+            self._close_calls(new_game=True)
             self._caption = None
         elif event.type == "correction" and event.reason == "setup":
             self._caption = None  # it may say that the table does not match the old rules
 
     def on_close(self) -> None:
         self.replays.cut()
+        wait([call.clip for call in self.calls], _LINGER_S)
         self.closed = True
 
     def linger(self) -> None:
         """Give an open tab the time to fetch the end of the game and its last replays."""
-        if time.monotonic() - self.watched_at < _LINGER_S:
-            wait([call.clip for call in self.calls], _LINGER_S)
-            time.sleep(_LINGER_S)
+        ended_at = time.monotonic()
+        if ended_at - self.watched_at < 2 * _LINGER_S:
+            while time.monotonic() < min(max(ended_at, self.fetched_at) + _LINGER_S, ended_at + _LONGEST_LINGER_S):
+                time.sleep(0.05)
 
     def strike(self, call: MadeCall) -> None:
         call.overruled = True
-        self.version += 1
+        self._changes += 1
 
-    def _close_calls(self) -> None:
+    def _close_calls(self, new_game: bool) -> None:
         """The last deal's calls keep their replays, but can no longer change anything."""
         for call in self.calls:
             call.is_from_this_deal = False
-        self.version += 1
+        if new_game:
+            self.game, self._game_is_over = self.game + 1, False
+        self._changes += 1
 
     def _show(self, event: Event, call: Call) -> None:
         """Calls that come together, such as a slap and the counts, are shown together."""
@@ -102,6 +133,10 @@ class CallBook(Listener):
             self._caption = Caption(Call(last.call.phrases + call.phrases), last.tone, now)
         else:
             self._caption = Caption(call, tone(event), now)
+
+    def recent_notice(self) -> str | None:
+        notice = self._notice
+        return notice.call.text if notice and time.monotonic() - notice.shown_at < _NOTICE_S else None
 
     def caption_json(self) -> dict[str, Any] | None:
         if (caption := self._caption) is None:
@@ -116,6 +151,8 @@ class CallBook(Listener):
         return [
             {
                 "id": index,
+                "game": call.game,
+                "has_replay": call.clip.done(),
                 "clock": clock(call.event.t),
                 "title": title(call.event),
                 "tone": tone(call.event),

@@ -1,5 +1,6 @@
 """The secrets that keep a page from the other accounts on this computer."""
 
+import hmac
 import os
 import re
 import secrets
@@ -27,6 +28,12 @@ class Door:
     """The first part of every path. Not a cookie, which a browser would send to every port of this computer."""
     ticket: str = field(default_factory=new_key, repr=False)
     """Is exchanged for the key, once, and not by another account."""
+    run: str = field(default_factory=new_key)
+    """No secret. It tells a tab that the referee has been started again."""
+
+    def proof(self, challenge: str) -> str:
+        """Shows a tab that it is the referee which answers at this port, before the tab sends its key there."""
+        return hmac.new(self.key.encode(), challenge.encode(errors="replace"), "sha256").hexdigest()
 
     @property
     def address(self) -> str:

@@ -11,20 +11,22 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.display.clips import clip_span_s
 from referee.display.wording import table_json
 from referee.engine import Referee
 from referee.errors import RefereeError
+from referee.events.calls import call_for
 from referee.events.event import Event
 from referee.live import LiveGame
 from referee.page.calls import CallBook, MadeCall
 from referee.page.recording import Recorder
+from referee.page.rules import rules_json
 from referee.page.server import jpeg_response, posted
 from referee.page.set_up import SetUp
-from referee.rules import Card, Player, Side
+from referee.rules import PLAYERS, Card, Player, Side
 
 _CLIP_PATIENCE_S = 2.0
-"""A clip's last frames never come from a lost camera or a paused recording. After this long it is cut without them."""
+"""A clip's last frames never come from a lost camera or a paused recording. After this long it is shown without."""
+_BEFORE_THE_SPIT = ("searching", "ready", "between_deals")
 
 
 class Nothing(BaseModel):
@@ -42,6 +44,11 @@ class Overruling(BaseModel):
 class CountCorrection(BaseModel):
     player: Player
     cards: Annotated[int, Field(ge=0, le=104)]
+
+
+class StartingCounts(BaseModel):
+    A: Annotated[int, Field(ge=1, le=104)]
+    B: Annotated[int, Field(ge=1, le=104)]
 
 
 class CardCorrection(BaseModel):
@@ -62,8 +69,8 @@ class CardCorrection(BaseModel):
 
 
 class LivePage:
-    def __init__(self, game: LiveGame, book: CallBook, recorder: Recorder, is_demo: bool) -> None:
-        self._game, self._book, self._recorder = game, book, recorder
+    def __init__(self, game: LiveGame, book: CallBook, recorder: Recorder, is_demo: bool, run: str) -> None:
+        self._game, self._book, self._recorder, self._run = game, book, recorder, run
         self._set_up = SetUp(game, recorder, is_demo)
 
     def routes(self) -> list[Route]:
@@ -74,6 +81,7 @@ class LivePage:
             Route("/set-up", self._set_up.offer),
             posted("/set-up", self._set_up.choose),
             posted("/rules", self._set_up.choose_rules),
+            posted("/keep-rule", self._set_up.keep_rule),
             posted("/voice", self._set_up.try_voice),
             posted("/pause", self._pause),
             posted("/mute", self._mute),
@@ -82,28 +90,37 @@ class LivePage:
             posted("/overrule", self._overrule),
             posted("/card", self._correct_card),
             posted("/count", self._correct_count),
+            posted("/starting-counts", self._give_counts),
         ]
 
     async def _state(self, request: Request) -> Response:
         status, book = self._game.status(), self._book
-        book.watched_at = time.monotonic()
+        book.watched_at, ended = time.monotonic(), book.closed
         sound = status.sound_trouble and not status.muted and f"No sound. {status.sound_trouble}"
+        game, area = status.game, status.camera.area
+        result = call_for(Event("game_end", 0, 0, game.winner), status.setup.names) if game.phase == "over" else None
+        aside = (status.trouble or book.recent_notice()) if result else None  # the result keeps the banner
         state = {
+            "run": self._run,
+            "game": book.game,
             "names": dict(status.setup.names),
-            "table": table_json(status.game),
+            "table": table_json(game),
+            "result": result.text if result else None,
+            "can_give_counts": game.phase in _BEFORE_THE_SPIT,
+            "area": area.corners if area else None,
             "marks": [asdict(mark) for mark in status.camera.marks],
-            "advice": [text for text in (*status.camera.advice, self._recorder.trouble, sound) if text],
-            "suggested_rules": status.camera.suggested_rules,
+            "advice": [text for text in (aside, *status.camera.advice, self._recorder.trouble, sound) if text],
+            "rules": rules_json(status),
             "caption": book.caption_json(),
             "source": status.source_name,
             "fps": status.fps,
             "trouble": status.trouble,
             "paused": status.paused,
             "muted": status.muted,
-            "recording": self._recorder.on,
-            "ended": book.closed,
+            "recording": self._recorder.on and not status.paused,
+            "ended": ended,
         }
-        if request.query_params.get("calls") != str(version := book.version):
+        if request.query_params.get("calls") != (version := f"{self._run}-{book.version}"):
             state |= {"calls": book.calls_json(), "calls_version": version}
         return JSONResponse(state)
 
@@ -111,14 +128,17 @@ class LivePage:
         return jpeg_response(self._book.replays.latest_jpeg)
 
     async def _clip(self, request: Request) -> Response:
-        call = self._call(request.path_params["id"])
-        clip = asyncio.wrap_future(call.clip)
-        await asyncio.wait([clip], timeout=_CLIP_PATIENCE_S)
-        self._book.replays.cut(clip_span_s(call.event)[1])
-        shelved = await clip
-        if shelved is None:
+        call, replays = self._call(request.path_params["id"]), self._book.replays
+        self._book.fetched_at = time.monotonic()
+        await asyncio.wait([asyncio.wrap_future(call.clip)], timeout=_CLIP_PATIENCE_S)
+        data = None
+        if not call.clip.done():
+            data = await asyncio.wrap_future(replays.so_far(call.event))
+        elif shelved := call.clip.result():
+            data = await asyncio.wrap_future(replays.read(*shelved))
+        if data is None:
             raise RefereeError("There is no replay of this call: its pictures could not be kept.")
-        return Response(await asyncio.wrap_future(self._book.replays.read(*shelved)), media_type="application/json")
+        return Response(data, media_type="application/json")
 
     # Each of these runs on a worker thread, where it may wait for the engine.
 
@@ -132,7 +152,7 @@ class LivePage:
         self._judge(lambda referee: referee.hold(switch.on))
 
     def _new_game(self, _: Nothing) -> None:
-        self._judge(Referee.new_game)
+        self._game.new_game().result()
 
     def _overrule(self, overruling: Overruling) -> None:
         call = self._call(overruling.id)
@@ -159,6 +179,18 @@ class LivePage:
 
     def _correct_count(self, fix: CountCorrection) -> None:
         self._judge(lambda referee: referee.correct_count(fix.player, fix.cards))
+
+    def _give_counts(self, counts: StartingCounts) -> None:
+        status = self._game.status()
+        given: dict[Player, int] = {"A": counts.A, "B": counts.B}
+        if status.game.phase not in _BEFORE_THE_SPIT:
+            raise RefereeError("The deal has begun. Click a player's count to correct it.")
+        total = 2 * status.setup.rules.cards_each
+        if total < counts.A + counts.B:
+            raise RefereeError(f"That makes {counts.A + counts.B} cards, and the game has only {total}.")
+        # The count that goes down is given first, so that the two never add up to more than the deck.
+        for player in sorted(PLAYERS, key=lambda player: given[player] - status.game.cards.get(player, 0)):
+            self._correct_count(CountCorrection(player=player, cards=given[player]))
 
     def _judge(self, request: Callable[[Referee], list[Event]]) -> None:
         self._game.submit(request).result()

@@ -47,9 +47,10 @@ class Replays:
         self.latest_jpeg = to_jpeg(frame.image)
         with self._lock:
             self._recent.append((frame.t, self.latest_jpeg))
+        self.cut(frame.t)  # first: after a long gap, a waiting clip's pictures are all old
+        with self._lock:
             while self._recent[0][0] < frame.t - _KEPT_S:
                 self._recent.popleft()
-        self.cut(frame.t)
 
     def keep(self, event: Event) -> Future[Shelved]:
         """The clip is made once the frames after the event have come."""
@@ -63,11 +64,14 @@ class Replays:
         """Make the clips that end by `until_t`. With none given, make them all from the frames that there are."""
         with self._lock:
             for event, clip in list(self._waiting):
-                start_t, end_t = clip_span_s(event)
-                if end_t <= until_t:
+                if clip_span_s(event)[1] <= until_t:
                     self._waiting.remove((event, clip))
-                    pictures = [picture for picture in self._recent if start_t <= picture[0] <= end_t]
-                    self._worker.submit(self._shelve, event, pictures, clip)
+                    self._worker.submit(self._shelve, event, self._pictures_of(event), clip)
+
+    def so_far(self, event: Event) -> Future[bytes | None]:
+        """A clip that still waits for its last frames, as JSON. The whole one is made when they come."""
+        with self._lock:
+            return self._worker.submit(_encode, event, self._pictures_of(event))
 
     def read(self, offset: int, length: int) -> Future[bytes]:
         """A clip as JSON."""
@@ -82,17 +86,25 @@ class Replays:
         self._worker.shutdown(cancel_futures=True)
         self._spool.close()
 
+    def _pictures_of(self, event: Event) -> list[Picture]:
+        start_t, end_t = clip_span_s(event)
+        return [picture for picture in self._recent if start_t <= picture[0] <= end_t]
+
     def _shelve(self, event: Event, pictures: list[Picture], clip: Future[Shelved]) -> None:
         shelved = None
         try:
-            maker = ClipMaker(event)
-            for t, jpeg in pictures:
-                image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-                assert image is not None
-                maker.add(t, image)
-            if made := maker.finish():
-                data = json.dumps(made).encode()
+            if data := _encode(event, pictures):
                 offset = self._spool.seek(0, os.SEEK_END)
                 shelved = (offset, len(data)) if self._spool.write(data) == len(data) else None
         finally:
             clip.set_result(shelved)  # a full disk costs the replay, not the game
+
+
+def _encode(event: Event, pictures: list[Picture]) -> bytes | None:
+    maker = ClipMaker(event)
+    for t, jpeg in pictures:
+        image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        assert image is not None
+        maker.add(t, image)
+    made = maker.finish()
+    return json.dumps(made).encode() if made else None

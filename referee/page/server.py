@@ -26,7 +26,7 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 """The Windows registry, which Python trusts, can call a script plain text. No browser runs that (starlette#829)."""
 _WRONG_ADDRESS = "Open the whole address that spit-referee printed, on the same computer."
 _RECALL_KEY = "if (localStorage.pagePath) location.replace(localStorage.pagePath);"
-"""A bookmark of the bare port works in a browser that has been given the key. static/camera.js keeps it."""
+"""A bookmark of the bare port works in a browser that has been given the key. static/connection.js keeps it."""
 _NO_KEY_PAGE = f"<!doctype html><title>Spit Referee</title><script>{_RECALL_KEY}</script><p>{_WRONG_ADDRESS}"
 _HEADERS = {
     "Content-Security-Policy": f"default-src 'self'; script-src 'self' '{display.script_hash(_RECALL_KEY)}'; "
@@ -108,6 +108,8 @@ class _OwnPageOnly:
         is_own = headers.get("origin") in (None, f"http://{host}")
         if host not in self._hosts or not is_own or headers.get("sec-fetch-site") not in (None, "none", "same-origin"):
             return PlainTextResponse(_WRONG_ADDRESS, 403)
+        if path == "/proof":
+            return JSONResponse({"proof": self._door.proof(request.url.query), "run": self._door.run})
         given = path.removeprefix("/").partition("/")[0].encode(errors="replace")
         if self._spends_ticket(given, request):
             return RedirectResponse(f"/{self._door.key}/")

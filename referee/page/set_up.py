@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from referee.decks.store import list_decks
 from referee.errors import RefereeError
 from referee.events.calls import DEFAULT_NAMES
+from referee.events.switches import CALL_KINDS, kinds_named
 from referee.live import LiveGame
 from referee.page.recording import Recorder
 from referee.rules import HOUSE_RULES, PLAYERS, Player, Rules
@@ -31,11 +32,16 @@ class Choices(BaseModel):
     deck: str
     voice: str
     rules: list[str]
+    calls_off: list[str]
     record: bool
 
 
 class RuleChoice(BaseModel):
     rules: list[str]
+
+
+class NoticedRule(BaseModel):
+    rule: str
 
 
 class VoiceTrial(BaseModel):
@@ -56,7 +62,8 @@ class SetUp:
             camera="",
             deck=(setup.deck or "").lower(),
             voice=setup.voice if setup.voice in self._voices and setup.voice else "",
-            rules=list(setup.rules.names),
+            rules=list(setup.rules_in_force.names),
+            calls_off=list(setup.calls_off),
             record=self._recorder.on,
         )
         others = [(number, name) for number, name in self._cameras().items() if number != setup.source]
@@ -67,6 +74,7 @@ class SetUp:
                 "deck": [("", "Any standard deck"), *((name, name) for name in self._decks())],
                 "voice": [("", "The system's voice"), *self._voices.items()],
                 "rules": [(name, rule.summary) for name, rule in HOUSE_RULES.items()],
+                "calls": list(CALL_KINDS.items()),
                 "is_demo": self._is_demo,
             }
         )
@@ -77,11 +85,11 @@ class SetUp:
         if choices.camera and choices.camera not in cameras:
             raise RefereeError("That camera is no longer plugged in.")
         setup = replace(
-            setup,
+            setup.with_rules(Rules.named(choices.rules)),
             source=choices.camera or setup.source,
             area=None if choices.camera else setup.area,  # a profile belongs to one camera
             names=player_names(*(choices.names.get(p, "").strip() or DEFAULT_NAMES[p] for p in PLAYERS)),
-            rules=Rules.named(choices.rules),
+            calls_off=kinds_named(choices.calls_off),
             deck=choices.deck or None,
             voice=self._voice(choices.voice),
         )
@@ -89,19 +97,28 @@ class SetUp:
         self._recorder.on = choices.record
         if not self._is_demo:
             camera = _name_to_remember(setup.source, cameras) or load_settings().camera
-            save_settings(Settings(camera, setup.names, setup.rules, setup.deck, setup.voice, choices.record))
+            rules = setup.rules_in_force
+            save_settings(
+                Settings(camera, setup.names, rules, setup.deck, setup.voice, choices.record, setup.calls_off)
+            )
 
     def choose_rules(self, choice: RuleChoice) -> None:
-        rules = Rules.named(choice.rules)
-        self._game.configure(replace(self._game.status().setup, rules=rules)).result()
+        setup = self._game.status().setup
+        rules = Rules.named((*choice.rules, *setup.kept_rules))
+        self._game.configure(setup.with_rules(rules)).result()
         if not self._is_demo:
             save_settings(replace(load_settings(), rules=rules))
+
+    def keep_rule(self, noticed: NoticedRule) -> None:
+        self._game.keep_rule(noticed.rule).result()
+        if not self._is_demo:
+            settings = load_settings()
+            save_settings(replace(settings, rules=Rules.named((*settings.rules.names, noticed.rule))))
 
     def try_voice(self, trial: VoiceTrial) -> None:
         self._game.configure(replace(self._game.status().setup, voice=self._voice(trial.voice))).result()
         if not trial.test:
             return
-        self._game.mute(False)
         self._game.test_sound()
         time.sleep(_SOUND_CHECK_S)
         if trouble := self._game.status().sound_trouble:

@@ -42,8 +42,12 @@ class Voice:
 
     def say(self, *calls: Call) -> None:
         if not self._muted:
-            self._playlist.add([Line(call, self.speech.cached(call)) for call in calls])
-            self._wake.set()
+            self.test(*calls)
+
+    def test(self, *calls: Call) -> None:
+        """Say these even when muted."""
+        self._playlist.add([Line(call, self.speech.cached(call)) for call in calls])
+        self._wake.set()
 
     def hush(self) -> None:
         """Drop whatever has not been said yet."""
@@ -88,15 +92,16 @@ class Voice:
             if speech is not self.speech:
                 speech.close()
                 speech = self.speech
+            is_wanted = not (self._muted and self._playlist.empty)
             try:
-                busy = not self._muted and self._step(speech)
+                busy = is_wanted and self._step(speech)
             except RefereeError as error:
                 self._playlist.drop(lambda line: line.samples is None or self._speaker is None)
                 self._set_trouble(str(error))
                 self._closed.wait(retry_s)
                 retry_s = min(2 * retry_s, _LONGEST_RETRY_S)
                 continue
-            if not self._muted:
+            if is_wanted:
                 self._set_trouble(None)
             retry_s = _FIRST_RETRY_S
             if not busy:

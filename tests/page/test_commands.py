@@ -1,6 +1,7 @@
 """`calibrate`, and what `live` remembers and records."""
 
 import json
+import re
 import time
 from collections import Counter
 from urllib.request import Request, urlopen
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from referee.cli.remembered import remembered_setup
 from referee.engine import Referee
+from referee.events.log import read_log
 from referee.rules import Rules
 from referee.settings import Settings, save_settings
 from referee.source import CameraInfo, open_video
@@ -104,6 +106,27 @@ REMEMBERED = Settings("Lamp\N{NO-BREAK SPACE}camera", {"A": "Ann", "B": "Bo"}, R
 def test_the_command_line_comes_before_what_was_remembered():
     setup = remembered_setup(REMEMBERED, "game.mp4", ("Cy", "Di"), ["standard"], None, None)
     assert (setup.source, setup.names, setup.rules, setup.voice) == ("game.mp4", {"A": "Cy", "B": "Di"}, Rules(), "en")
+
+
+def test_calls_that_are_off_are_remembered_unless_the_command_line_says_otherwise(capsys):
+    def calls_off(given):
+        return remembered_setup(Settings(calls_off=("start",)), "game.mp4", None, None, None, None, given).calls_off
+
+    assert calls_off(None) == ("start",)
+    assert "--no-call none" in capsys.readouterr().out
+    assert calls_off(["Hint", "illegal_plays"]) == ("illegal-plays", "hints")
+    assert calls_off(["none"]) == ()
+
+
+def test_rules_combine_on_the_command_line_and_a_call_that_is_off_is_still_logged(serve, short_video, tmp_path):
+    rules, log = ["equal-ranks", "no-wrap", "both-hands", "stack-ranks"], tmp_path / "log.jsonl"
+    options = [*(f"--rule={rule}" for rule in rules), "--no-call", "start", "--mute", "--events", log]
+    with serve("live", "--source", short_video, *options) as (process, _):
+        first_call = next(line for line in process.stdout if re.match(r" +\d:\d\d", line))
+    header, events = read_log(log)
+    assert "Spit!" not in first_call
+    assert list(header["rules"]) == rules
+    assert "deal" in [event.type for event in events]
 
 
 def test_a_camera_is_remembered_by_name_and_one_that_is_gone_is_named(monkeypatch, capsys):

@@ -7,11 +7,8 @@ import queue
 import re
 import socket
 import sys
-import threading
-import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
-from itertools import count
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -22,44 +19,11 @@ from referee.cli.browser import announce
 from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.event import Event
-from referee.events.log import EventLog, read_log
-from referee.live import LiveGame, Setup
 from referee.live.pace import TOO_BUSY, Pace
-from referee.page.attach import live_page
 from referee.page.host import hosting
-from referee.page.recording import Recorder
 from referee.rules import Card, Rules
 from referee.settings import Settings, load_settings, save_settings, settings_path
-from referee.source import Film, open_video
-from referee.voice import Voice
-
-
-@contextmanager
-def game_at_the_table(video_path, names, log_path, until_s):
-    """Plays the video as far as `until_s`, never outrunning the engine, and then holds its last picture."""
-
-    def pictures():
-        with open_video(video_path) as video:
-            for frame in video:
-                while frame.t - game.status().t > 0.5 and not game.status().ended:
-                    time.sleep(0.02)
-                yield frame.t, frame.image
-                if frame.t >= until_s:
-                    break
-        yield from ((frame.t + step / 15, frame.image) for step in count(1))
-
-    with Voice(print, muted=True) as voice, EventLog(log_path) as log:
-        game = LiveGame(Setup("film", names), Film("film", pictures()), voice, log)
-        recorder = Recorder(False, game.status, print)
-        game.attach(recorder)
-        with live_page(game, recorder) as door:
-            engine = threading.Thread(target=game.run)
-            engine.start()
-            try:
-                yield SimpleNamespace(address=door.address, door=door, game=game, logged=lambda: read_log(log_path)[1])
-            finally:
-                game.stop()
-                engine.join()
+from tests.support.live_page import game_at_the_table
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +116,7 @@ def test_the_rules_that_would_fit_the_table_are_taken_with_one_press(tab, short_
     with game_at_the_table(short_video, names, tmp_path / "log.jsonl", 1) as table:
         tab.goto(table.address)
         with tab.expect_response("**/rules"):
-            tab.get_by_role("button", name="Play with four-piles and stack-ranks").click()
+            tab.get_by_role("button", name="Play with: Stock piles of 1, 2, 3 and 4 cards; Cards of one rank").click()
         assert table.game.status().setup.rules.names == suggested
         assert load_settings() == Settings(camera="Lamp", rules=Rules.named(suggested))
         tab.goto("about:blank")

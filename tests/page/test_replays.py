@@ -65,6 +65,15 @@ def test_a_call_just_before_the_frames_stop_still_gets_its_clip():
         assert kept.result(timeout=60)
 
 
+def test_a_clip_that_waits_through_a_long_gap_keeps_the_frames_before_it():
+    with closing(Replays()) as replays:
+        for frame in frames(3):
+            replays.add(frame)
+        kept = replays.keep(Event("slap", 2.9, 3))
+        replays.add(Frame(60, frame.image))
+        assert json.loads(replays.read(*kept.result()).result())["moment"] > 1
+
+
 def test_evidence_is_cut_for_calls_that_overlap_and_not_for_plays():
     events = [Event("deal_end", 4, 5, "A"), Event("play", 5, 5, "A"), Event("slap", 3.5, 6, "A", pile="left")]
     clips = dict(cut_clips(frames(9), events))

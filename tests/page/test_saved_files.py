@@ -19,6 +19,7 @@ CHOSEN = Settings(
     {"A": '<b>Zoë</b> "O\'Neil"', "B": "100% #1; Al"},
     Rules.named(["four-piles", "stack-ranks"]),
     record=True,
+    calls_off=("start", "illegal-plays"),
 )
 EDITS = {
     "byte-order mark": lambda text: "\ufeff" + text,
@@ -39,6 +40,7 @@ EDITS = {
     "rules as a list": lambda text: text.replace("four-piles, stack-ranks", '["four-piles", "stack-ranks"]'),
     "a comment after the rules": lambda text: text.replace("stack-ranks", "stack-ranks ; as we play at home"),
     "a rule commented out": lambda text: text.replace("stack-ranks", "stack-ranks # own-decks"),
+    "calls as they are spoken": lambda text: text.replace("= start, illegal-plays", "= Illegal play; Start # quiet"),
     "indents": lambda text: text.replace("\nrules", "\n  rules").replace("\nfar", "\n\tfar"),
 }
 
@@ -75,6 +77,7 @@ def test_any_name_is_remembered(name):
         ("rules = four-piles, own-decks", "'rules'"),
         ("rules = four-piles ; stak-ranks", "no house rule 'stak-ranks'"),
         ("rules = four-piles ; not stack-ranks today", "a rule or in a comment"),
+        ("calls_off = start, shouts", "no kind of call 'shouts'"),
         ("player_a = Al\n[more]\nplayer-a = Bo", "'player_a' is given twice"),
         ("playera = Al", "'playera'"),
         ("player_a = Al\nplayer_b = AL", "'player_b'"),

@@ -16,6 +16,8 @@ const SUITS = {
 const COURT = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const rankOf = (card) => card.slice(0, -1);
 const suitOf = (card) => SUITS[card.at(-1)];
+const faceOf = (card) => (card === "joker" ? ["★"] : [rankOf(card), suitOf(card).sign]);
+const wordsFor = (card) => (card === "joker" ? card : `${COURT[rankOf(card)] ?? rankOf(card)} of ${suitOf(card).name}`);
 
 /** The table as the referee believes it, with player A at the bottom. */
 class Diagram {
@@ -73,7 +75,9 @@ class Diagram {
     const cards = table.cards[player];
     const about = table.estimated ? "about " : "";
     label.textContent = name;
-    spare.textContent = player in table.spit_cards ? `${table.spit_cards[player]} to spit` : "";
+    const won = table.winner === player;
+    this.seats[player].classList.toggle("winner", won);
+    spare.textContent = won ? "★ Winner" : player in table.spit_cards ? `${table.spit_cards[player]} to spit` : "";
     count.hidden = cards === undefined;
     count.replaceChildren(el("small", {}, about), `${cards}`, el("small", {}, cards === 1 ? " card" : " cards"));
     count.ariaLabel = `${name} holds ${about}${cards}`;
@@ -85,8 +89,8 @@ class Diagram {
     let face = [];
     let spoken = { empty: "empty", back: "face down", hidden: "out of sight", face: "not read" }[shows];
     if (card) {
-      face = [rankOf(card), suitOf(card).sign];
-      spoken = `${COURT[rankOf(card)] ?? rankOf(card)} of ${suitOf(card).name}`;
+      face = faceOf(card);
+      spoken = wordsFor(card);
     } else if (shows === "face" || shows === "hidden") {
       face = ["?"];
     }

@@ -8,7 +8,6 @@ const form = $("form");
 let corners = [[0.25, 0.9], [0.75, 0.9], [0.75, 0.1], [0.25, 0.1]];
 let byHand = false;
 let saved = null; // the corners that the message about saving is true of
-const clamp = (share, least, most) => Math.max(least, Math.min(most, share));
 const within = (share) => clamp(share, 0, 1);
 const seats = [..."AB"].map((player) => el("span", { className: `seat-name ${player}` }));
 
@@ -95,7 +94,10 @@ $("#replace").onclick = () => save(true);
 async function follow() {
   for (; ; await sleep(200)) {
     const state = await ask("state");
-    if (state.gone) break;
+    if (state.gone) {
+      await reconnect(() => ($("#phase").textContent = "The referee has stopped"));
+      continue;
+    }
     if (!form.profile.defaultValue) form.profile.defaultValue = state.name;
     if (state.corners && !byHand) corners = state.corners;
     [seats[0].textContent, seats[1].textContent] = [state.names.A, state.names.B];
@@ -106,8 +108,6 @@ async function follow() {
     showAdvice($("#advice"), state.advice);
     draw();
   }
-  picture.running = false;
-  $("#phase").textContent = "The referee has stopped";
 }
 
 $("#stage").append(...seats, ...handles);

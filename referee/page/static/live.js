@@ -10,13 +10,12 @@ const PHASES = {
   over: "Game over",
 };
 const FRESH_S = 4; // how long a call fills the banner with its colour
-const CLIPS_KEPT = 50;
 
 let state = null;
-let calls = [];
 let replaying = null;
 let wakeLock = null;
-const clips = new Map();
+let stopped = false;
+const book = new CallList($("#calls"), showReplay);
 const picture = new CameraPicture($("#picture"));
 const replay = new Replay($("#replay"));
 const diagram = new Diagram($("#diagram"), {
@@ -36,36 +35,37 @@ function showBanner(text, tone = "plain", age = "") {
 }
 
 function drawBanner() {
-  const { caption, paused, trouble, table } = state;
+  const { caption, paused, trouble, table, result } = state;
+  if (result) return showBanner(result, "result", "fresh");
   if (paused) return showBanner("Paused");
   // A busy computer still makes some calls, and with the sound off this is where they are seen.
   const isNews = caption?.age_s < FRESH_S && !caption.text.includes(trouble);
   if (trouble && !isNews) return showBanner(trouble, "fault");
   if (!caption) return showBanner(table.phase === "searching" ? "Deal both rows" : PHASES[table.phase]);
-  showBanner(caption.text, caption.tone, caption.age_s < FRESH_S || table.phase === "over" ? "fresh" : "stale");
+  showBanner(caption.text, caption.tone, caption.age_s < FRESH_S ? "fresh" : "stale");
 }
 
-function drawCalls() {
-  const focused = document.activeElement.id;
-  $("#no-calls").hidden = calls.length > 0;
-  $("#replay-latest").hidden = calls.length === 0;
-  $("#calls").replaceChildren(...calls.toReversed().map((call) => {
-    const item = el("li", { className: call.overruled ? "overruled" : "" },
-      el("button", { id: `call-${call.id}`, onclick: () => showReplay(call) },
-        el("span", { className: "sign", ariaHidden: true }),
-        el("b", {}, call.overruled ? "Overruled" : call.title),
-        el("time", {}, call.clock),
-        el("span", { className: "text" }, call.text)));
-    item.dataset.tone = call.overruled ? "plain" : call.tone;
-    return item;
-  }));
-  if (focused.startsWith("call-")) document.getElementById(focused).focus();
+let drawnRules = null;
+function drawRules() {
+  if (drawnRules === JSON.stringify(state.rules)) return;
+  drawnRules = JSON.stringify(state.rules);
+  const { in_force, noticed, suggested, calls_off } = state.rules;
+  setText("#in-force span", in_force.join(" · ") || "Standard Spit");
+  setText("#calls-off span", calls_off.join(" · "));
+  $("#calls-off").hidden = !calls_off.length;
+  $("#noticed").replaceChildren(...noticed.map(([rule, words]) =>
+    el("li", {},
+      el("span", {}, el("small", {}, "You play it this way, so I allow it"), words),
+      el("button", { className: "primary", onclick: () => press("keep-rule", { rule }) }, "Keep this rule"))));
+  $("#suggested-rules").hidden = !suggested;
+  if (suggested) setText("#suggested-rules", `Play with: ${suggested.words}`);
 }
 
-function drawSuggestion() {
-  const rules = state.suggested_rules;
-  $("#suggested-rules").hidden = !rules;
-  if (rules) setText("#suggested-rules", `Play with ${rules.join(" and ") || "the standard rules"}`);
+/** For a button that has no dialog to show a refusal in. */
+async function press(path, body) {
+  const { error } = await ask(path, body);
+  setText("#refusal", error ?? "");
+  if (error) setTimeout(() => setText("#refusal", ""), 10_000);
 }
 
 function draw() {
@@ -76,33 +76,31 @@ function draw() {
   $("#pause").ariaPressed = state.paused;
   $("#mute").ariaPressed = state.muted;
   picture.marks = state.paused || state.trouble ? [] : state.marks;
+  picture.area = state.area;
+  picture.names = state.names;
+  $("#give-counts").hidden = !state.can_give_counts;
+  $("#no-calls").hidden = book.calls.length > 0;
+  $("#replay-latest").hidden = book.calls.length === 0;
   showAdvice($("#advice"), state.advice);
   diagram.draw(state.table, state.names);
   drawBanner();
-  drawSuggestion();
-  if (replaying && calls.at(-1).id > replaying.newest) setText("#meanwhile", `Since then: ${$("#call").textContent}`);
-}
-
-/** The tab keeps the latest clips, so replays start at once and outlast the game. */
-function clipOf(call) {
-  if (!clips.has(call.id)) clips.set(call.id, ask(`clip/${call.id}`));
-  if (clips.size > CLIPS_KEPT) clips.delete([...clips.keys()].find((id) => id !== call.id));
-  return clips.get(call.id);
+  drawRules();
+  if (replaying && book.calls.length > replaying.known) setText("#meanwhile", `Since then: ${$("#call").textContent}`);
 }
 
 async function showReplay(call) {
   const dialog = $("#replay-dialog");
-  const shown = (replaying = { newest: calls.at(-1).id });
+  const shown = (replaying = { known: book.calls.length });
   setText("#replay-title", `${call.clock} · ${call.text}`);
   setText("#replay-wait", "Fetching the replay…");
   setText("#meanwhile", "");
   $("#replay-wait").hidden = false;
   $("#replay").hidden = true;
-  $("#overrule").hidden = !call.can_overrule || !picture.running;
+  $("#overrule").hidden = !call.can_overrule || !connected;
   $("#overrule").onclick = () => send(dialog, "overrule", { id: call.id });
   openDialog(dialog);
   dialog.querySelector("[data-close]").focus();
-  const clip = await clipOf(call);
+  const clip = await book.replayOf(call);
   if (replaying !== shown) return;
   if (clip.error) return setText("#replay-wait", clip.error);
   $("#replay-wait").hidden = true;
@@ -111,38 +109,49 @@ async function showReplay(call) {
   replay.toggle.focus();
 }
 
-function showStopped() {
-  picture.running = false;
-  document.onvisibilitychange = null;
+function setStopped(isStopped) {
+  stopped = isStopped;
+  $("#followed").hidden = $(".table .hint").hidden = stopped;
+  for (const part of document.querySelectorAll("nav button, #first-set-up, #suggested-rules")) part.disabled = stopped;
+  $("#diagram").inert = $("#noticed").inert = stopped;
+  if (!stopped) return stayAwake();
   wakeLock?.release();
   setText("#phase", "The referee has stopped");
-  $("#recording").hidden = $("#followed").hidden = $("#overrule").hidden = $(".table .hint").hidden = true;
-  for (const button of document.querySelectorAll("nav button, #first-set-up, #suggested-rules, #diagram button")) button.disabled = true;
-  if (state?.table.phase !== "over") showBanner("The referee has stopped");
+  $("#recording").hidden = $("#overrule").hidden = true;
+  if (!state?.result) showBanner("The referee has stopped");
 }
 
 async function follow() {
-  for (let version = -1; ; await sleep(document.hidden ? 1000 : 100)) {
+  for (let version = ""; ; await sleep(document.hidden ? 500 : 100)) {
     const answer = await ask(`state?calls=${version}`);
-    if (answer.gone) return showStopped();
+    if (answer.gone) {
+      await reconnect(() => setStopped(true));
+      continue;
+    }
+    if (stopped) setStopped(false);
+    if (answer.run !== state?.run) $("#overrule").hidden = true; // an open replay is of the run before
     state = answer;
     if (state.calls) {
-      ({ calls, calls_version: version } = state);
-      drawCalls();
-      calls.slice(-3).forEach(clipOf);
+      version = state.calls_version;
+      book.update(state.run, state.game, state.calls);
     }
     draw();
-    if (state.ended) return showStopped();
+    const fetched = book.fetchReplays();
+    if (state.ended) {
+      await fetched;
+      await reconnect(() => setStopped(true), state.run);
+    }
   }
 }
 
-$("#hold").onclick = () => ask("hold", { on: !state.table.held });
-$("#pause").onclick = () => ask("pause", { on: !state.paused });
-$("#mute").onclick = () => ask("mute", { on: !state.muted });
-$("#suggested-rules").onclick = () => ask("rules", { rules: state.suggested_rules });
+$("#hold").onclick = () => press("hold", { on: !state.table.held });
+$("#pause").onclick = () => press("pause", { on: !state.paused });
+$("#mute").onclick = () => press("mute", { on: !state.muted });
+$("#suggested-rules").onclick = () => press("rules", { rules: state.rules.suggested.rules });
+$("#give-counts").onclick = () => giveCounts(state.names, state.table.cards);
 $("#new-game").onclick = confirmNewGame;
 $("#set-up").onclick = $("#first-set-up").onclick = setUp;
-$("#replay-latest").onclick = () => calls.length && showReplay(calls.at(-1));
+$("#replay-latest").onclick = () => book.calls.length && showReplay(book.calls.at(-1));
 $("#replay-dialog").onclose = () => {
   if ($("#replay-dialog").open) return;
   replaying = null;
@@ -163,7 +172,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 // Nobody touches the laptop during a game. The browser drops the lock when the tab is hidden, and may refuse it.
-const stayAwake = () => navigator.wakeLock?.request("screen").then((lock) => (wakeLock = lock), () => {});
+function stayAwake() {
+  if (!stopped) navigator.wakeLock?.request("screen").then((lock) => (wakeLock = lock), () => {});
+}
 document.onvisibilitychange = stayAwake;
 stayAwake();
 

@@ -1,0 +1,27 @@
+"""The rules and the switches, as the page words them: just as its set-up form does."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from referee.events.switches import CALL_KINDS
+from referee.live import Status
+from referee.rules import HOUSE_RULES
+
+
+def rules_json(status: Status) -> dict[str, Any]:
+    in_force, suggested = status.setup.rules_in_force.names, status.camera.suggested_rules
+    noticed = [name for name in status.game.noticed_rules if name not in in_force]
+    suggestion = None
+    if suggested is not None:
+        changes = _words(name for name in suggested if name not in in_force)
+        suggestion = {"rules": suggested, "words": "; ".join(changes) or "Five stock piles, of 1 to 5 cards"}
+    return {
+        "in_force": _words(in_force),
+        "noticed": list(zip(noticed, _words(noticed), strict=True)),
+        "suggested": suggestion,
+        "calls_off": [CALL_KINDS[kind] for kind in status.setup.calls_off],
+    }
+
+
+def _words(names: Iterable[str]) -> list[str]:
+    return [HOUSE_RULES[name].summary for name in names]
