@@ -61,7 +61,7 @@ def test_an_overruled_end_of_a_deal_takes_its_slap_too():
 
 
 def test_the_page_strikes_out_what_followed_from_an_overruled_call():
-    book = CallBook()
+    book = CallBook(status=None)
     with closing(book.replays):
         for each in [*GAME, overrule(END)]:
             book.on_event(each, call_for(each))
