@@ -13,7 +13,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 _PACKAGE = Path(__file__).parent
-_IN_USER_FOLDER = ("bookmarks", "decks", "games", "profiles", "settings.ini")
+GAME_NAME_FORMAT = "%Y-%m-%d-%H%M%S"
+_IN_USER_FOLDER = ("bookmarks", "decks", "games", "mistakes", "profiles", "settings.ini")
 
 
 def bundled(folder: str) -> Path:
@@ -45,11 +46,11 @@ def numbered(name: str) -> Iterator[str]:
     yield from (f"{name}-{number}" for number in count(2))
 
 
-def new_game_file(suffix: str) -> Path:
-    """Make an empty file in `games/`, named for this second. Two programs that ask at once get different ones."""
-    folder = user_folder() / "games"
+def new_game_file(suffix: str, date: datetime | None = None, folder_name: str = "games") -> Path:
+    """Make an empty file in the user folder, named for its second. Two programs that ask at once get different ones."""
+    folder = user_folder() / folder_name
     folder.mkdir(parents=True, exist_ok=True)
-    names = numbered(f"{datetime.now():%Y-%m-%d-%H%M%S}")
+    names = numbered((date or datetime.now()).strftime(GAME_NAME_FORMAT))
     while True:
         with suppress(FileExistsError):
             path = folder / (next(names) + suffix)

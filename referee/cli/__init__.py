@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from referee.cli import calibrate, decks, demo, detect, doctor, live, models, review
+from referee.cli import calibrate, decks, demo, detect, doctor, history, live, mistake, models, review
 from referee.cli.terminal import warn
 from referee.errors import RefereeError
 from referee.storage import keep_private
@@ -23,6 +23,8 @@ def _about() -> None:
 app.command()(demo.demo)
 app.command()(live.live)
 app.command()(review.review)
+app.command()(history.history)
+app.add_typer(mistake.app, name="mistake")
 app.command()(detect.detect)
 app.command()(calibrate.calibrate)
 app.command()(decks.train)

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from referee.errors import RefereeError
 from referee.events.log import EventLog, read_header, read_log
-from referee.rules import Player, Rules
 from referee.storage import numbered
 
 Command: TypeAlias = Literal["live", "review", "demo"]
@@ -24,13 +23,8 @@ def unused_names(stem: Path, suffixes: Sequence[str]) -> list[Path]:
     return next(paths for paths in choices if not any(map(os.path.lexists, paths)))
 
 
-def open_log(
-    path: Path, command: Command, source: str, names: Mapping[Player, str], rules: Rules, deck: str | None
-) -> EventLog:
-    replace = check_log(path, command, source)
-    return EventLog(
-        path, replace=replace, source=source, players=dict(names), rules=rules.names, deck=deck, command=command
-    )
+def open_log(path: Path, header: Mapping[str, Any]) -> EventLog:
+    return EventLog(path, replace=check_log(path, header["command"], header["source"]), **header)
 
 
 def check_log(path: Path, command: Command, source: str) -> bool:
@@ -56,6 +50,23 @@ def check_report(path: Path) -> None:
         raise RefereeError(f"{path} exists and is not a report. Give --report a new name.")
 
 
+def check_csv(path: Path, first_line: bytes) -> None:
+    """Only an export with its columns untouched is replaced."""
+    _refuse_unwritable(path)
+    if _holds_something(path):
+        with path.open("rb") as file:
+            if file.read(len(first_line)) != first_line:
+                raise RefereeError(f"{path} exists and is not an earlier export. Give --csv a new name.")
+    elif os.path.lexists(path) and not path.is_file():
+        raise RefereeError(f"{path} is not an ordinary file. Give --csv a new name.")
+
+
+def check_new(path: Path, option: str) -> None:
+    _refuse_unwritable(path)
+    if os.path.lexists(path):
+        raise RefereeError(f"{path} already exists. Give {option} a new name.")
+
+
 def check_mp4(path: Path) -> None:
     _refuse_unwritable(path)
     # In `review --mp4 a.mp4 b.mp4`, a.mp4 is more likely a game than a place for the result.
@@ -68,7 +79,8 @@ def refuse_clashes(inputs: Iterable[Path], outputs: Iterable[Path | None]) -> No
     for source in inputs:
         for output in named:
             if _same(source, output):
-                raise RefereeError(f"{output} is the video itself. Choose another name for the output.")
+                kind = "log" if read_header(source) else "video"
+                raise RefereeError(f"{output} is the {kind} itself. Choose another name for the output.")
     for first, second in combinations(named, 2):
         if _same(first, second):
             raise RefereeError(f"{first} is named for two outputs. Give each its own name.")

@@ -1,6 +1,6 @@
 """`spit-referee review`: referee recorded games."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,18 +10,21 @@ import typer
 
 from referee.cli import options
 from referee.cli.outputs import check_log, check_mp4, check_report, open_log, refuse_clashes, unused_names
-from referee.cli.summary import caption, nothing_refereed, summary
+from referee.cli.summary import caption, summaries
 from referee.cli.terminal import clock, progress, show, warn
-from referee.decks.store import load_deck, load_reader
+from referee.decks.store import load_deck
 from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
-from referee.report.record import GameRecord
+from referee.events.log import read_header
+from referee.record.game import read_games
+from referee.rules import Player
 from referee.settings import rules_named
+from referee.table.area import TableArea
 
 if TYPE_CHECKING:
     from referee.live import Setup
-    from referee.source import Frame, Video
+    from referee.source import Video
 
 
 @dataclass(frozen=True)
@@ -34,13 +37,17 @@ class Outputs:
     def beside(video: Path) -> "Outputs":
         return Outputs(*unused_names(video.parent / video.stem, [".events.jsonl", ".report.html"]))
 
+    @staticmethod
+    def beside_log(log: Path) -> "Outputs":
+        return Outputs(None, *unused_names(log.parent / log.stem.removesuffix(".events"), [".report.html"]))
+
     @property
     def paths(self) -> list[Path]:
         return [path for path in vars(self).values() if path]
 
 
 def review(
-    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", readable=False, show_default=False)],
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO_OR_LOG...", readable=False, show_default=False)],
     events: options.Events = None,
     report: Annotated[
         Path | None, typer.Option("--report", metavar="FILE.html", help="Write a report that opens in any browser.")
@@ -48,16 +55,20 @@ def review(
     mp4: Annotated[
         Path | None, typer.Option("--mp4", metavar="FILE.mp4", help="Write the game with the overlay and the voice.")
     ] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Add the games to the history, with their clips.")] = False,
     players: options.Players = None,
     rule: options.Rule = None,
     deck: options.Deck = None,
     profile: options.Profile = None,
 ) -> None:
-    """Referee recorded games. With no output named, the results go beside each video."""
-    names, rules, area = options.names_from(players), rules_named(rule or []), options.area_from(profile)
+    """Referee recorded games, or make a report from a log. With no output named, results go beside each file."""
+    names, area = options.names_from(players), options.area_from(profile)
+    rules_named(rule or [])  # a mistake in them is told once, not for each video
     named = Outputs(events, report, mp4)
     if named.paths and len(videos) > 1:
         raise RefereeError("An output can be named for one video only. Name none, and each goes beside its video.")
+    if (events or mp4 or rule or deck or profile) and (log := next(filter(_is_log, videos), None)):
+        raise RefereeError(f"{log} is a log, so it is already judged. It takes only --report, --players and --keep.")
     refuse_clashes(videos, named.paths)
     if events:
         check_log(events, "review", videos[0].name)
@@ -68,21 +79,8 @@ def review(
 
     import cv2
 
-    from referee.cli.remembered import deck_if_still_there
-    from referee.live import Setup
-    from referee.live.label import setup_in
-
-    def setup_for(video: "Video") -> Setup:
-        """The command line comes before what a recording says of its game."""
-        recorded = setup_in(video.comment, video.name)
-        if not rule and recorded.rules.names:
-            show(f"House rules, as recorded: {', '.join(recorded.rules.names)}. For none, give --rule standard.")
-        return Setup(
-            names=names if players else recorded.names,
-            rules=rules if rule else recorded.rules,
-            deck=deck or deck_if_still_there(recorded.deck),
-            area=area or recorded.area,
-        )
+    def set_up(video: "Video") -> "Setup":
+        return setup_for(video, names if players else None, rule, deck, area)
 
     cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
     if deck:
@@ -90,7 +88,11 @@ def review(
     failed = False
     for video in videos:
         try:
-            _review(video, named if named.paths else Outputs.beside(video), setup_for)
+            if _is_log(video):
+                outputs = named if named.paths or keep else Outputs.beside_log(video)
+                _report_from_log(video, outputs, names if players else None, keep)
+            else:
+                _review(video, named if named.paths or keep else Outputs.beside(video), set_up, keep)
         except RefereeError as error:
             warn(str(error))
             failed = True
@@ -98,73 +100,77 @@ def review(
         raise typer.Exit(1)
 
 
-def _review(path: Path, outputs: Outputs, setup_for: Callable[["Video"], "Setup"]) -> None:
-    from referee.engine import Referee
-    from referee.source.video import CUT_SHORT, open_video
+def setup_for(
+    video: "Video", names: Mapping[Player, str] | None, rule: list[str] | None, deck: str | None, area: TableArea | None
+) -> "Setup":
+    """The command line comes before what a recording says of its game."""
+    from referee.cli.remembered import deck_if_still_there
+    from referee.live import Setup
+    from referee.live.label import setup_in
 
-    with open_video(path) as video, ExitStack() as stack:
-        setup = setup_for(video)
-        names, referee = setup.names, Referee(setup.rules, load_reader(setup.deck), setup.area)
-        game = GameRecord(path.name, names, setup.rules)
-        log = None
-        if outputs.events:
-            log = stack.enter_context(open_log(outputs.events, "review", video.name, names, setup.rules, setup.deck))
-        unlogged: list[Event] = []
-        film = None
-        if outputs.mp4:
-            from referee.report.video import overlay_video
-
-            film = stack.enter_context(overlay_video(outputs.mp4, names, warn))
-
-        def record(events: list[Event]) -> None:
-            if not events:
-                return
-            game.add(events, referee.game())
-            if film:
-                film.say(events)
-            unlogged.extend(events)
-            # Notices alone must not replace an earlier log.
-            while log and unlogged and any(event.type != "notice" for event in game.events):
-                log.write(unlogged.pop(0))
-            for event in events:
-                if call := call_for(event, names):
-                    show(caption(event, call))
-
-        t = 0.0
-        with progress(video.name, video.duration_s) as done:
-            for frame, events in referee.watch(video):
-                if film:
-                    film.add(frame, referee.game(), referee.camera())
-                record(events)
-                if int(frame.t) != int(t):
-                    done(frame.t)
-                t = frame.t
-            record(referee.finish())
-            name = f"{path}, which is cut short at {clock(t)}" if video.cut_short else str(path)
-            if failure := nothing_refereed(name, game.events, referee.camera()):
-                raise failure
-            if video.cut_short:
-                record([Event("notice", t, t, text=CUT_SHORT)])
-            else:
-                done(video.duration_s or t)
-    if outputs.report:
-        game.duration_s = t
-        _report(outputs.report, game, path)
-    show(f"{video.name}, {clock(t)}: {summary(game.events, names)}")
-    for output in outputs.paths:
-        show(f"Wrote {output}")
+    recorded = setup_in(video.comment, video.name)
+    if not rule and recorded.rules.names:
+        show(f"House rules, as recorded: {', '.join(recorded.rules.names)}. For none, give --rule standard.")
+    return Setup(
+        names=names or recorded.names,
+        rules=rules_named(rule) if rule else recorded.rules,
+        deck=deck or deck_if_still_there(recorded.deck),
+        area=area or recorded.area,
+    )
 
 
-def _report(path: Path, game: GameRecord, video_path: Path) -> None:
+def _review(path: Path, outputs: Outputs, set_up: Callable[["Video"], "Setup"], keep: bool) -> None:
+    from referee.history.edits import add_games
     from referee.report.html import write_report
+    from referee.report.reviewing import Review
     from referee.source.video import open_video
 
-    with open_video(video_path) as video, progress("Cutting the clips", game.duration_s) as done:
+    with open_video(path) as video:
+        setup = set_up(video)
 
-        def frames() -> Iterator["Frame"]:
-            for frame in video:
-                done(frame.t)
-                yield frame
+        def show_call(event: Event) -> None:
+            if call := call_for(event, setup.names):
+                show(caption(event, call))
 
-        write_report(path, game, frames())
-        done(game.duration_s)
+        with Review(path, video, setup, with_clips=bool(outputs.report or keep)) as review:
+            with ExitStack() as stack:
+                log = stack.enter_context(open_log(outputs.events, review.header)) if outputs.events else None
+                film = None
+                if outputs.mp4:
+                    from referee.report.video import overlay_video
+
+                    film = stack.enter_context(overlay_video(outputs.mp4, setup.names, warn))
+                with progress(video.name, video.duration_s) as done:
+                    review.judge(show_call, done, log, film)
+                    if not video.cut_short:
+                        done(video.duration_s or review.t)
+            games = review.games()
+            if outputs.report:
+                write_report(outputs.report, games, review.clip_of)
+            show(f"{video.name}, {clock(review.t)}: {summaries(games)}")
+            for output in outputs.paths:
+                show(f"Wrote {output}")
+            if keep:
+                show(add_games(review.header, review.lines, review.clip_of).words)
+
+
+def _report_from_log(path: Path, outputs: Outputs, names: Mapping[Player, str] | None, keep: bool) -> None:
+    from referee.history.clips import clips_beside
+    from referee.history.edits import add_log
+    from referee.report.html import write_report
+
+    if not (games := read_games(path)):
+        raise RefereeError(f"{path} holds no game.")
+    for game in games:
+        game.names = names or game.names
+    show(f"{path.name}: {summaries(games)}")
+    if outputs.report:
+        write_report(outputs.report, games, clips_beside(path))
+        show(f"Wrote {outputs.report}")
+    if keep:
+        show(add_log(path, names).words)
+
+
+def _is_log(path: Path) -> bool:
+    """By its name too, so that a damaged log is not called a bad video."""
+    return path.is_file() and (path.suffix.lower() == ".jsonl" or read_header(path) is not None)

@@ -4,14 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from referee.cli.terminal import clock
-from referee.errors import RefereeError
 from referee.events.calls import Call
 from referee.events.event import Event
 from referee.events.standing import standing
+from referee.record.game import GameRecord
 from referee.rules import PLAYERS, Player
-from referee.view import CameraView
-
-_OBSTACLES = ("rule_mismatch", "profile_hides_table", "too_few_frames")
 
 
 def caption(event: Event, call: Call) -> str:
@@ -33,20 +30,14 @@ def summary(events: Sequence[Event], names: Mapping[Player, str], missed_s: floa
     return "\n".join(lines)
 
 
-def nothing_refereed(name: str, events: Sequence[Event], camera: CameraView) -> RefereeError | None:
-    """The error for a video that has ended with no game followed in it."""
-    obstacles = [event for event in events if event.type == "notice" and event.reason in _OBSTACLES]
-    if obstacles and not any(event.type in ("play", "illegal_play") for event in events):
-        message = f"Nothing was refereed in {name}. {obstacles[-1].text}"
-        if camera.suggested_rules is not None:
-            message += " Give: " + " ".join(f"--rule {rule}" for rule in camera.suggested_rules or ["standard"])
-        return RefereeError(message)
-    if any(event.type != "notice" for event in events):
-        return None
-    return RefereeError(
-        f"No Spit layout was found in {name}. Both rows must be in view, from above and well lit. "
-        "If the rows are dealt by a house rule, name it with --rule."
-    )
+def summaries(games: Sequence[GameRecord], missed_s: float = 0.0) -> str:
+    if len(games) == 1:
+        return summary(games[0].events, games[0].names, missed_s)
+    lines = [f"{_count(len(games), 'game')}."]
+    for number, game in enumerate(games, 1):
+        missed = missed_s if number == len(games) else 0.0
+        lines.append(f"Game {number}, from {clock(game.start_t)}: {summary(game.events, game.names, missed)}")
+    return "\n".join(lines)
 
 
 def _count(count: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.cli.browser import announce
 from referee.cli.keyboard import has_keyboard, on_space
 from referee.cli.outputs import Command, open_log
-from referee.cli.summary import caption, nothing_refereed, summary
+from referee.cli.summary import caption, summary
 from referee.cli.terminal import show, warn
 from referee.display.wording import OVERRULED
 from referee.engine import Referee
@@ -17,6 +17,8 @@ from referee.events.event import Event
 from referee.live import Listener, LiveGame, Setup
 from referee.page.attach import live_page
 from referee.page.recording import Recorder
+from referee.record.header import header_for
+from referee.record.unrefereed import nothing_refereed
 from referee.source import Source
 from referee.storage import new_game_file
 from referee.voice import Voice
@@ -52,7 +54,8 @@ def play(
             events = stack.enter_context(_default_log())
         log = None
         if events:
-            log = stack.enter_context(open_log(events, command, source.name, setup.names, setup.rules, setup.deck))
+            header = header_for(command, source.name, setup.names, setup.rules, setup.deck)
+            log = stack.enter_context(open_log(events, header))
         voice = stack.enter_context(Voice(warn, muted=mute))
         game = LiveGame(setup, source, voice, log)
         game.attach(captions)

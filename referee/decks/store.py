@@ -63,7 +63,7 @@ def load_reader(name: str | None) -> "Reader":
     """The reader of a learned deck, or the built-in reader for None."""
     from referee.vision.reader import Reader
 
-    return Reader() if name is None else _reader(_saved_path(name))
+    return Reader() if name is None else reader_from(_saved_path(name))
 
 
 def load_deck(name: str) -> LearnedDeck:
@@ -94,7 +94,7 @@ def export_deck(name: str, destination: Path) -> Path:
 
 def import_deck(file: Path, name: str | None = None) -> str:
     """Add an exported deck, by default under its file's name. Returns the name."""
-    _reader(file)
+    reader_from(file)
     name = file.stem if name is None else name
     if deck_path(name).exists():
         raise RefereeError(f"There is already a deck {name!r}. Remove it first, or import with --name OTHER.")
@@ -113,7 +113,7 @@ def _damaged(path: Path) -> RefereeError:
     return RefereeError(f"{path} is damaged, or is not a deck. Copy it again, or learn it again with `train`.")
 
 
-def _reader(path: Path) -> "Reader":
+def reader_from(path: Path) -> "Reader":
     from referee.vision.reader import Reader
 
     model = _read(path).model

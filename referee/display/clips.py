@@ -2,17 +2,24 @@
 
 import base64
 import io
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import av
+import cv2
 
 from referee.display.h264 import H264Track, shrink
 from referee.events.calls import call_for
 from referee.events.event import Event
 from referee.pixels import Image
 
+Clip: TypeAlias = dict[str, Any]
+Clips: TypeAlias = Callable[[Event], Clip | None]
+"""Finds the clip of a call, if there is one."""
+
 CLIP_PX = 854
 """The long side. Indices can still be read, and a clip is about 100 kB."""
+_STILL_PX = 640
 _BEFORE_S, _AFTER_S = 1.2, 1.0
 _BEFORE_FOUL_S = 2.0
 """A foul with two hands is made of two plays."""
@@ -36,20 +43,25 @@ class ClipMaker:
         self._container = av.open(self._file, "w", format="mp4")
         self._track: H264Track | None = None
         self._times: list[float] = []
+        self._still: Image | None = None
 
     def add(self, t: float, image: Image) -> None:
         image = shrink(image, CLIP_PX)
         self._track = self._track or H264Track(self._container, image, _X264)
         self._times.append(t)
+        if t <= self._moment or self._still is None:
+            self._still = image
         self._track.write(t - self._times[0], image)
 
-    def finish(self) -> dict[str, Any] | None:
+    def finish(self) -> Clip | None:
         """What static/replay.js plays, with times from the clip's start. None if there was no frame."""
-        if self._track is None:
+        if self._track is None or self._still is None:
             return None
         self._track.finish()
         self._container.close()
+        still = cv2.imencode(".jpg", shrink(self._still, _STILL_PX), (cv2.IMWRITE_JPEG_QUALITY, 65))[1]
         return {
+            "still": base64.b64encode(still.tobytes()).decode(),
             "mp4": base64.b64encode(self._file.getvalue()).decode(),
             "times": [round(t - self._times[0], 3) for t in self._times],
             "moment": round(self._moment - self._times[0], 3),

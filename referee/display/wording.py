@@ -48,7 +48,7 @@ def tone(event: Event) -> str:
 def describe(event: Event, names: Mapping[Player, str]) -> str:
     """One line for a timeline. Unlike a call, it names suits and piles."""
     who = names[event.player] if event.player else "Someone"
-    card, on = _card_text(event.card), _card_text(event.on)
+    card, on = card_text(event.card), card_text(event.on)
     match event:
         case Event(type="deal", cards=cards) if cards:
             about = "about " if event.estimated else ""
@@ -85,7 +85,7 @@ def _place_json(place: PlaceView) -> dict[str, Any]:
     return {"shows": place.shows, "card": str(place.card) if place.card else None, "size": place.size}
 
 
-def _card_text(card: Card | None) -> str:
+def card_text(card: Card | None) -> str:
     if card == JOKER:
         return "a joker"
     return str(card)[:-1] + _SUIT_SIGNS[card.suit] + _AS_TEXT if card else "an unread card"

@@ -8,7 +8,7 @@ from referee.rules import opponent
 
 OVERRULABLE = ("illegal_play", "foul", "stall", "slap", "deal_end")
 _FOLLOW_FROM = {"slap": ("counts", "game_end"), "deal_end": ("slap", "counts", "game_end")}
-_LANDINGS = ("spit", "play", "illegal_play")
+LANDINGS = ("spit", "play", "illegal_play")
 
 
 def standing(events: Iterable[Event]) -> list[Event]:
@@ -59,11 +59,11 @@ def _rename(kept: list[Event], correction: Event) -> None:
             continue
         if event.type == "take_back":
             taken_back += 1
-        elif event.type in _LANDINGS and taken_back:
+        elif event.type in LANDINGS and taken_back:
             taken_back -= 1
-        elif event.type in _LANDINGS and correction.on not in (None, event.card):
+        elif event.type in LANDINGS and correction.on not in (None, event.card):
             above = index
-        elif event.type in _LANDINGS:
+        elif event.type in LANDINGS:
             kept[index] = replace(event, card=correction.card)
             if above is not None and kept[above].on:
                 kept[above] = replace(kept[above], on=correction.card)
@@ -75,5 +75,5 @@ def _recount(kept: list[Event], correction: Event) -> None:
     for index, event in reversed(list(enumerate(kept))):
         if event.type in ("deal", "counts"):
             kept[index] = replace(event, cards=correction.cards, estimated=False)
-        if event.type in ("deal", "counts", *_LANDINGS):
+        if event.type in ("deal", "counts", *LANDINGS):
             return

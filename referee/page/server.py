@@ -9,12 +9,13 @@ import uvicorn
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee import display
 from referee.errors import RefereeError
@@ -58,7 +59,6 @@ def make_server(page: str, routes: Sequence[Route], door: Door) -> uvicorn.Serve
     )
     config = uvicorn.Config(
         app,
-        headers=list(_HEADERS.items()),
         loop="asyncio:SelectorEventLoop",  # Windows' own prints a traceback when a tab is closed
         log_config=None,
         log_level="critical",
@@ -92,8 +92,15 @@ class _OwnPageOnly:
         self._ticket_is_spent = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)  # a report has a policy of its own
+            await send(message)
+
         refusal = self._refusal(Request(scope))
-        await (refusal or self._app)(scope, receive, send)
+        await (refusal or self._app)(scope, receive, send_guarded)
 
     def _spends_ticket(self, given: bytes, request: Request) -> bool:
         if self._ticket_is_spent or not compare_digest(given, self._door.ticket.encode()):

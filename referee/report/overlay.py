@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from referee.pixels import Image
+from referee.report.lettering import lettering
 from referee.rules import PLAYERS, Player
 from referee.view import CameraView, GameView
 
@@ -20,7 +21,6 @@ _PLAYER_COLOURS = {"A": _GOLD, "B": (255, 205, 127)}
 class Overlay:
     def __init__(self, names: Mapping[Player, str]) -> None:
         self._names = names
-        self._font = cv2.FontFace("sans")
 
     def draw(self, image: Image, game: GameView, camera: CameraView, caption: str, tone: str) -> Image:
         """The picture with its cards marked, and a strip below it, so that no words cover the table."""
@@ -34,27 +34,26 @@ class Overlay:
                 x, y = int(corners[:, 0].mean()), int(corners[:, 1].max())
                 box = (x - 4 * unit, y - 2 * unit, 8 * unit, 4 * unit)
                 cv2.rectangle(canvas[:height], box, _PANEL, cv2.FILLED)
-                self._write(canvas[:height], mark.label, box, _INK)
+                _write(canvas[:height], mark.label, box, _INK)
 
         side = width // 5
         for player, x in zip(PLAYERS, (0, width - side), strict=True):
             colour = _PLAYER_COLOURS[player]
-            self._write(canvas, self._names[player], (x, height + unit, side, 5 * unit), colour)
+            _write(canvas, self._names[player], (x, height + unit, side, 5 * unit), colour)
             if player in game.cards:
                 count = f"{'about ' if game.estimated else ''}{game.cards[player]} left"
-                self._write(canvas, count, (x, height + 6 * unit, side, 5 * unit), _INK)
+                _write(canvas, count, (x, height + 6 * unit, side, 5 * unit), _INK)
         if caption:
             box = (side, height + 2 * unit, width - 2 * side, 8 * unit)
             cv2.rectangle(canvas, box, _TONES[tone], cv2.FILLED)
-            self._write(canvas, caption, box, _PANEL)
+            _write(canvas, caption, box, _PANEL)
         return canvas
 
-    def _write(self, canvas: Image, text: str, box_xywh: tuple[int, int, int, int], colour: Colour) -> None:
-        """Centred in the box, and shrunk to fit it."""
-        x, y, width, height = box_xywh
-        size = max(1, round(height * 0.7))
-        text_width = cv2.getTextSize((0, 0), text, (0, 0), self._font, size, 600)[2]
-        scale = min(1.0, 0.94 * width / max(1, text_width))
-        size = max(1, int(size * scale))
-        origin = (x + round((width - text_width * scale) / 2), y + round(height / 2 + size * 0.36))
-        cv2.putText(canvas, text, origin, colour, self._font, size, 600)
+
+def _write(canvas: Image, text: str, box_xywh: tuple[int, int, int, int], colour: Colour) -> None:
+    """A card's label may hang over the picture's edge."""
+    x, y, width, height = box_xywh
+    box = canvas[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)]
+    if box.size:
+        ink = lettering(text, width, height)[max(0, -y) :, max(0, -x) :][: box.shape[0], : box.shape[1], None]
+        box[:] = box * (1 - ink) + np.array(colour, np.float32) * ink

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from referee.events.event import Event
-from referee.events.standing import standing
-from referee.rules import Player, Side, opponent
-
-_LANDINGS = ("spit", "play", "illegal_play")
+from referee.events.standing import LANDINGS, standing
+from referee.rules import Card, Player, Side, opponent
 
 
 @dataclass(frozen=True)
@@ -53,14 +51,19 @@ def statistics_for(player: Player, events: Sequence[Event]) -> PlayerStatistics:
     )
 
 
+def playing_s(events: Sequence[Event]) -> float:
+    """The time in play: in each deal, from the first card that lands to the last."""
+    return sum(map(_playing_s, _deals(events)))
+
+
 def card_counts(events: Sequence[Event]) -> list[CardCount]:
     """The counts at the start of each deal, and after the last one where its piles were taken."""
-    counted = [event for event in standing(events) if event.type in ("deal", "counts") and event.cards]
+    counted = [event for event in standing(events) if event.type in ("deal", "counts")]
     deals = [event for event in counted if event.type == "deal"]
     labelled = [(f"Deal {number}", event) for number, event in enumerate(deals, 1)]
     if counted and counted[-1].type == "counts":
         labelled.append(("At the end", counted[-1]))
-    return [CardCount(label, event.cards or {}, bool(event.estimated)) for label, event in labelled]
+    return [CardCount(label, event.cards, bool(event.estimated)) for label, event in labelled if event.cards]
 
 
 def _deals(events: Sequence[Event]) -> list[list[Event]]:
@@ -74,21 +77,22 @@ def _deals(events: Sequence[Event]) -> list[list[Event]]:
 
 
 def _playing_s(deal: Sequence[Event]) -> float:
-    landed = [event.t for event in deal if event.type in _LANDINGS]
+    landed = [event.t for event in deal if event.type in LANDINGS]
     return landed[-1] - landed[0] if landed else 0.0
 
 
 def _reactions_s(player: Player, deal: Sequence[Event]) -> list[float]:
     reactions = []
-    last: dict[Side | None, Event] = {}
+    # By card, and not just the last on each pile: a take-back uncovers an earlier one.
+    landed: dict[tuple[Side | None, Card | None], Event] = {}
     for event in deal:
-        before = last.get(event.pile)
-        if event.type == "play" and event.player == player and before and before.card == event.on:
+        before = landed.get((event.pile, event.on))
+        if event.type == "play" and event.player == player and before and event.on:
             is_news = before.type == "spit" or (before.type == "play" and before.player != player)
             if is_news:
                 reactions.append(event.t - before.t)
-        if event.type in _LANDINGS:
-            last[event.pile] = event
+        if event.type in LANDINGS:
+            landed[event.pile, event.card] = event
     return reactions
 
 

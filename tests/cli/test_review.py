@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from referee.cli.summary import nothing_refereed
 from referee.events.event import Event
 from referee.events.log import read_log
+from referee.record.unrefereed import nothing_refereed
 from referee.view import CameraView
 from tests.support.films import chart_video
 

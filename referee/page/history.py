@@ -1,0 +1,99 @@
+"""The history page: past games, their reports, and changing them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from pydantic import BaseModel
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from referee.display.clips import Clips
+from referee.display.wording import clock
+from referee.errors import RefereeError
+from referee.history.clips import clips_beside
+from referee.history.edits import delete_game, find_game, rename_game
+from referee.history.past import load_history
+from referee.history.scores import RECENT_GAMES, careers, head_to_head
+from referee.history.spreadsheet import history_csv
+from referee.page import STATIC
+from referee.page.server import posted
+from referee.record.game import GameRecord
+from referee.report.html import report_html, report_policy
+from referee.settings import player_names
+
+
+class Game(BaseModel):
+    id: str
+
+
+class Names(Game):
+    A: str
+    B: str
+
+
+def history_routes() -> list[Route]:
+    """No path has a second part, so that the page's relative addresses work at `/history` as at `/`."""
+    return [
+        Route("/history", lambda _: FileResponse(STATIC / "history.html")),
+        Route("/history.json", _history),
+        Route("/history.csv", _csv),
+        Route("/history-report", _report),
+        posted("/history-rename", _rename),
+        posted("/history-delete", _delete),
+    ]
+
+
+def report_response(games: Sequence[GameRecord], clips: Clips | None, *, to_save: bool = False) -> Response:
+    """Only this program's own pages may frame it."""
+    headers = {"Content-Security-Policy": f"{report_policy()}; frame-ancestors 'self'", "X-Frame-Options": "SAMEORIGIN"}
+    if to_save:
+        headers["Content-Disposition"] = f'attachment; filename="spit-{games[0].date:%Y-%m-%d-%H%M}.report.html"'
+    pieces = (piece.encode(errors="replace") for piece in report_html(games, clips))
+    return StreamingResponse(pieces, headers=headers, media_type="text/html")
+
+
+def _history(_: Request) -> Response:
+    history = load_history()
+    games = [
+        {
+            "id": game.id,
+            "date": game.date.isoformat(),
+            "names": game.names,
+            "finished": game.finished,
+            "winner": game.winner,
+            "deals": game.deals,
+            "length": clock(game.duration_s),
+        }
+        for game in reversed(history.games)
+    ]
+    return JSONResponse(
+        {
+            "games": games,
+            "scores": [asdict(score) for score in head_to_head(history.games)],
+            "careers": [asdict(career) for career in careers(history.games)],
+            "recent": RECENT_GAMES,
+            "skipped": [text.encode(errors="replace").decode() for text in history.skipped],
+        }
+    )
+
+
+def _csv(_: Request) -> Response:
+    headers = {"Content-Disposition": 'attachment; filename="spit-history.csv"'}
+    return Response(history_csv(load_history().games), headers=headers, media_type="text/csv")
+
+
+def _report(request: Request) -> Response:
+    try:
+        log, game = find_game(request.query_params.get("id", ""))
+    except RefereeError as error:
+        return PlainTextResponse(str(error), 404)
+    return report_response([game], clips_beside(log), to_save="save" in request.query_params)
+
+
+def _rename(names: Names) -> None:
+    rename_game(names.id, player_names(names.A, names.B))
+
+
+def _delete(game: Game) -> None:
+    delete_game(game.id)

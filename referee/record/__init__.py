@@ -1,0 +1,1 @@
+"""Games as their logs record them: one `GameRecord` for each, and the table at any moment."""

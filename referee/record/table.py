@@ -1,0 +1,166 @@
+"""The table at each moment of a game, rebuilt from its log in the order that things happened."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from referee.events.event import Event
+from referee.events.standing import LANDINGS, standing
+from referee.events.stocks import StockTop
+from referee.record.game import GameRecord
+from referee.rules import PLAYERS, SIDES, Card, Player, Rules, Side
+from referee.view import GameView, PlaceView
+
+_UNKNOWN = PlaceView("hidden")
+_ROWS_FOLLOW_DEAL_S = 0.3
+"""The rows of a deal may be logged just after it."""
+
+
+class Top(NamedTuple):
+    """A card on a spit pile, and the event that put it there."""
+
+    card: Card | None
+    event: Event
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Mapping[Player, tuple[PlaceView, ...]]
+    piles: Mapping[Side, tuple[Top, ...]]
+    cards: Mapping[Player, int]
+    """What each player holds. Empty where that is unknown."""
+    spit_cards: Mapping[Player, int]
+    estimated: bool = False
+    has_whole_piles: bool = False
+    """Every card on the spit piles was seen to land."""
+
+    def top(self, side: Side) -> Top | None:
+        return self.piles[side][-1] if self.piles[side] else None
+
+    def place_of(self, player: Player, card: Card | None) -> int | None:
+        return next((place for place, stock in enumerate(self.rows[player]) if card and stock.card == card), None)
+
+    def view(self) -> GameView:
+        piles = {side: self._pile_view(side) for side in SIDES}
+        return GameView("playing", self.rows, piles, self.cards, self.spit_cards, self.estimated)
+
+    def _pile_view(self, side: Side) -> PlaceView:
+        top = self.top(side)
+        size = len(self.piles[side]) if self.has_whole_piles else None
+        return PlaceView("face", top.card, size) if top else PlaceView("empty")
+
+
+class Moment(NamedTuple):
+    t: float
+    event: Event | None
+    """As it stands after corrections. None where only a row changed."""
+    before: Table
+    after: Table
+
+
+def moments(game: GameRecord) -> list[Moment]:
+    events = standing(game.events)
+    keeper = _Keeper(game.rules)
+    found = []
+    for t, line in sorted(_timed(events, game.stocks), key=lambda timed: timed[0]):
+        before = keeper.table
+        if isinstance(line, Event):
+            keeper.follow(line)
+        else:
+            keeper.show(line)
+        found.append(Moment(t, line if isinstance(line, Event) else None, before, keeper.table))
+    return found
+
+
+def _timed(events: list[Event], stocks: list[StockTop]) -> Iterator[tuple[float, Event | StockTop]]:
+    deals = sorted((event for event in events if event.type == "deal"), key=lambda deal: -deal.t)
+    for stock in sorted(stocks, key=lambda stock: stock.t):
+        while deals and deals[-1].decided + _ROWS_FOLLOW_DEAL_S < stock.t:
+            deals.pop()
+        yield (min(stock.t, deals[-1].t) if deals else stock.t), stock
+    yield from ((event.t, event) for event in events)
+
+
+class _Keeper:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.table = Table(
+            dict.fromkeys(PLAYERS, (_UNKNOWN,) * len(rules.stock_sizes)), dict.fromkeys(SIDES, ()), {}, {}
+        )
+        self._came_from: dict[tuple[Player, Card | None], tuple[int, PlaceView]] = {}
+
+    def show(self, stock: StockTop) -> None:
+        self._put(stock.player, stock.place, PlaceView(stock.shows, stock.card, stock.size))
+
+    def follow(self, event: Event) -> None:
+        player, side = event.player, event.pile
+        if event.type == "deal":
+            self._deal(event)
+        elif side and (event.type in LANDINGS or (event.type == "resync" and player)):
+            self._land(event, side)
+        elif side and event.type == "take_back":
+            self._take_back(event, side)
+        elif event.type == "resync" and event.reason != "camera_moved" and not player:
+            if side:
+                self._set_pile(side, (*self.table.piles[side], Top(event.card, event)))
+            self.table = replace(self.table, estimated=True, has_whole_piles=False)
+        if event.type == "counts":
+            self.table = replace(self.table, piles=dict.fromkeys(SIDES, ()))
+        if event.cards and event.type != "deal":
+            self.table = replace(self.table, cards=event.cards, spit_cards={}, estimated=bool(event.estimated))
+
+    def _deal(self, deal: Event) -> None:
+        cards = deal.cards or {}
+        spare = {player: max(0, owned - self._rules.row_cards) for player, owned in cards.items()}
+        spit_cards = {} if self._rules.own_decks else spare
+        self.table = Table(self.table.rows, dict.fromkeys(SIDES, ()), cards, spit_cards, bool(deal.estimated), True)
+        self._came_from.clear()
+
+    def _land(self, event: Event, side: Side) -> None:
+        pile = self.table.piles[side]
+        if event.on and (not pile or pile[-1].card not in (event.on, None)):  # it lay on a card that was never logged
+            pile += (Top(event.on, replace(event, type="resync")),)
+            self.table = replace(self.table, estimated=True, has_whole_piles=False)
+        self._set_pile(side, (*pile, Top(event.card, event)))
+        if not (player := event.player):
+            return
+        self._count(player, -1, event.type == "spit")
+        if event.type != "spit" and (place := self.table.place_of(player, event.card)) is not None:
+            was = self.table.rows[player][place]
+            self._came_from[player, event.card] = place, was
+            left = was.size and was.size - 1
+            self._put(player, place, _UNKNOWN if left is None else PlaceView("back" if left else "empty", None, left))
+
+    def _take_back(self, event: Event, side: Side) -> None:
+        pile = self.table.piles[side]
+        index = next((i for i in reversed(range(len(pile))) if event.card in (None, pile[i].card)), None)
+        if index is None:
+            return
+        self._set_pile(side, pile[:index] + pile[index + 1 :])
+        if player := event.player:
+            self._count(player, 1, pile[index].event.type == "spit")
+            came_from = self._came_from.pop((player, event.card), None)
+            if came_from and self.table.place_of(player, event.card) is None:
+                self._put(player, *came_from)
+
+    def _count(self, player: Player, change: int, is_spit_card: bool) -> None:
+        def changed(counts: Mapping[Player, int]) -> dict[Player, int]:
+            return {who: max(0, count + change * (who == player)) for who, count in counts.items()}
+
+        spit_cards = changed(self.table.spit_cards) if is_spit_card else self.table.spit_cards
+        self.table = replace(self.table, cards=changed(self.table.cards), spit_cards=spit_cards)
+
+    def _set_pile(self, side: Side, pile: tuple[Top, ...]) -> None:
+        # No pile holds more than two decks, whatever a log says.
+        self.table = replace(self.table, piles={**self.table.piles, side: pile[-104:]})
+
+    def _put(self, player: Player, place: int, stock: PlaceView) -> None:
+        row = list(self.table.rows[player])
+        if place >= len(row):
+            return
+        # A card that moves into a gap is seen there before its old place is logged.
+        if stock.card and not self._rules.own_decks and (old := self.table.place_of(player, stock.card)) is not None:
+            left = (row[old].size or 0) - 1
+            row[old] = PlaceView("back", None, left) if left > 0 else _UNKNOWN
+        row[place] = stock
+        self.table = replace(self.table, rows={**self.table.rows, player: tuple(row)})

@@ -1,0 +1,177 @@
+"""Where each player lost cards and time, from what was face up. docs/reviewing.md defines each habit."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal, NamedTuple, TypeAlias
+
+from referee.events.event import Event
+from referee.events.standing import LANDINGS
+from referee.record.game import GameRecord
+from referee.record.table import Moment, Table
+from referee.report.statistics import playing_s
+from referee.rules import PLAYERS, SIDES, Card, Player, Rules, Side, opponent, other_side
+
+Habit: TypeAlias = Literal["chance", "slow", "gap", "run", "slap"]
+HABITS: tuple[Habit, ...] = ("chance", "slow", "gap", "run", "slap")
+NEED_ROWS: tuple[Habit, ...] = ("chance", "gap", "run")
+
+_SEEN_S = 0.5
+"""A play that was open for less than this was no chance."""
+_SLOW_S, _SLOW_TIMES_USUAL = 2.0, 1.5
+_IDLE_S = 3.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    habit: Habit
+    player: Player
+    t: float
+    table: Table
+    cost: float
+    """In cards."""
+    card: Card | None = None
+    on: Card | None = None
+    pile: Side | None = None
+    seconds: float = 0.0
+
+
+class _Wait(NamedTuple):
+    """A play, and how long it could have been made before it was."""
+
+    moment: Moment
+    event: Event
+    seconds: float
+
+
+def findings(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
+    """In the order of time."""
+    waits = list(_waits(moments))
+    usual_s = median(wait.seconds for wait in waits) if waits else 0.0
+    in_play_s = playing_s(game.events)
+    cards_per_s = len(waits) / len(PLAYERS) / in_play_s if in_play_s else 0.0
+    found = [*_beaten(moments, game.rules), *_slaps(moments)]
+    for moment, play, seconds in waits:
+        if play.player and seconds > max(_SLOW_S, _SLOW_TIMES_USUAL * usual_s):
+            cost = (seconds - usual_s) * cards_per_s
+            found.append(
+                Finding("slow", play.player, play.t, moment.before, cost, play.card, play.on, play.pile, seconds)
+            )
+    for player in PLAYERS:
+        for start, card, seconds in _unused_gaps(moments, player):
+            cost = max(0.0, seconds - usual_s) * cards_per_s
+            found.append(Finding("gap", player, start.t, start.after, cost, card, seconds=seconds))
+    return sorted(found, key=lambda finding: finding.t)
+
+
+def costs(found: Sequence[Finding], player: Player) -> dict[Habit, float]:
+    return {habit: sum(f.cost for f in found if (f.habit, f.player) == (habit, player)) for habit in HABITS}
+
+
+def costliest(found: Sequence[Finding], player: Player) -> Habit | None:
+    cost = costs(found, player)
+    return max(HABITS, key=cost.__getitem__) if any(cost.values()) else None
+
+
+class _Clock:
+    """Since when each card has lain face up in a row, or on top of a spit pile."""
+
+    def __init__(self) -> None:
+        self.face_up_t: dict[tuple[Player, Card | None], float] = {}
+        self.on_top_t: dict[Side, float] = {}
+        self.laid_t: dict[Player, float] = {}
+
+    def follow(self, moment: Moment) -> None:
+        cards = ((player, stock.card) for player, row in moment.after.rows.items() for stock in row if stock.card)
+        self.face_up_t = {card: self.face_up_t.get(card, moment.t) for card in cards}
+        for side in SIDES:
+            if moment.after.top(side) != moment.before.top(side):
+                self.on_top_t[side] = moment.t
+        if (event := moment.event) and event.player and event.type in (*LANDINGS, "take_back"):
+            self.laid_t[event.player] = moment.t
+
+
+def _clocked(moments: Sequence[Moment]) -> Iterator[tuple[Moment, Event, _Clock]]:
+    """Each event, with the clock as it stood just before."""
+    clock = _Clock()
+    for moment in moments:
+        if moment.event:
+            yield moment, moment.event, clock
+        clock.follow(moment)
+
+
+def _waits(moments: Sequence[Moment]) -> Iterator[_Wait]:
+    for moment, event, clock in _clocked(moments):
+        if event.type == "play" and event.player and event.pile:
+            top = moment.before.top(event.pile)
+            if top and top.card == event.on:
+                face_up_t = clock.face_up_t.get((event.player, event.card), 0.0)
+                since_t = max(clock.on_top_t[event.pile], face_up_t, clock.laid_t.get(event.player, 0.0))
+                yield _Wait(moment, event, event.t - since_t)
+
+
+def _beaten(moments: Sequence[Moment], rules: Rules) -> Iterator[Finding]:
+    """A top card that a player could have played on was covered by someone else."""
+    for moment, event, clock in _clocked(moments):
+        if event.type not in ("play", "spit") or not (event.player and event.pile):
+            continue
+        top = moment.before.top(event.pile)
+        if not (top and top.card) or (event.on not in (None, top.card)):
+            continue
+        for player in PLAYERS if event.type == "spit" else (opponent(event.player),):
+            row = [stock.card for stock in moment.before.rows[player] if stock.card]
+            fitting = [card for card in row if rules.fits(card, top.card)]
+            if not fitting:
+                continue
+            card = min(fitting, key=lambda card: clock.face_up_t[player, card])
+            seconds = event.t - max(clock.on_top_t[event.pile], clock.face_up_t[player, card])
+            is_own_run = (top.event.type, top.event.player) == ("play", player)
+            if seconds < _SEEN_S or not (is_own_run or event.type == "play"):
+                continue
+            habit: Habit = "run" if is_own_run else "chance"
+            cost = _longest_run(row, top.card, rules) if is_own_run else 1
+            yield Finding(habit, player, event.t, moment.before, cost, card, top.card, event.pile, seconds)
+
+
+def _longest_run(row: list[Card], top: Card, rules: Rules) -> int:
+    playable = (index for index, card in enumerate(row) if rules.fits(card, top))
+    return max((1 + _longest_run(row[:i] + row[i + 1 :], row[i], rules) for i in playable), default=0)
+
+
+def _unused_gaps(moments: Sequence[Moment], player: Player) -> Iterator[tuple[Moment, Card, float]]:
+    """Stretches in which a player laid no card, though one moved into a gap would have uncovered another."""
+    start: tuple[Moment, Card] | None = None
+    in_play = False
+    for moment in moments:
+        event = moment.event
+        if event and event.type in ("deal", "deal_end", "stall", "resync"):
+            in_play = False
+        elif event and event.type in LANDINGS and event.reason != "too_late":
+            in_play = True
+        card = _card_for_a_gap(moment.after, player) if in_play else None
+        if start and (not card or (event and event.player == player and event.type in (*LANDINGS, "take_back"))):
+            if moment.t - start[0].t >= _IDLE_S:
+                yield *start, moment.t - start[0].t
+            start = None
+        if card and not start:
+            start = moment, card
+
+
+def _card_for_a_gap(table: Table, player: Player) -> Card | None:
+    row = table.rows[player]
+    covering = [stock for stock in row if stock.card and (stock.size or 0) > 1]
+    if covering and any(stock.shows == "empty" for stock in row):
+        return max(covering, key=lambda stock: stock.size or 0).card
+    return None
+
+
+def _slaps(moments: Sequence[Moment]) -> Iterator[Finding]:
+    ended: Table | None = None
+    for moment in moments:
+        event = moment.event
+        if event and event.type in ("deal", "deal_end"):
+            ended = moment.after if event.type == "deal_end" else None
+        if event and event.type == "slap" and event.player and event.pile and ended and ended.has_whole_piles:
+            taken, left = (len(ended.piles[side]) for side in (event.pile, other_side(event.pile)))
+            if taken > left > 0:
+                yield Finding("slap", event.player, event.t, ended, taken - left, pile=event.pile)

@@ -1,0 +1,105 @@
+"""Judging a whole video, for the command line and the page alike."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from referee.decks.store import load_reader
+from referee.display.clips import Clip
+from referee.display.wording import clock
+from referee.engine import Referee
+from referee.events.event import Event
+from referee.events.lines import Line
+from referee.events.log import EventLog
+from referee.live import Setup
+from referee.record.game import GameRecord, split_games
+from referee.record.header import date_of, header_for
+from referee.record.rows import RowLogger
+from referee.record.unrefereed import nothing_refereed
+from referee.report.evidence import ClipCutter
+from referee.source.video import CUT_SHORT, Video
+
+if TYPE_CHECKING:
+    from referee.report.video import OverlayVideo
+
+_ROWS_EVERY_S = 0.1
+
+
+class Review:
+    """One pass over a video. Afterwards it holds the log's lines, the games, and their clips until it is closed."""
+
+    def __init__(self, path: Path, video: Video, setup: Setup, *, with_clips: bool = True) -> None:
+        """The games are dated by the file's last change, which is usually when it was filmed."""
+        self._path, self._video = path, video
+        self._referee = Referee(setup.rules, load_reader(setup.deck), setup.area)
+        self._cutter = ClipCutter() if with_clips else None
+        filmed = datetime.fromtimestamp(max(0, path.stat().st_mtime))
+        self.header = header_for("review", video.name, setup.names, setup.rules, setup.deck, filmed)
+        self.lines: list[Line] = []
+        self.t = 0.0
+        """How far it has come."""
+        self._logged = 0
+
+    def judge(
+        self,
+        on_event: Callable[[Event], None] = lambda _: None,
+        on_second: Callable[[float], None] = lambda _: None,
+        log: EventLog | None = None,
+        film: "OverlayVideo | None" = None,
+    ) -> None:
+        """Raises RefereeError if nothing in the video could be refereed. To stop early, raise from `on_second`."""
+        referee, rows = self._referee, RowLogger()
+
+        def record(events: list[Event]) -> None:
+            self.lines += events
+            if self._cutter:
+                self._cutter.keep(events)
+            if film:
+                film.say(events)
+            if log:
+                self._write(log)
+            for event in events:
+                on_event(event)
+
+        for frame, events in referee.watch(self._video):
+            if film:
+                film.add(frame, referee.game(), referee.camera())
+            if self._cutter:
+                self._cutter.add(frame)
+            if frame.t // _ROWS_EVERY_S != self.t // _ROWS_EVERY_S:
+                self.lines += rows.see(frame.t, referee.game())
+            record(events)
+            if int(frame.t) != int(self.t):
+                on_second(frame.t)
+            self.t = frame.t
+        record(referee.finish())
+        cut_short = self._video.cut_short
+        name = f"{self._path}, which is cut short at {clock(self.t)}" if cut_short else str(self._path)
+        events = [line for line in self.lines if isinstance(line, Event)]
+        if failure := nothing_refereed(name, events, referee.camera()):
+            raise failure
+        if cut_short:
+            record([Event("notice", self.t, self.t, text=CUT_SHORT)])
+        if self._cutter:
+            self._cutter.cut()
+
+    def games(self) -> list[GameRecord]:
+        return split_games(self.header, enumerate(self.lines, 2), date_of(self.header, self._path))
+
+    def clip_of(self, event: Event) -> Clip | None:
+        return self._cutter.clip_of(event) if self._cutter else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._cutter:
+            self._cutter.close()
+
+    def _write(self, log: EventLog) -> None:
+        """Notices and rows alone must not replace an earlier log."""
+        if self._logged or any(isinstance(line, Event) and line.type != "notice" for line in self.lines):
+            for line in self.lines[self._logged :]:
+                log.write(line)
+                self._logged += 1
