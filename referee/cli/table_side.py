@@ -6,17 +6,20 @@ from pathlib import Path
 
 from referee.cli.browser import announce
 from referee.cli.keyboard import has_keyboard, on_space
-from referee.cli.outputs import Command, open_log
-from referee.cli.summary import caption, summary
+from referee.cli.outputs import Command, open_log, unused_names
+from referee.cli.summary import caption, summaries, summary
 from referee.cli.terminal import show, warn
 from referee.display.wording import OVERRULED
 from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import Call
 from referee.events.event import Event
+from referee.history.clips import beside
 from referee.live import Listener, LiveGame, Setup
 from referee.page.attach import live_page
+from referee.page.keeper import Keeper
 from referee.page.recording import Recorder
+from referee.record.game import GameRecord
 from referee.record.header import header_for
 from referee.record.unrefereed import nothing_refereed
 from referee.source import Source
@@ -50,19 +53,19 @@ def play(
     """Referee until the source ends or the user presses Ctrl-C. With no port there is no page."""
     captions = Captions()
     with ExitStack() as stack:
-        if events is None and command == "live":
+        is_kept = events is None and command == "live"
+        if is_kept:
             events = stack.enter_context(_default_log())
-        log = None
-        if events:
-            header = header_for(command, source.name, setup.names, setup.rules, setup.deck)
-            log = stack.enter_context(open_log(events, header))
+        header = header_for(command, source.name, setup.names, setup.rules, setup.deck)
+        log = stack.enter_context(open_log(events, header)) if events else None
         voice = stack.enter_context(Voice(warn, muted=mute))
         game = LiveGame(setup, source, voice, log)
         game.attach(captions)
         recorder = Recorder(record, game.status, show)
         game.attach(recorder)
+        keeper = stack.enter_context(Keeper(game, header, log if is_kept else None))
         if page_port is not None:
-            announce(stack.enter_context(live_page(game, recorder, page_port, command == "demo")))
+            announce(stack.enter_context(live_page(game, recorder, keeper, page_port, command == "demo")))
         stack.enter_context(on_space(lambda: game.submit(_toggle_hold)))
         keys = "Space holds the start of a deal; Ctrl-C stops." if has_keyboard() else "Ctrl-C stops."
         show(f"Watching {source.name}. {keys}")
@@ -73,14 +76,32 @@ def play(
         failure = None
         if game.ran_to_the_end:
             failure = nothing_refereed(source.name, captions.history, status.camera)
-        if status.missed_s or not failure:
+        keeper.finish()
+        games = keeper.games()
+        if games:
+            show(summaries(games, status.missed_s))
+        elif status.missed_s or not failure:
             show(summary(captions.history, status.setup.names, status.missed_s))
         if failure:
             raise failure
+        if games and command == "live" and log and log.path.is_file() and not log.is_behind:
+            _leave_report(log.path, games, keeper)
     if log and log.is_behind:
         raise RefereeError(f"The last events are missing from {log.path}: the disk is full or cannot be written.")
     if log and log.started:
         show(f"Wrote {log.path}")
+
+
+def _leave_report(log: Path, games: list[GameRecord], keeper: Keeper) -> None:
+    from referee.report.html import write_report
+
+    [path] = unused_names(beside(log, ""), [".report.html"])
+    try:
+        write_report(path, games, keeper.clip_of)
+    except RefereeError as error:
+        warn(str(error))  # the log is whole, and a report can be made from it
+    else:
+        show(f"Wrote {path}")
 
 
 @contextmanager

@@ -30,6 +30,11 @@ def has_clip(event: Event) -> bool:
     return event.type not in ("notice", "spit_again") and call_for(event) is not None
 
 
+def clip_name(event: Event) -> str:
+    """The same for an event as it was made and as it is read from its log."""
+    return f"{event.t:.3f}-{event.type}-{event.player or 'both'}"
+
+
 def clip_span_s(event: Event) -> tuple[float, float]:
     return event.t - (_BEFORE_FOUL_S if event.type == "foul" else _BEFORE_S), event.t + _AFTER_S
 

@@ -33,6 +33,7 @@ class EventLog:
         """True once the file at `path` is this log."""
         self._file: FileIO | None = None
         self._header = self._unwritten = log_bytes(header, ())
+        self._last_setup = b""
         self._has_events = self._claimed = False
         try:
             self._existed = path.exists()
@@ -46,6 +47,8 @@ class EventLog:
         """Raises RefereeError if the disk is full. The file stays whole, and the next write tries this line again."""
         self._unwritten += _line(line.to_json())
         self._has_events = True
+        if isinstance(line, Event) and line.reason == "setup":
+            self._last_setup = _line(line.to_json())
         try:
             with _EDITING:
                 self._follow_edits()
@@ -94,7 +97,7 @@ class EventLog:
             self._file.close()
             self._file = edited
             if not edited.tell():
-                self._unwritten = self._header + self._unwritten.removeprefix(self._header)
+                self._unwritten = self._header + self._last_setup + self._unwritten.removeprefix(self._header)
                 self._make_private()
 
     def _make_private(self) -> None:

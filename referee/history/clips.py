@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from referee.display.clips import Clip, Clips, has_clip
+from referee.display.clips import Clip, Clips, clip_name, has_clip
 from referee.events.event import Event
 from referee.storage import replacing
 
@@ -45,4 +45,4 @@ def delete_clips(log: Path, events: Iterable[Event]) -> None:
 
 
 def _path(log: Path, event: Event) -> Path:
-    return beside(log, ".clips") / f"{event.t:.3f}-{event.type}-{event.player or 'both'}.json"
+    return beside(log, ".clips") / f"{clip_name(event)}.json"

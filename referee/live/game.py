@@ -13,6 +13,7 @@ from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import READY, SPIT, Call, call_for, urgent_phrases
 from referee.events.event import Event
+from referee.events.lines import Line
 from referee.events.log import EventLog
 from referee.events.switches import Switchboard
 from referee.live.feed import Feed
@@ -20,6 +21,7 @@ from referee.live.listener import Listener, Relay
 from referee.live.pace import KEEPING_UP, TOO_BUSY, Pace
 from referee.live.status import Setup, Status
 from referee.live.watch import BLIND_S, LOST
+from referee.record.rows import RowLogger
 from referee.source import Frame, Source, Video, open_source
 from referee.source.video import CUT_SHORT
 from referee.voice import Voice
@@ -42,6 +44,9 @@ class LiveGame:
         self._relays: list[Relay] = []
         self._requests: queue.SimpleQueue[tuple[Request, Future[list[Event]]]] = queue.SimpleQueue()
         self._switchboard = Switchboard()
+        self._rows = RowLogger()
+        self.lines: list[Line] = []
+        """All that has been logged so far, whether or not there is a log."""
         self._t = 0.0
         self._blind_since: float | None = None
         self._pace = Pace()
@@ -143,6 +148,8 @@ class LiveGame:
             self._referee.lose_sight()
         self._t, self._jumps = frame.t, feed.jumps
         self._emit(self._referee.update(frame))
+        for stock in self._rows.see(frame.t, self._referee.game):
+            self._write(stock)
 
     def _watch_pace(self) -> None:
         if (trouble := self._pace.trouble) != self._told_of_pace:
@@ -188,10 +195,11 @@ class LiveGame:
         is_on = self._switchboard.lets_through(event, self._setup.calls_off)
         return call_for(event, self._setup.names) if is_on else None
 
-    def _write(self, event: Event) -> None:
+    def _write(self, line: Line) -> None:
+        self.lines.append(line)
         try:
             if self._log:
-                self._log.write(event)
+                self._log.write(line)
             self._log_failing = False
         except RefereeError as error:
             if not self._log_failing:

@@ -47,9 +47,9 @@ def replay_mistake(path: Path) -> Replayed:
     claim = mistake.claim
     then, now = _around(claim, logged), _around(claim, replayed)
     saw_a_game = any(event.type not in _NOT_RULINGS for event in replayed)
-    if not saw_a_game and call:
+    if not saw_a_game and (call or (then and not claim.missed)):
         raise RefereeError(f"The referee follows no game in {path}, so there is no telling.")
-    return Replayed(mistake, setup.names, then, now, _is_still_made(claim, call, then, now))
+    return Replayed(mistake, setup.names, then, now, is_still_made(claim, then, now))
 
 
 def _call_in(claim: Claim) -> Event | None:
@@ -87,8 +87,9 @@ def _around(claim: Claim, events: Sequence[Event]) -> list[Event]:
     return sorted(rulings, key=lambda event: event.t)
 
 
-def _is_still_made(claim: Claim, call: Event | None, then: Sequence[Event], now: Sequence[Event]) -> bool:
-    if call:
+def is_still_made(claim: Claim, then: Sequence[Event], now: Sequence[Event]) -> bool:
+    """`then` and `now` are the events around the mistake: as they were logged, and as they are replayed."""
+    if call := _call_in(claim):
         return _ruling(call) in map(_ruling, now)
     if claim.missed:
         was, is_ = (sum(e.type == claim.missed and claim.player in (None, e.player) for e in es) for es in (then, now))

@@ -7,11 +7,11 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import Any
 
-from referee.display.clips import has_clip
+from referee.display.clips import clip_name, has_clip
 from referee.display.wording import OVERRULED, clock, title, tone
 from referee.events.calls import Call, call_for
 from referee.events.event import Event
-from referee.events.standing import OVERRULABLE, withdrawn_by
+from referee.events.standing import LANDINGS, OVERRULABLE, withdrawn_by
 from referee.live import Listener, Status
 from referee.page.replays import Replays, Shelved
 from referee.source import Frame
@@ -50,12 +50,14 @@ class Caption:
 class CallBook(Listener):
     """Written on its listener thread and read by the server. A call's place in `calls` is its id."""
 
-    def __init__(self, status: Callable[[], Status]) -> None:
-        self._status = status
+    def __init__(self, status: Callable[[], Status], on_call: Callable[[MadeCall], None] = lambda _: None) -> None:
+        self._status, self._on_call = status, on_call
         self.replays = Replays()
         self.calls: list[MadeCall] = []
         self.game = 0
         """How many games came before this one."""
+        self.played = False
+        """A card has been played, so there is a report."""
         self.closed = False
         self.watched_at = -math.inf
         """When a tab last asked for the state."""
@@ -68,7 +70,7 @@ class CallBook(Listener):
 
     @property
     def version(self) -> int:
-        """Rises whenever `calls` changes, or a replay is ready."""
+        """Rises whenever `calls` changes, a replay is ready, or the players correct something."""
         return self._changes + sum(call.clip.done() for call in self.calls)
 
     def on_frame(self, frame: Frame) -> None:
@@ -79,12 +81,15 @@ class CallBook(Listener):
             self._close_calls(new_game=self._game_is_over)
             self._caption = None
         self._game_is_over |= event.type == "game_end"
+        self.played |= event.type in LANDINGS
+        self._changes += event.type == "correction"
         if call:
             self._show(event, call)
         if call and event.type == "notice":
             self._notice = Caption(call, tone(event), time.monotonic())
         if call and has_clip(event):
             self.calls.append(MadeCall(event, call.text, self.replays.keep(event), self.game))
+            self._on_call(self.calls[-1])
             self._changes += 1
         elif event.type == "correction" and event.reason == "overrule":
             for index in withdrawn_by(event, [made.event for made in self.calls])[1:]:
@@ -151,6 +156,7 @@ class CallBook(Listener):
         return [
             {
                 "id": index,
+                "name": clip_name(call.event),
                 "game": call.game,
                 "has_replay": call.clip.done(),
                 "clock": clock(call.event.t),

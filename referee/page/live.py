@@ -119,6 +119,8 @@ class LivePage:
             "muted": status.muted,
             "recording": self._recorder.on and not status.paused,
             "ended": ended,
+            "t": status.t,
+            "report": book.version + 1 if book.played else None,
         }
         if request.query_params.get("calls") != (version := f"{self._run}-{book.version}"):
             state |= {"calls": book.calls_json(), "calls_version": version}

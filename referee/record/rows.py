@@ -1,11 +1,14 @@
 """Turning the referee's view of the rows into lines for the log."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from referee.events.stocks import StockTop
 from referee.rules import Player
 from referee.view import GameView, PlaceView
 
+_LOOK_EVERY_S = 0.09
 _STEADY_S = 0.3
 _LIFTED_S = 2.0
 """A card that is back within this long was only lifted."""
@@ -13,13 +16,17 @@ _IN_PLAY = ("ready", "playing", "stalled")
 
 
 class RowLogger:
-    """Show it the view several times a second. Each line is timed from when the change was first seen."""
+    """Call `see` at every frame. Each line is timed from when the change was first seen."""
 
     def __init__(self) -> None:
+        self._looked_t = -math.inf
         self._logged: dict[tuple[Player, int], PlaceView] = {}
         self._changing: dict[tuple[Player, int], tuple[PlaceView, float]] = {}
 
-    def see(self, t: float, view: GameView) -> list[StockTop]:
+    def see(self, t: float, look: Callable[[], GameView]) -> list[StockTop]:
+        if 0 <= t - self._looked_t < _LOOK_EVERY_S:
+            return []
+        self._looked_t, view = t, look()
         if view.phase not in _IN_PLAY:
             self._logged.clear()
             self._changing.clear()

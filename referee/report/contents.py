@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from referee.display.clips import Clips, has_clip
+from referee.display.clips import Clips, clip_name, has_clip
 from referee.display.wording import card_text, clock, describe, table_json, title, tone
 from referee.events.event import Event
 from referee.events.standing import LANDINGS, withdrawn_by
@@ -105,6 +105,7 @@ def _timeline(game: GameRecord, played: Sequence[Moment], clips: Clips | None) -
                 "text": _text(event, game.names),
                 "player": event.player or "",
                 "is_call": has_clip(event),
+                "clip_name": clip_name(event),
                 "is_overruled": index in overruled,
                 "has_clip": bool(clips and has_clip(event) and clips(event)),
                 "step": _step(table, pile),

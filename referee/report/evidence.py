@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from referee.display.clips import CLIP_PX, Clip, ClipMaker, clip_span_s, has_clip
+from referee.display.clips import CLIP_PX, Clip, ClipMaker, clip_name, clip_span_s, has_clip
 from referee.display.h264 import shrink
 from referee.errors import RefereeError
 from referee.events.event import Event
@@ -33,7 +33,7 @@ class ClipCutter:
         self._waiting: list[Event] = []
         self._awaits_slap = False
         self._spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._shelved: dict[tuple[str, float, str | None], tuple[int, int]] = {}
+        self._shelved: dict[str, tuple[int, int]] = {}
 
     def add(self, frame: Frame) -> None:
         self.cut(frame.t)
@@ -66,7 +66,7 @@ class ClipCutter:
                 self._shelve(event, json.dumps(clip).encode())
 
     def clip_of(self, event: Event) -> Clip | None:
-        if (shelved := self._shelved.get((event.type, round(event.t, 3), event.player))) is None:
+        if (shelved := self._shelved.get(clip_name(event))) is None:
             return None
         self._spool.seek(shelved[0])
         clip: Clip = json.loads(self._spool.read(shelved[1]))
@@ -89,4 +89,4 @@ class ClipCutter:
                 unwritten = unwritten[self._spool.write(unwritten) :]
         except OSError as error:
             raise RefereeError(f"Cannot keep the clips in {tempfile.gettempdir()}: {error.strerror}.") from None
-        self._shelved[event.type, round(event.t, 3), event.player] = offset, len(data)
+        self._shelved[clip_name(event)] = offset, len(data)

@@ -1,6 +1,6 @@
 """Judging a whole video, for the command line and the page alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -12,6 +12,7 @@ from referee.engine import Referee
 from referee.events.event import Event
 from referee.events.lines import Line
 from referee.events.log import EventLog
+from referee.events.stocks import StockTop
 from referee.live import Setup
 from referee.record.game import GameRecord, split_games
 from referee.record.header import date_of, header_for
@@ -22,8 +23,6 @@ from referee.source.video import CUT_SHORT, Video
 
 if TYPE_CHECKING:
     from referee.report.video import OverlayVideo
-
-_ROWS_EVERY_S = 0.1
 
 
 class Review:
@@ -51,8 +50,8 @@ class Review:
         """Raises RefereeError if nothing in the video could be refereed. To stop early, raise from `on_second`."""
         referee, rows = self._referee, RowLogger()
 
-        def record(events: list[Event]) -> None:
-            self.lines += events
+        def record(events: list[Event], stocks: Sequence[StockTop] = ()) -> None:
+            self.lines += [*events, *stocks]
             if self._cutter:
                 self._cutter.keep(events)
             if film:
@@ -67,9 +66,7 @@ class Review:
                 film.add(frame, referee.game(), referee.camera())
             if self._cutter:
                 self._cutter.add(frame)
-            if frame.t // _ROWS_EVERY_S != self.t // _ROWS_EVERY_S:
-                self.lines += rows.see(frame.t, referee.game())
-            record(events)
+            record(events, rows.see(frame.t, referee.game))
             if int(frame.t) != int(self.t):
                 on_second(frame.t)
             self.t = frame.t

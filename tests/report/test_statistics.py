@@ -4,13 +4,9 @@ from hypothesis import strategies as st
 
 from referee.events.event import Event
 from referee.report.statistics import PlayerStatistics, card_counts, statistics_for
-from referee.rules import PLAYERS, Card
+from referee.rules import PLAYERS
 from referee.simulator import play_game
-
-
-def event(t, kind, player=None, card=None, on=None, pile=None, **more):
-    return Event(kind, t, t + 0.3, player, card and Card.parse(card), on and Card.parse(on), pile, **more)
-
+from tests.support.logs import event
 
 GAME = [
     event(0, "deal", cards={"A": 26, "B": 26}),
@@ -72,6 +68,15 @@ def test_a_game_whose_answers_are_known():
         moves_overlooked=1,
         slaps_won=1,
     )
+
+
+def test_a_play_on_a_card_that_a_take_back_uncovered_is_a_reaction():
+    game = [
+        *GAME[:3],
+        event(3, "illegal_play", "A", "9S", "5H", "right"),
+        event(4, "take_back", "A", "9S", pile="right"),
+    ]
+    assert statistics_for("B", [*game, event(5, "play", "B", "6C", "5H", "right")]).reaction_s == 3
 
 
 def test_the_counts_of_each_deal_and_of_the_end():

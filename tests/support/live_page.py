@@ -9,7 +9,10 @@ from types import SimpleNamespace
 from referee.events.log import EventLog, read_log
 from referee.live import LiveGame, Setup
 from referee.page.attach import live_page
+from referee.page.keeper import Keeper
 from referee.page.recording import Recorder
+from referee.record.header import header_for
+from referee.rules import Rules
 from referee.source import Film, open_video
 from referee.voice import Voice
 from tests.support.ear import Ear
@@ -34,7 +37,8 @@ def game_at_the_table(video_path, names, log_path, until_s, port=0, turn=lambda 
         game = LiveGame(Setup("film", names), Film("film", pictures()), voice, log)
         recorder = Recorder(False, game.status, print)
         game.attach(recorder)
-        with live_page(game, recorder, port) as door:
+        header = header_for("live", "film", names, Rules(), None)
+        with Keeper(game, header) as keeper, live_page(game, recorder, keeper, port) as door:
             engine = threading.Thread(target=game.run)
             engine.start()
             try:

@@ -17,6 +17,7 @@ let wakeLock = null;
 let stopped = false;
 const book = new CallList($("#calls"), showReplay);
 const picture = new CameraPicture($("#picture"));
+const report = new ReportView($("#report"));
 const replay = new Replay($("#replay"));
 const diagram = new Diagram($("#diagram"), {
   card: correctCard,
@@ -81,6 +82,7 @@ function draw() {
   $("#give-counts").hidden = !state.can_give_counts;
   $("#no-calls").hidden = book.calls.length > 0;
   $("#replay-latest").hidden = book.calls.length === 0;
+  $("#show-report").hidden = !state.report;
   showAdvice($("#advice"), state.advice);
   diagram.draw(state.table, state.names);
   drawBanner();
@@ -98,6 +100,8 @@ async function showReplay(call) {
   $("#replay").hidden = true;
   $("#overrule").hidden = !call.can_overrule || !connected;
   $("#overrule").onclick = () => send(dialog, "overrule", { id: call.id });
+  $("#save-mistake").hidden = call.run !== state.run || !connected;
+  $("#save-mistake").onclick = () => saveMistake({ call: call.name }, $("#replay-title").textContent);
   openDialog(dialog);
   dialog.querySelector("[data-close]").focus();
   const clip = await book.replayOf(call);
@@ -111,13 +115,13 @@ async function showReplay(call) {
 
 function setStopped(isStopped) {
   stopped = isStopped;
-  $("#followed").hidden = $(".table .hint").hidden = stopped;
-  for (const part of document.querySelectorAll("nav button, #first-set-up, #suggested-rules")) part.disabled = stopped;
+  $("#followed").hidden = $(".table .hint").hidden = $("#history").hidden = $("#report a").hidden = stopped;
+  for (const part of document.querySelectorAll("nav button, #first-set-up, #suggested-rules, #last-seconds")) part.disabled = stopped;
   $("#diagram").inert = $("#noticed").inert = stopped;
   if (!stopped) return stayAwake();
   wakeLock?.release();
   setText("#phase", "The referee has stopped");
-  $("#recording").hidden = $("#overrule").hidden = true;
+  $("#recording").hidden = $("#overrule").hidden = $("#save-mistake").hidden = true;
   if (!state?.result) showBanner("The referee has stopped");
 }
 
@@ -137,8 +141,9 @@ async function follow() {
     }
     draw();
     const fetched = book.fetchReplays();
+    const reported = report.follow(state);
     if (state.ended) {
-      await fetched;
+      await Promise.all([fetched, reported]);
       await reconnect(() => setStopped(true), state.run);
     }
   }
@@ -152,6 +157,8 @@ $("#give-counts").onclick = () => giveCounts(state.names, state.table.cards);
 $("#new-game").onclick = confirmNewGame;
 $("#set-up").onclick = $("#first-set-up").onclick = setUp;
 $("#replay-latest").onclick = () => book.calls.length && showReplay(book.calls.at(-1));
+$("#show-report").onclick = () => report.show();
+$("#last-seconds").onclick = () => saveMistake({ t: state.t }, "The ten seconds before you pressed the button.");
 $("#replay-dialog").onclose = () => {
   if ($("#replay-dialog").open) return;
   replaying = null;
@@ -161,7 +168,7 @@ $("#replay-dialog").onclose = () => {
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (replaying && step && !$("#replay").hidden && !event.target.matches("input, select")) {
+  if (replaying && step && !$("#replay").hidden && !event.target.matches("input, select, textarea")) {
     event.preventDefault();
     replay.step(step);
   } else if (state && !$("dialog[open]") && !event.repeat && /^[a-z]$/i.test(event.key)) {

@@ -15,7 +15,16 @@ class Timeline {
     this.find(".kind").onchange = this.find(".player").onchange = () => this.filter();
     this.find(".previous").onclick = () => this.step(-1);
     this.find(".next").onclick = () => this.step(1);
+    this.find(".mistake button").onclick = () => this.saveMistake();
     this.filter();
+  }
+
+  /** A clip is too short to referee again. The live page round this report has the minutes before it. */
+  saveMistake() {
+    const call = this.find(`[data-clip="${this.chosen}"]`).dataset.name;
+    if (window.frameElement && parent.saveMistake) return parent.saveMistake({ call }, this.find(".chosen").textContent);
+    this.find(".mistake span").textContent = this.items[this.chosen].querySelector("time").textContent;
+    this.find(".mistake p").hidden = false;
   }
 
   get hasClip() {
@@ -28,7 +37,8 @@ class Timeline {
     this.chosen = index;
     const { list, items: { [index]: item } } = this;
     const clip = this.find(`[data-clip="${index}"]`);
-    this.find(".replay").hidden = !clip;
+    this.find(".replay").hidden = this.find(".mistake").hidden = !clip;
+    this.find(".mistake p").hidden = true;
     this.find(".no-clip").hidden = !!clip;
     this.find(".diagram").style.visibility = item ? "" : "hidden";
     this.find(".chosen").textContent = item ? `${item.querySelector("time").textContent} · ${item.querySelector(".text").textContent}` : "";

@@ -1,0 +1,64 @@
+import json
+import zipfile
+
+import pytest
+
+from referee.events.log import read_log
+
+
+@pytest.fixture
+def saved(cli, opening_video, tmp_path):
+    """The demo's illegal play, which was rightly called, saved as if it were a mistake."""
+    from referee.simulator import demo_game
+
+    t = next(record["t"] for record in demo_game().truth if record["type"] == "illegal_play")
+    result = cli("mistake", "save", opening_video, "--at", f"0:{t:.1f}", "--said", "It was a 9 é", "--to", "saved.zip")
+    assert "shows your table" in result.out
+    return tmp_path / "saved.zip"
+
+
+def rezip(path, **changes):
+    """As a contributor would: opened, changed, and zipped again with its folder."""
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    facts = json.loads(members["mistake.json"])
+    members["mistake.json"] = json.dumps(facts | {"claim": facts["claim"] | changes}).encode("utf-8-sig")
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(f"folder/{name}", content)
+
+
+def test_a_saved_mistake_is_replayed_and_is_still_made_or_not(cli, saved, tmp_path):
+    with zipfile.ZipFile(saved) as archive:
+        archive.extractall(tmp_path / "opened")
+    facts = json.loads((tmp_path / "opened/mistake.json").read_text("utf-8"))
+    call = facts["claim"]["wrong_call"]
+    assert call in [event.to_json() for event in read_log(tmp_path / "opened/game.events.jsonl")[1]]
+    assert (call["type"], facts["versions"].keys()) == ("illegal_play", {"program", "locator", "reader", "system"})
+
+    result = cli("mistake", "replay", saved)
+    assert (result.code, result.out.splitlines()[-1]) == (3, "The mistake is still made.")
+    assert "It was a 9 é" in result.out
+
+    rezip(saved, wrong_call=call | {"player": "A" if call["player"] == "B" else "B"})
+    result = cli("mistake", "replay", saved)
+    assert (result.code, result.out.splitlines()[-1]) == (0, "The mistake is no longer made.")
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [(None, "not a saved mistake"), ({"a.txt": ""}, "not a saved mistake"), ({"mistake.json": " " * 200_000}, "limit")],
+)
+def test_another_file_gets_one_message(cli, members, cause, tmp_path):
+    (tmp_path / "file.zip").write_text("words")
+    if members:
+        with zipfile.ZipFile(tmp_path / "file.zip", "w") as archive:
+            archive.writestr(*members.popitem())
+    result = cli("mistake", "replay", "file.zip")
+    [message] = result.err.splitlines()
+    assert (result.code, cause in message, "file.zip" in message) == (1, True, True)
+
+
+def test_saving_replaces_no_file(cli, opening_video):
+    result = cli("mistake", "save", opening_video, "--at", "3", "--said", "No", "--to", opening_video)
+    assert (result.code, "already exists" in result.err) == (1, True)
