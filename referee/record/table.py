@@ -62,7 +62,7 @@ def moments(game: GameRecord) -> list[Moment]:
     events = standing(game.events)
     keeper = _Keeper(game.rules)
     found = []
-    for t, line in sorted(_timed(events, game.stocks), key=lambda timed: timed[0]):
+    for t, line in sorted(_timed(events, game.stocks), key=_order):
         before = keeper.table
         if isinstance(line, Event):
             keeper.follow(line)
@@ -70,6 +70,12 @@ def moments(game: GameRecord) -> list[Moment]:
             keeper.show(line)
         found.append(Moment(t, line if isinstance(line, Event) else None, before, keeper.table))
     return found
+
+
+def _order(timed: tuple[float, Event | StockTop]) -> tuple[float, bool]:
+    """The card that ends a deal may be logged after the end."""
+    t, line = timed
+    return t, isinstance(line, Event) and line.type in ("deal_end", "game_end")
 
 
 def _timed(events: list[Event], stocks: list[StockTop]) -> Iterator[tuple[float, Event | StockTop]]:

@@ -17,7 +17,7 @@ from tests.support.logs import DATE, event, header, short_match, write_log
 
 @pytest.fixture
 def played(home):
-    """Ann beats Bo twice, once from each seat. Then they lose one each way, draw, and leave one unfinished."""
+    """Ann wins once from each seat, and Bo once. One game is drawn, and one is unfinished."""
     write_log(
         home / "games/1.events.jsonl", [*short_match(), *short_match(60, "B", "6H"), *short_match(120, None, "7H")]
     )
