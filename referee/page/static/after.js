@@ -49,6 +49,7 @@ function saveMistake(about, title) {
   const form = dialog.querySelector("form");
   const save = form.querySelector(".primary");
   form.reset();
+  for (const option of form.player.options) if (option.value) option.text = state.names[option.value];
   $("#mistake-about").textContent = title;
   $("#mistake-kind").hidden = "call" in about;
   $("#mistake-saved").hidden = true;
