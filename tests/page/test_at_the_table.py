@@ -62,7 +62,7 @@ def save_set_up(tab, tick=(), untick=()):
     tab.get_by_role("button", name="Set-up").click()
     for words in (*tick, *untick):
         tab.get_by_label(words, exact=True).set_checked(words in tick)
-    tab.get_by_role("button", name="Save").click()
+    tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator("dialog[open]")).to_have_count(0)
 
 

@@ -138,13 +138,13 @@ def test_the_set_up_is_applied_and_remembered(tab, dealt, names):
     tab.get_by_label("Top or right").fill("Al")
     tab.get_by_label("Stock piles of 1, 2, 3 and 4").check()
     tab.get_by_label("one of 11").check()
-    tab.get_by_role("button", name="Save").click()
+    tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator("#set-up-dialog .error")).to_contain_text("Choose one of them")
     assert not settings_path().exists()
 
     tab.get_by_label("Stock piles of 1, 2, 3 and 4").uncheck()
     tab.get_by_label("Voice").select_option(index=1)
-    tab.get_by_role("button", name="Save").click()
+    tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator("dialog[open]")).to_have_count(0)
     expect(tab.locator(".seat.B .name")).to_have_text("Al")
     saved, setup = load_settings(), dealt.game.status().setup
