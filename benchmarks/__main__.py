@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-DRAWN = ("speed", "own_games", "blind_games", "tilt", "formats", "report", "endurance")
-"""These film their own games with drawn art, unless they are given data."""
+DRAWN = ("speed", "own_games", "blind_games", "tilt", "formats", "report", "endurance", "speech")
+"""These need no data. Those that film games use drawn art, unless they are given some."""
 NEED_DATA = ("games", "kitchen", "photos", "cards", "validation", "new_deck", "outages")
 USUAL = ("games", "kitchen", "photos", "speed", "cards", "own_games", "blind_games")
 

@@ -14,7 +14,7 @@ from platformdirs import user_data_path
 
 _PACKAGE = Path(__file__).parent
 GAME_NAME_FORMAT = "%Y-%m-%d-%H%M%S"
-_IN_USER_FOLDER = ("bookmarks", "decks", "games", "mistakes", "profiles", "settings.ini")
+_IN_USER_FOLDER = ("bookmarks", "decks", "games", "mistakes", "profiles", "settings.ini", "voices")
 
 
 def bundled(folder: str) -> Path:

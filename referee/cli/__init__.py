@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from referee.cli import calibrate, decks, demo, detect, doctor, history, live, mistake, models, review
+from referee.cli import calibrate, decks, demo, detect, doctor, get_voice, history, live, mistake, models, review
 from referee.cli.terminal import warn
 from referee.errors import RefereeError
 from referee.storage import keep_private
@@ -30,6 +30,7 @@ app.command()(calibrate.calibrate)
 app.command()(decks.train)
 app.add_typer(decks.app, name="decks")
 app.command()(doctor.doctor)
+app.command()(get_voice.get_voice)
 app.add_typer(models.app, name="models")
 
 

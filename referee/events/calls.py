@@ -13,9 +13,12 @@ _RANKS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 _FOULS = {
     "two_hands": "one hand only.",
     "two_cards": "one card at a time.",
-    "early_spit": "wait for the call to spit.",
-    "took_back_legal": "that card was played. Leave it.",
+    "early_spit": "too soon to spit.",
+    "took_back_legal": "a good card stays on the pile.",
 }
+_WHY_BACK = {"too_late": ("You were too late.",), "color": ("It is the wrong colour.",)}
+TAKE_BACK_CALL_S = 2.6
+"""How long it takes, at most, to tell Player A or B which card to take back. The wait for the card starts then."""
 
 
 @dataclass(frozen=True)
@@ -39,35 +42,34 @@ def call_for(event: Event, names: Mapping[Player, str] = DEFAULT_NAMES) -> Call 
         case Event(type="deal", reason="begun"):
             return None
         case Event(type="deal", held=True):
-            return Call(("The deal is on hold.",))
-        case Event(type="stall", estimated=True):
-            return Call(("If you can...", SPIT), count_in=True)
+            return Call(("Wait. Do not start yet.",))
         case Event(type="deal" | "stall"):
             return Call((READY, SPIT), count_in=True)
         case Event(type="spit_again"):
             return Call((READY, SPIT), count_in=True) if event.reason == "released" else Call((SPIT,))
-        case Event(type="illegal_play", reason="too_late"):
-            return Call(("Too late,", f"{who}."))
-        case Event(type="illegal_play", card=Card() as card, on=Card() as on):
-            return Call((f"{who},", *_misfit(card, on, event.reason == "color"), "Take it back."))
+        case Event(type="illegal_play"):
+            # What to do comes first, so that it is heard in time.
+            return Call((f"{who},", _take_back(event.card), *_WHY_BACK.get(event.reason or "", ())))
         case Event(type="foul", reason=str(reason)):
             return Call(("Foul.", f"{who},", _FOULS[reason]))
         case Event(type="deal_end"):
-            return Call((who, "is out!") if who else ("Blocked. The deal is over.",))
+            result = (who, "wins the deal.") if who else ("You are both stuck.", "The deal is over.")
+            return Call((*result, "Slap a pile!") if event.reason == "two_piles" else result)
         case Event(type="slap", player=str(player), pile=str(pile)):
             # Each player hears left and right from their own seat.
-            return Call((who, _takes(pile if player == "A" else other_side(pile))))
+            return Call((f"{who},", "you were first.", _take_pile(pile if player == "A" else other_side(pile))))
         case Event(type="slap"):
-            return Call(("Too close to call.",))
+            return Call(("Too close to call.", "You decide."))
         case Event(type="counts", cards=cards) if cards:
             has = "has about" if event.estimated else "has"
-            return Call(tuple(part for p in PLAYERS for part in (names[p], has, f"{cards[p]}.")), urgent=False)
+            return Call(tuple(part for p in PLAYERS for part in (names[p], has, _cards(cards[p]))), urgent=False)
         case Event(type="game_end"):
             return Call((who, "wins the game!") if who else ("The game is a draw.",), urgent=False)
         case Event(type="overlooked"):
-            return Call(("There is a move.",), urgent=False)
+            return Call(("Look again.", "There is a move."), urgent=False)
         case Event(type="hidden"):
-            return Call(("I cannot see", f"{who}'s row." if who else "a spit pile."), urgent=False)
+            place = f"{who}'s row." if who else "a pile in the middle."
+            return Call(("I cannot see", place, "Please uncover it."), urgent=False)
         case Event(type="notice", text=str(text)):
             return Call((text,), urgent=False)
     return None
@@ -75,25 +77,28 @@ def call_for(event: Event, names: Mapping[Player, str] = DEFAULT_NAMES) -> Call 
 
 def urgent_phrases(names: Mapping[Player, str] = DEFAULT_NAMES) -> list[str]:
     """Every phrase of the calls that must not wait to be rendered, the first needed first."""
-    events = [Event("stall", 0, 0), Event("stall", 0, 0, estimated=True)]
+    events = [Event("stall", 0, 0)]
     for player in PLAYERS:
         events.append(Event("illegal_play", 0, 0, player, reason="too_late"))
         for reason in ("rank", "color"):
             events += [Event("illegal_play", 0, 0, player, card, card, reason=reason) for card in DECK]
         events += [Event("foul", 0, 0, player, reason=reason) for reason in _FOULS]
         events += [Event("slap", 0, 0, who, pile=side) for side in SIDES for who in (player, None)]
-        events += [Event("deal_end", 0, 0, who) for who in (player, None)]
+        events += [Event("deal_end", 0, 0, who, reason="two_piles") for who in (player, None)]
     calls = (call_for(event, names) for event in events)
     return list(dict.fromkeys(phrase for call in calls if call for phrase in call.phrases))
 
 
-def _misfit(card: Card, on: Card, by_color: bool) -> tuple[str, str]:
-    def name(card: Card) -> str:
-        color = ("red " if card.red else "black ") if by_color else ""
-        return color + _RANKS[card.rank - 1]
+def _take_back(card: Card | None) -> str:
+    if not (card and card.rank):
+        return "take back your card."
+    # "The six" is heard as "the sticks", and "the eight" as "the date".
+    return f"take back {'number' if 2 <= card.rank <= 10 else 'the'} {_RANKS[card.rank - 1]}."
 
-    return name(card), f"on {name(on)}."
+
+def _take_pile(side: str) -> str:
+    return f"Take the pile on your {side}."
 
 
-def _takes(side: str) -> str:
-    return f"takes the pile on their {side}."
+def _cards(count: int) -> str:
+    return "1 card." if count == 1 else f"{count} cards."

@@ -14,7 +14,7 @@ EventType: TypeAlias = Literal[
     "take_back",
     "stall",
     "foul",  # reason: two_hands, two_cards, early_spit, took_back_legal
-    "deal_end",
+    "deal_end",  # reason: two_piles, when the players now slap
     "slap",
     "game_end",
     "counts",  # the piles are taken: what each player now owns

@@ -16,7 +16,7 @@ import av
 
 from referee.errors import RefereeError
 from referee.events.calls import Call
-from referee.voice import clips
+from referee.voice import clips, piper_voice
 from referee.voice.clips import Samples
 
 _FIRST_REPLY_S, _REPLY_S = 20.0, 4.0
@@ -36,8 +36,9 @@ class VoiceInfo:
 
 
 def list_voices() -> list[VoiceInfo]:
+    natural = [VoiceInfo(piper_voice.ID, piper_voice.NAME)] if piper_voice.is_installed() else []
     with Speech() as speech:
-        return speech.voices()
+        return natural + speech.voices()
 
 
 class Speech:
@@ -45,6 +46,8 @@ class Speech:
 
     def __init__(self, voice_id: str | None = None) -> None:
         self.voice_id = voice_id
+        self._is_piper = voice_id == piper_voice.ID and piper_voice.is_installed()
+        self._how_to_mend = f"Get the voice again: {piper_voice.HOW_TO_GET}" if self._is_piper else _HOW_TO_MEND
         self._clips: dict[str, Samples] = {}
         self._worker: _Worker | None = None
 
@@ -79,21 +82,22 @@ class Speech:
             try:
                 self._clips[phrase] = clips.decode(base64.b64decode(self._ask(words))) if words else clips.silence(0)
             except av.FFmpegError:
-                raise RefereeError(f"The speech engine gave no sound. {_HOW_TO_MEND}") from None
+                raise RefereeError(f"The speech engine gave no sound. {self._how_to_mend}") from None
         return self._clips[phrase]
 
     def _ask(self, text: str | None) -> Any:
         for _ in range(2):
-            self._worker = self._worker or _Worker(self.voice_id)
+            self._worker = self._worker or _Worker(self.voice_id, piper_voice.model_path() if self._is_piper else None)
             if reply := self._worker.ask(text):
                 return json.loads(reply)
             self.close()
-        raise RefereeError(f"The speech engine does not work. {_HOW_TO_MEND}")
+        raise RefereeError(f"The speech engine does not work. {self._how_to_mend}")
 
 
 class _Worker:
-    def __init__(self, voice_id: str | None) -> None:
+    def __init__(self, voice_id: str | None, piper_model: Path | None) -> None:
         command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py")), voice_id or ""]
+        command += [str(piper_model)] if piper_model else []
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )

@@ -5,19 +5,24 @@ drops phrases when it plays them itself (pyttsx3#419). Only its `save_to_file` i
 """
 
 import base64
+import io
 import json
 import os
 import signal
 import sys
 import tempfile
 import threading
+import wave
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pyttsx3
 
-_WORDS_PER_MINUTE = 185
+_WORDS_PER_MINUTE = 165
+_CLEAREST_ESPEAK_VOICE = "gmw/en-us+f2"
+"""In eSpeak's own default, "Ready" comes out as "Reddit" and "Slap a" as "Zapper"."""
+_ESPEAK_WORD_GAP = 7
 _PLAIN_VOICES = ("Samantha", "Daniel")
 """macOS lists its joke voices first."""
 
@@ -39,6 +44,11 @@ class Synthesizer:
     def __init__(self, voice_id: str) -> None:
         self._engine = engine = pyttsx3.init()
         engine.setProperty("rate", _WORDS_PER_MINUTE)
+        if engine.driver_name == "espeak":
+            from pyttsx3.drivers import _espeak
+
+            engine.setProperty("voice", _CLEAREST_ESPEAK_VOICE)
+            _espeak.SetParameter(_ESPEAK_WORD_GAP, 2, 0)  # hundredths of a second; pyttsx3 has no property for it
         with suppress(Exception):  # SAPI cannot list a voice that has two languages; the default then still speaks
             voice_id = voice_id or english_instead_of(engine.getProperty("voice"), engine.getProperty("voices"))
         if voice_id:
@@ -62,11 +72,34 @@ class Synthesizer:
             return path.read_bytes()
 
 
-def serve(voice_id: str) -> None:
+class PiperSynthesizer:
+    def __init__(self, model: str) -> None:
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice, SynthesisConfig
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the other cores are watching the table
+        config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+        self._voice = PiperVoice(onnxruntime.InferenceSession(model, options), config)
+        self._steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)  # a call sounds the same in every game
+
+    def voices(self) -> list[tuple[str, str]]:
+        return []
+
+    def sound_file(self, text: str) -> bytes:
+        file = io.BytesIO()
+        with wave.open(file, "wb") as sound:
+            sound.setparams((1, 2, self._voice.config.sample_rate, 0, "NONE", ""))  # a name may have nothing to say
+            self._voice.synthesize_wav(text, sound, self._steady, set_wav_format=False)
+        return file.getvalue()
+
+
+def serve(voice_id: str, piper_model: str = "") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle; this ends with its input
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # pyttsx3 prints
-    synthesizer = Synthesizer(voice_id)
+    synthesizer = PiperSynthesizer(piper_model) if piper_model else Synthesizer(voice_id)
     for line in sys.stdin:
         text = json.loads(line)
         reply: Any = synthesizer.voices() if text is None else base64.b64encode(synthesizer.sound_file(text)).decode()
@@ -74,4 +107,4 @@ def serve(voice_id: str) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(*sys.argv[1:])

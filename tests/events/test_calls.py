@@ -8,13 +8,23 @@ NAMES = {"A": "Red", "B": "Blue"}
 NINE, FIVE = Card.parse("9C"), Card.parse("5S")
 URGENT = [
     (Event("stall", 1, 1), "Ready... Spit!"),
-    (Event("illegal_play", 1, 1, "A", NINE, FIVE, reason="rank"), "Red, nine on five. Take it back."),
-    (Event("illegal_play", 1, 1, "A", NINE, FIVE, reason="color"), "Red, black nine on black five. Take it back."),
-    (Event("illegal_play", 1, 1, "B", NINE, FIVE, reason="too_late"), "Too late, Blue."),
+    (Event("illegal_play", 1, 1, "A", NINE, FIVE, reason="rank"), "Red, take back number nine."),
+    (
+        Event("illegal_play", 1, 1, "A", NINE, FIVE, reason="color"),
+        "Red, take back number nine. It is the wrong colour.",
+    ),
+    (
+        Event("illegal_play", 1, 1, "B", NINE, FIVE, reason="too_late"),
+        "Blue, take back number nine. You were too late.",
+    ),
+    (Event("illegal_play", 1, 1, "B", Card.parse("QH"), FIVE, reason="rank"), "Blue, take back the queen."),
     (Event("foul", 1, 1, "B", reason="two_hands"), "Foul. Blue, one hand only."),
-    (Event("slap", 1, 1, "B", pile="left"), "Blue takes the pile on their right."),
-    (Event("slap", 1, 1, pile="left"), "Too close to call."),
-    (Event("deal_end", 1, 1), "Blocked. The deal is over."),
+    (Event("slap", 1, 1, "B", pile="left"), "Blue, you were first. Take the pile on your right."),
+    (Event("slap", 1, 1, pile="left"), "Too close to call. You decide."),
+    (Event("deal_end", 1, 1), "You are both stuck. The deal is over."),
+    (Event("deal_end", 1, 1, "A", reason="two_piles"), "Red wins the deal. Slap a pile!"),
+    (Event("deal_end", 1, 1, "A"), "Red wins the deal."),
+    (Event("stall", 1, 1, estimated=True), "Ready... Spit!"),
 ]
 
 
@@ -27,11 +37,11 @@ def test_an_urgent_call_is_made_of_phrases_that_are_ready(event, words):
 
 def test_estimated_counts_are_said_to_be_so():
     event = Event("counts", 1, 1, cards={"A": 20, "B": 32}, estimated=True)
-    assert call_for(event, NAMES).text == "Red has about 20. Blue has about 32."
+    assert call_for(event, NAMES).text == "Red has about 20 cards. Blue has about 32 cards."
 
 
 def test_an_overlooked_move_does_not_say_whose():
-    assert call_for(Event("overlooked", 1, 1, "A"), NAMES).text == "There is a move."
+    assert call_for(Event("overlooked", 1, 1, "A"), NAMES).text == "Look again. There is a move."
 
 
 @pytest.mark.parametrize("kind", ["play", "spit", "take_back", "resync"])

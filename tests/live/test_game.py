@@ -89,8 +89,8 @@ def test_video_in_and_sound_out_with_the_same_events_as_review(opening_video, tm
         voice.finish()
 
     said = [call.text for call in witness.calls]
-    assert said[:3] == ["Ann is out!", "Too close to call.", "Ready... Spit!"]
-    assert said[3].endswith("Take it back.")
+    assert said[:3] == ["Ann wins the deal.", "Too close to call. You decide.", "Ready... Spit!"]
+    assert ", take back " in said[3]
     at = 0
     for call in witness.calls:
         at = ear.find(voice.speech.cached(call), after=at)
@@ -190,7 +190,7 @@ def test_the_set_up_changes_while_running_or_not_at_all(webcams):
         changed_at = game.status().t
         wait_until(lambda: game.status().t > changed_at)
         game.submit(lambda _: [Event("deal_end", 0, 0, "B")]).result()
-    assert witness.calls[-1].text == "Bo is out!"
+    assert witness.calls[-1].text == "Bo wins the deal."
     with pytest.raises(RefereeError, match="stopped"):
         game.submit(lambda referee: referee.new_game()).result()
 

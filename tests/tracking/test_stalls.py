@@ -88,7 +88,7 @@ def test_no_stall_is_called_while_an_illegal_card_may_go_back():
 def test_in_a_deal_joined_late_the_call_allows_that_there_may_be_nothing_to_spit():
     table = Table(*STUCK, piles=("9S", "9H"))
     table.wait(2.0)
-    assert call_for(table.last("stall")).text == "If you can... Spit!"
+    assert call_for(table.last("stall")).text == "Ready... Spit!"
 
 
 def test_with_own_decks_a_gap_is_a_move_until_it_is_left_unfilled():

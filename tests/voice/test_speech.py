@@ -8,7 +8,9 @@ import pytest
 from pyttsx3.voice import Voice
 
 from referee.errors import RefereeError
-from referee.events.calls import READY, SPIT, Call, urgent_phrases
+from referee.events.calls import READY, SPIT, TAKE_BACK_CALL_S, Call, call_for, urgent_phrases
+from referee.events.event import Event
+from referee.rules import DECK
 from referee.voice import SAMPLE_RATE, Speech, clips, list_voices, speech
 from referee.voice.worker import english_instead_of
 from tests.support.ear import likeness, speech_processes
@@ -29,6 +31,20 @@ def test_phrases_rendered_back_to_back_each_have_their_own_sound_and_no_leading_
         assert sound[0] != 0
 
 
+def test_a_player_is_told_which_card_to_take_back_in_the_time_allowed_for_it(voice):
+    events = [
+        Event("illegal_play", 0, 0, player, card, card, reason=reason)
+        for player in "AB"
+        for card in DECK[:13]
+        for reason in ("rank", "color", "too_late")
+    ]
+    assert all(call_for(event).phrases[1].startswith("take back") for event in events)
+    longest_s = max(len(voice.render(Call(call_for(event).phrases[:2]))) for event in events) / SAMPLE_RATE
+    assert longest_s <= TAKE_BACK_CALL_S
+    if sys.platform == "linux":  # the constant was set by eSpeak's pace
+        assert longest_s > TAKE_BACK_CALL_S - 0.3
+
+
 def test_spit_comes_one_beat_after_ready_in_any_voice():
     for chosen in list_voices()[:2]:
         with Speech(chosen.id) as voice:
@@ -46,7 +62,7 @@ def test_a_name_is_read_as_text_and_never_as_a_command(voice, name, words):
 
 
 def test_a_name_with_nothing_to_say_does_not_lose_the_call(voice):
-    assert np.abs(voice.render(Call(("<>", "is out!")))).max() > 2000
+    assert np.abs(voice.render(Call(("<>", "wins the deal.")))).max() > 2000
 
 
 def test_a_voice_that_was_uninstalled_leaves_the_default():

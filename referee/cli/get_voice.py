@@ -1,0 +1,19 @@
+"""`spit-referee get-voice`: the one command that a family runs which uses the internet."""
+
+from dataclasses import replace
+
+from referee.cli.terminal import progress, show
+from referee.settings import load_settings, save_settings
+
+
+def get_voice() -> None:
+    """Download a natural voice (64 MB, from huggingface.co), and use it from now on."""
+    from referee.voice import Speech, piper_voice
+
+    settings = load_settings()
+    with progress("Downloading the voice", 1) as advance:
+        piper_voice.download(advance)
+    with Speech(piper_voice.ID) as speech:
+        speech.check()
+    save_settings(replace(settings, voice=piper_voice.ID))
+    show(f"The referee now speaks as {piper_voice.NAME}. The page's set-up can change it back.")
