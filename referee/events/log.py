@@ -132,12 +132,12 @@ def read_header(path: Path) -> dict[str, Any] | None:
 
 def read_log(path: Path) -> tuple[dict[str, Any], list[Event]]:
     """The header and the events. A last line that a power cut left half written is ignored."""
-    header, lines = read_lines(path)
+    header, lines = read_lines(path, with_rows=False)
     return header, [line for line in lines.values() if isinstance(line, Event)]
 
 
-def read_lines(path: Path) -> tuple[dict[str, Any], dict[int, Line]]:
-    """The header, and every line of a known type by its number."""
+def read_lines(path: Path, *, with_rows: bool = True) -> tuple[dict[str, Any], dict[int, Line]]:
+    """The header, and every line of a known type by its number. The rows are half of a log, and seldom needed."""
     texts = _texts(path)
     header: dict[str, Any] = {}
     lines = {}
@@ -145,6 +145,8 @@ def read_lines(path: Path) -> tuple[dict[str, Any], dict[int, Line]]:
         try:
             if number == 1:
                 header = dict(json.loads(text))
+            elif not with_rows and text.startswith('{"type": "stock"') and text.endswith("}"):
+                continue
             elif text.strip() and (line := parse_line(json.loads(text))):
                 lines[number] = line
         except (ValueError, TypeError, KeyError, RecursionError):

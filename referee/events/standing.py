@@ -15,12 +15,12 @@ def standing(events: Iterable[Event]) -> list[Event]:
     """An overruled illegal play is a play, an overruled slap is the other player's, and any other call is gone."""
     kept: list[Event] = []
     for event in events:
-        match event:
-            case Event(type="correction", reason="overrule"):
+        if event.type == "correction":
+            if event.reason == "overrule":
                 _overrule(kept, event)
-            case Event(type="correction", reason="card", pile=str()):
+            elif event.reason == "card" and event.pile:
                 _rename(kept, event)
-            case Event(type="correction", reason="count"):
+            elif event.reason == "count":
                 _recount(kept, event)
         kept.append(event)
     return kept

@@ -84,7 +84,8 @@ def load_history() -> History:
             stamp = f"{_INDEX_FORMAT} {versions()['program']} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
             entry = known.get(name)
             if entry is None or entry.stamp != stamp:
-                entry = _Indexed(stamp, [_in_brief(log, game) for game in read_games(log) if game.was_played])
+                games = read_games(log, with_rows=False)
+                entry = _Indexed(stamp, [_in_brief(log, game) for game in games if game.was_played])
         except OSError as error:
             history.skipped.append(f"Cannot read {log}: {error.strerror}.")
         except RefereeError as error:

@@ -56,8 +56,8 @@ class GameRecord:
         return any(event.type in LANDINGS for event in self.events)
 
 
-def read_games(path: Path) -> list[GameRecord]:
-    header, lines = read_lines(path)
+def read_games(path: Path, *, with_rows: bool = True) -> list[GameRecord]:
+    header, lines = read_lines(path, with_rows=with_rows)
     try:
         return split_games(header, lines.items(), date_of(header, path))
     except (KeyError, TypeError, AttributeError, RefereeError) as error:

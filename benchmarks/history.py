@@ -1,0 +1,54 @@
+"""How long a thousand games take to open."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.process import ROOT
+from referee.events.event import Event
+from referee.events.lines import Line
+from referee.events.log import log_bytes
+from referee.events.stocks import StockTop
+from referee.record.header import header_for
+from referee.simulator import Game, play_game
+
+_GAMES, _DIFFERENT_GAMES = 1000, 10
+_NAMES = ("Red", "Blue", "Green")
+
+
+def run(data: Path | None) -> None:
+    with TemporaryDirectory() as home:
+        lines = write_games(Path(home) / "games", _GAMES)
+        for when in ("never opened before", "opened again"):
+            started = time.perf_counter()
+            environment = os.environ | {"SPIT_REFEREE_HOME": home}
+            command = [sys.executable, "-m", "referee", "history"]
+            subprocess.run(command, cwd=ROOT, env=environment, check=True, stdout=subprocess.DEVNULL)
+            seconds = time.perf_counter() - started
+            print(f"history of {_GAMES} whole simulated games of {lines} lines each, {when}: {seconds:.1f} s")
+
+
+def write_games(folder: Path, count: int) -> int:
+    """Returns the mean number of lines in a log."""
+    folder.mkdir(parents=True)
+    games = [play_game(seed) for seed in range(_DIFFERENT_GAMES)]
+    logs = [list(_lines(game)) for game in games]
+    for number in range(count):
+        first, second = (_NAMES[(number + seat) % len(_NAMES)] for seat in range(2))
+        date = datetime(2025, 1, 1) + timedelta(hours=7 * number)
+        header = header_for("live", "camera", {"A": first, "B": second}, games[0].rules, None, date)
+        (folder / f"{number}.events.jsonl").write_bytes(log_bytes(header, logs[number % len(logs)]))
+    return sum(map(len, logs)) // len(logs)
+
+
+def _lines(game: Game) -> Iterator[Line]:
+    """The true events, with about as many lines for the rows as the referee writes."""
+    for record in game.truth:
+        event = Event.from_json({**record, "decided": record["t"]})
+        yield event
+        yield StockTop(event.t, event.t, event.player or "A", 0, "face", event.card, 1)
