@@ -50,7 +50,7 @@ def call_for(event: Event, names: Mapping[Player, str] = DEFAULT_NAMES) -> Call 
         case Event(type="illegal_play"):
             # What to do comes first, so that it is heard in time.
             return Call((f"{who},", _take_back(event.card), *_WHY_BACK.get(event.reason or "", ())))
-        case Event(type="foul", reason=str(reason)):
+        case Event(type="foul", reason=str(reason)) if reason in _FOULS:
             return Call(("Foul.", f"{who},", _FOULS[reason]))
         case Event(type="deal_end"):
             result = (who, "wins the deal.") if who else ("You are both stuck.", "The deal is over.")

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field
+from starlette.background import BackgroundTask
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from referee.display.clips import Clip
 from referee.errors import RefereeError
-from referee.events.event import Event
 from referee.live import LiveGame
 from referee.mistakes.file import save_mistake
 from referee.mistakes.footage import Footage
@@ -48,14 +47,12 @@ class AfterTheGame:
         ]
 
     def _report(self, request: Request) -> Response:
-        def clip_of(event: Event) -> Clip | None:
-            self._keeper.book.fetched_at = time.monotonic()  # a referee that has stopped waits for this
-            return self._keeper.clip_of(event)
-
-        self._keeper.book.fetched_at = time.monotonic()
-        if not (games := self._keeper.games()):
-            return PlainTextResponse("There is no game to report on.")
-        return report_response(games[-1:], clip_of, to_save="save" in request.query_params)
+        book, response = self._keeper.book, Response("There is no game to report on.", media_type="text/plain")
+        book.is_reporting = True  # a referee that has stopped waits for it
+        if games := self._keeper.games():
+            response = report_response(games[-1:], self._keeper.clip_of, to_save="save" in request.query_params)
+        response.background = BackgroundTask(setattr, book, "is_reporting", False)
+        return response
 
     def _save_mistake(self, complaint: Complaint) -> dict[str, str]:
         if complaint.call is None:

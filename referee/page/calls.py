@@ -63,6 +63,8 @@ class CallBook(Listener):
         """When a tab last asked for the state."""
         self.fetched_at = -math.inf
         """When a tab last asked for a replay."""
+        self.is_reporting = False
+        """A tab is being sent the report."""
         self._changes = 0
         self._game_is_over = False
         self._caption: Caption | None = None
@@ -113,10 +115,12 @@ class CallBook(Listener):
         self.closed = True
 
     def linger(self) -> None:
-        """Give an open tab the time to fetch the end of the game and its last replays."""
+        """Give an open tab the time to fetch the end of the game, its last replays and its report."""
         ended_at = time.monotonic()
-        if ended_at - self.watched_at < 2 * _LINGER_S:
-            while time.monotonic() < min(max(ended_at, self.fetched_at) + _LINGER_S, ended_at + _LONGEST_LINGER_S):
+        if ended_at - max(self.watched_at, self.fetched_at) < 2 * _LINGER_S or self.is_reporting:
+            while (now := time.monotonic()) < ended_at + _LONGEST_LINGER_S:
+                if now > max(ended_at, self.fetched_at) + _LINGER_S and not self.is_reporting:
+                    break
                 time.sleep(0.05)
 
     def strike(self, call: MadeCall) -> None:

@@ -1,11 +1,11 @@
 """The history page: past games, their reports, and changing them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from referee.display.clips import Clips
@@ -67,15 +67,14 @@ def _history(_: Request) -> Response:
         }
         for game in reversed(history.games)
     ]
-    return JSONResponse(
-        {
-            "games": games,
-            "scores": [asdict(score) for score in head_to_head(history.games)],
-            "careers": [asdict(career) for career in careers(history.games)],
-            "recent": RECENT_GAMES,
-            "skipped": [text.encode(errors="replace").decode() for text in history.skipped],
-        }
-    )
+    answer = {
+        "games": games,
+        "scores": head_to_head(history.games),
+        "careers": careers(history.games),
+        "recent": RECENT_GAMES,
+        "skipped": [text.encode(errors="replace").decode() for text in history.skipped],
+    }
+    return Response(to_json(answer), media_type="application/json")
 
 
 def _csv(_: Request) -> Response:

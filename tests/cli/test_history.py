@@ -7,11 +7,16 @@ from datetime import timedelta
 
 import pytest
 
+from referee import Referee
+from referee.cli.table_side import play
 from referee.errors import RefereeError
 from referee.events.log import EventLog
 from referee.history.edits import delete_game, find_game, rename_game
 from referee.history.past import load_history
+from referee.live import Setup
 from referee.record.game import read_games
+from referee.source import Film, open_video
+from tests.support.cameras import wait_until
 from tests.support.logs import DATE, event, header, short_match, write_log
 
 
@@ -111,6 +116,25 @@ def test_a_video_is_added_once_whatever_it_is_called_and_deleted_with_its_clips(
     [log] = home.glob("games/*.jsonl")
     assert json.loads(log.read_text().splitlines()[0])["versions"].keys() == {"program", "locator", "reader"}
     [game] = load_history().games
+    delete_game(game.id)
+    assert [path.name for path in (home / "games").iterdir()] == ["index.json"]
+
+
+def test_live_leaves_a_report_that_is_renamed_and_deleted_with_its_game(opening_video, home, monkeypatch):
+    judged_t, update = [0.0], Referee.update
+    monkeypatch.setattr(Referee, "update", lambda self, frame: judged_t.append(frame.t) or update(self, frame))
+
+    def never_ahead(video):
+        for frame in video:
+            wait_until(lambda t=frame.t: t - judged_t[-1] < 0.5)
+            yield frame.t, frame.image
+
+    with open_video(opening_video) as video:
+        play("live", Setup(), Film("film", never_ahead(video)), None, True, None)
+    [report], [game] = home.glob("games/*.report.html"), load_history().games
+    rename_game(game.id, {"A": "Cy", "B": "Di"})
+    html = report.read_text("utf-8")
+    assert ("<title>Cy and Di" in html, html.count("<figure>")) == (True, 2)
     delete_game(game.id)
     assert [path.name for path in (home / "games").iterdir()] == ["index.json"]
 

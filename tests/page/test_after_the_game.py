@@ -1,6 +1,7 @@
 """A live game's report, saving a mistake, and the history page, in Chromium."""
 
 import json
+import math
 import zipfile
 
 from playwright.sync_api import expect
@@ -12,15 +13,13 @@ from tests.support.logs import short_match, write_log
 
 
 def test_a_live_game_ends_on_its_report_and_is_in_the_history_with_its_clips(tab, serve, short_video, names, home):
-    with serve("live", "--source", short_video, "--mute", "--players", *names.values()) as (process, address):
-        tab.goto(address)
-        assert process.wait() == 0
+    with game_at_the_table(short_video, names, home / "games/now.events.jsonl", math.inf) as table:
+        tab.goto(table.address)
+        expect(tab.locator("#calls [data-tone=fault]")).to_be_visible()
     report = tab.frame_locator("#report iframe")
     expect(report.locator("h1")).to_be_in_viewport()
     report.locator(".timeline [data-tone=fault]").click()
     expect(report.locator("video")).to_have_js_property("videoWidth", 854)
-    [left] = home.glob("games/*.report.html")
-    assert left.read_text("utf-8").count("<figure>") == 2
 
     with serve("history", "--page") as (_, address):
         tab.goto(address)
@@ -31,7 +30,7 @@ def test_a_live_game_ends_on_its_report_and_is_in_the_history_with_its_clips(tab
         assert tab.locator("#games b *, bdi *").count() == 0
         tab.get_by_role("link", name="Report").click()
         expect(tab.locator(".statistics bdi")).to_have_text([names["B"], names["A"]])
-        expect(tab.locator(".timeline .tag")).to_have_count(2)
+        expect(tab.locator(".timeline [data-tone=fault] .tag")).to_be_visible()
         tab.go_back()
         tab.get_by_role("button", name="Delete").click()
         tab.get_by_role("button", name="Delete it").click()
@@ -64,8 +63,14 @@ def test_a_mistake_is_saved_from_the_page_and_the_report_has_the_correction(tab,
         assert (claim["missed"], round(claim["to_t"] - claim["from_t"])) == ("foul", 10)
         tab.keyboard.press("Escape")
 
-        tab.get_by_role("button", name="Report").click()
         report = tab.frame_locator("#report iframe")
+        tab.route("**/state*", lambda route: route.fulfill(json=route.fetch().json() | {"result": "Bo wins the game!"}))
+        expect(report.locator("h1")).to_be_in_viewport()
+        tab.unroute_all(behavior="ignoreErrors")  # as when the next game is dealt
+        expect(tab.locator("#report")).to_be_hidden()
+        expect(tab.locator("#banner")).to_be_in_viewport()
+
+        tab.get_by_role("button", name="Report").click()
         expect(report.locator("tr", has_text="Illegal plays").locator("td")).to_have_text(["0", "0"])
         report.locator(".timeline [data-overruled]").click()
         report.get_by_role("button", name="Save this mistake").click()

@@ -33,12 +33,12 @@ def game_at_the_table(video_path, names, log_path, until_s, port=0, turn=lambda 
         yield from ((frame.t + step / 15, turn(frame.image)) for step in count(1))
 
     ear = Ear()
-    with Voice(print, muted=True, open_speaker=ear.open_speaker) as voice, EventLog(log_path) as log:
+    header = header_for("live", "film", names, Rules(), None)
+    with Voice(print, muted=True, open_speaker=ear.open_speaker) as voice, EventLog(log_path, **header) as log:
         game = LiveGame(Setup("film", names), Film("film", pictures()), voice, log)
         recorder = Recorder(False, game.status, print)
         game.attach(recorder)
-        header = header_for("live", "film", names, Rules(), None)
-        with Keeper(game, header) as keeper, live_page(game, recorder, keeper, port) as door:
+        with Keeper(game, header, log) as keeper, live_page(game, recorder, keeper, port) as door:
             engine = threading.Thread(target=game.run)
             engine.start()
             try:
