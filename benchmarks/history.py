@@ -1,15 +1,11 @@
 """How long a thousand games take to open."""
 
-import os
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.process import ROOT
+from benchmarks.process import measure
 from referee.events.event import Event
 from referee.events.lines import Line
 from referee.events.log import log_bytes
@@ -25,12 +21,11 @@ def run(data: Path | None) -> None:
     with TemporaryDirectory() as home:
         lines = write_games(Path(home) / "games", _GAMES)
         for when in ("never opened before", "opened again"):
-            started = time.perf_counter()
-            environment = os.environ | {"SPIT_REFEREE_HOME": home}
-            command = [sys.executable, "-m", "referee", "history"]
-            subprocess.run(command, cwd=ROOT, env=environment, check=True, stdout=subprocess.DEVNULL)
-            seconds = time.perf_counter() - started
-            print(f"history of {_GAMES} whole simulated games of {lines} lines each, {when}: {seconds:.1f} s")
+            usage = measure("referee", ["history"], home=Path(home))
+            print(
+                f"history of {_GAMES} simulated games of {lines} lines each, {when}: "
+                f"{usage.wall_s:.1f} s ({usage.cpu_s:.1f} s of CPU)"
+            )
 
 
 def write_games(folder: Path, count: int) -> int:

@@ -37,12 +37,13 @@ def measure(
     arguments: Sequence[object],
     stop_after_s: float | None = None,
     on_start: Callable[[psutil.Process], None] | None = None,
+    home: Path | None = None,
 ) -> Usage:
     """Run `python -m module` with default settings. After `stop_after_s` it is sent Ctrl-C."""
-    with TemporaryDirectory() as home, (Path(home) / "output").open("w+") as output:
+    with TemporaryDirectory() as scratch, (Path(scratch) / "output").open("w+") as output:
         cpu_before_s, started_at, memory_mb = _children_cpu_s(), time.time(), []
         command = [sys.executable, "-m", module, *map(str, arguments)]
-        environment = psutil.Process().environ() | {"SPIT_REFEREE_HOME": home}
+        environment = psutil.Process().environ() | {"SPIT_REFEREE_HOME": str(home or scratch)}
         with subprocess.Popen(
             command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         ) as child:

@@ -21,7 +21,7 @@ from referee.rules import Player
 from referee.storage import new_game_file, replacing
 
 _SAME_CARDS = 8
-"""Of the first twenty plays. Two different games share this many less than once in a million."""
+"""Of the first twenty laid, by the same player on the same card. Two different games seldom share two."""
 
 
 class Added(NamedTuple):

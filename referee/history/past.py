@@ -102,7 +102,7 @@ def load_history() -> History:
 
 def opening(game: GameRecord) -> str:
     landed = sorted((event for event in game.events if event.type in LANDINGS), key=lambda event: event.t)
-    return " ".join(f"{event.card}/{event.on}" for event in landed[:_OPENING_CARDS])
+    return " ".join(f"{event.player}/{event.card}/{event.on}/{event.pile}" for event in landed[:_OPENING_CARDS])
 
 
 def _read_index(path: Path) -> dict[str, _Indexed]:
