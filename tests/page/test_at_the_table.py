@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from referee.display.clips import clip_span_s
 from referee.engine import Referee
 from referee.events.event import Event
+from referee.live.pace import Pace
 from referee.live.watch import LOST
 from referee.page.keys import bookmarked_key
 from referee.rules import HOUSE_RULES, JOKER, Rules
@@ -23,6 +24,14 @@ from tests.support.cameras import wait_until
 from tests.support.live_page import game_at_the_table
 
 NAMES = {"A": "Ann", "B": "Bo"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _never_too_busy():
+    """On a busy test machine, the notice that says so would take the place of the words that a test looks for."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Pace, "trouble", property(lambda _: None, lambda *_: None), raising=False)
+        yield
 
 
 @pytest.fixture(scope="module")
