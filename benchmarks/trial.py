@@ -7,8 +7,7 @@ from referee.events.event import Event
 from referee.simulator.game import Game
 from referee.simulator.judge import State
 from referee.simulator.observer import observe
-from referee.tracking.observation import Observation
-from referee.tracking.steady import READABLE
+from referee.observation import Observation
 from referee.tracking.tracker import Tracker
 from referee.view import GameView
 

@@ -31,7 +31,7 @@ class Referee:
     def __init__(self, rules: Rules = _STANDARD, reader: Reader | None = None, area: TableArea | None = None) -> None:
         self._locator = Locator()
         self._watcher = TableWatcher(self._locator, reader or Reader(), len(rules.stock_sizes), area)
-        self._tracker = Tracker(rules)
+        self._tracker = Tracker(rules, self._watcher.second_look)
         self._preview = Preview(self._watcher)
         self._tick = -math.inf
         self._moves = 0
@@ -73,7 +73,6 @@ class Referee:
         self._tick = _tick_of(frame)
         seen = self._watcher.look(frame.image, frame.t, ready)
         if seen is None:
-            self._tracker.lose_sight()
             return []
         events = self._tracker.update(seen)
         if self._moves != self._watcher.moves:
@@ -106,7 +105,7 @@ class Referee:
 
     def new_game(self) -> list[Event]:
         now, held = self._tracker.now, self.game().held
-        self._tracker = Tracker(self._tracker.rules)
+        self._tracker = Tracker(self._tracker.rules, self._watcher.second_look)
         self.hold(held)
         return [Event("correction", now, now, reason="new_game")]
 
@@ -126,7 +125,7 @@ class Referee:
 
         `was` is the card that was shown there when the player chose it, in case another has landed since.
         """
-        return corrections.correct_card(self._tracker, card, pile, player, place)
+        return corrections.correct_card(self._tracker, card, pile, player, place, was)
 
     def correct_count(self, player: Player, cards: int) -> list[Event]:
         return corrections.correct_count(self._tracker, player, cards)

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 
 from referee.rules import Card, Player, Side
 from referee.table.area import TableArea
-from referee.tracking.observation import Shows
 
+Shows: TypeAlias = Literal["hidden", "empty", "back", "face"]
 Phase: TypeAlias = Literal["searching", "ready", "playing", "stalled", "slapping", "between_deals", "over"]
 
 

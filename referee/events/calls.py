@@ -8,6 +8,8 @@ from referee.rules import DECK, PLAYERS, SIDES, Card, Player, other_side
 
 DEFAULT_NAMES: Mapping[Player, str] = {"A": "Player A", "B": "Player B"}
 READY, SPIT = "Ready...", "Spit!"
+UNREADABLE_DECK = "I cannot read this deck well, so I will not call wrong cards. You can teach it to me."
+JOKER_LEFT_IN = "There is a joker in the deck. If you play on, it is wild."
 
 _RANKS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _FOULS = {

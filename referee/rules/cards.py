@@ -1,7 +1,6 @@
 """Cards, and the names of the players and piles."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Player: TypeAlias = Literal["A", "B"]
 Side: TypeAlias = Literal["left", "right"]
@@ -21,8 +20,7 @@ def other_side(side: Side) -> Side:
     return "right" if side == "left" else "left"
 
 
-@dataclass(frozen=True, order=True, slots=True, repr=False)
-class Card:
+class Card(NamedTuple):
     rank: int
     """1 for an ace, up to 13 for a king. A joker has 0, and no suit."""
     suit: str
@@ -42,13 +40,15 @@ class Card:
         return self.suit in ("D", "H")
 
     @property
-    def index(self) -> int:
+    def index(self) -> int:  # type: ignore[override]
         """Its place in `DECK`. The joker comes after them all."""
         return SUITS.index(self.suit) * len(RANKS) + self.rank - 1 if self.rank else len(DECK)
 
     def __repr__(self) -> str:
-        return RANKS[self.rank - 1] + self.suit if self.rank else "joker"
+        return RANKS[self.rank - 1] + self.suit if self.rank else self.suit or "joker"
 
 
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(1, len(RANKS) + 1))
 JOKER = Card(0, "")
+UNREAD = Card(0, "?")
+"""A face that nobody made out. Like a joker, it fits anything."""

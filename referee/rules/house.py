@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
 from referee.errors import RefereeError
-from referee.rules.cards import JOKER, RANKS, Card
+from referee.rules.cards import RANKS, Card
 
 Fault: TypeAlias = Literal["rank", "color"]
 
@@ -73,7 +73,7 @@ class Rules:
 
     def fault(self, card: Card, on: Card) -> Fault | None:
         """Why `card` may not be played on `on`, or None if it may."""
-        if JOKER in (card, on):
+        if not (card.rank and on.rank):  # a joker is wild
             return None
         apart = abs(card.rank - on.rank)
         if not (apart == 1 or (apart == 0 and self.equal_ranks) or (apart == len(RANKS) - 1 and self.wraps)):

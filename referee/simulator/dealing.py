@@ -8,7 +8,7 @@ from referee.simulator.layout import facing, stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.scene import Pose, Spot
 from referee.simulator.stage import Act, moved, squared
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 
 def slap(match: Match) -> Generator[float, None, dict[Side, Player]]:

@@ -5,7 +5,7 @@ from random import Random
 
 from referee.rules import PLAYERS, Player
 from referee.simulator.scene import Spot
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 
 def stock_spot(player: Player, place: int) -> Spot:

@@ -11,7 +11,7 @@ from referee.simulator.layout import Layout, facing, stock_spot
 from referee.simulator.scene import AWAY_MM, Spot, Stack
 from referee.simulator.stage import Limb, Stage, moved
 from referee.simulator.style import Style
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 _MAX_DRIFT_MM = 32.0
 _FASTEST_PACE = 2.2

@@ -9,7 +9,7 @@ from referee.rules import PLAYERS, RANKS, SUITS, Card, Player
 from referee.simulator.game import Game
 from referee.simulator.layout import stock_spot
 from referee.simulator.scene import CARD_LENGTH_MM, CARD_WIDTH_MM, MUG_RADIUS_MM, Pose, Scene
-from referee.tracking.observation import Hand, Observation, Point, Sight
+from referee.observation import Hand, Observation, Point, Sight
 
 _HALF_WIDTH_MM, _HALF_LENGTH_MM = CARD_WIDTH_MM / 2, CARD_LENGTH_MM / 2
 _AT_PLACE_MM = 32.0

@@ -12,7 +12,7 @@ from referee.pixels import Image
 from referee.rules import DECK, JOKER, PLAYERS, Card, Player
 from referee.simulator.scene import CARD_WIDTH_MM, MUG_RADIUS_MM, Pose
 from referee.simulator.sprites import Sprite
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 TABLE_MM = (1900, 1300)
 _WRIST_MM, _SPAN_MM, _HAND_MM = 56.0, 140.0, (125.0, 190.0)

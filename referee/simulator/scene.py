@@ -7,7 +7,7 @@ from math import cos, hypot, pi
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from referee.rules import Card, Player
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 CARD_WIDTH_MM, CARD_LENGTH_MM = 63.0, 88.0
 MUG_RADIUS_MM = 44.0

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.pixels import Floats, Image
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""

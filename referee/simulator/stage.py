@@ -12,7 +12,7 @@ from typing import TypeAlias
 from referee.rules import Player
 from referee.simulator.layout import facing
 from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Script, Spot, Stack, Stroke
-from referee.tracking.observation import Point
+from referee.observation import Point
 
 Act: TypeAlias = Iterator[float]
 

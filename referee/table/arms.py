@@ -6,16 +6,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.observation import Hand
 from referee.pixels import Floats
 from referee.rules import PLAYERS
-from referee.table.canvas import Canvas
-from referee.tracking.observation import Hand
-from referee.vision.locator import Survey
+from referee.table.canvas import PX_PER_MM, Canvas
+from referee.vision.locator import STRIDE, Survey
 
 _MIN_HAND_CELLS = 7
 """About a third of a child's hand."""
 _MIN_ARM_CELLS = 4
 _EDGE_CELLS = 2
+_FAR_MM = 200.0
 _OWN_END = 0.1
 """The share of the canvas at each end, behind a row, that only that player's arms reach."""
 
@@ -57,6 +58,12 @@ def _part_of_a(part: Mask, survey: Survey) -> Mask:
 def _joined_to(mask: Mask, row: int) -> Mask:
     _, labels = cv2.connectedComponents(mask.astype(np.uint8))
     return mask & np.isin(labels, labels[row])
+
+
+def arm_gaps_mm(arms: Floats) -> Floats:
+    """For each cell, how far away the nearest arm is."""
+    cells = cv2.distanceTransform((arms < 0.3).astype(np.uint8), cv2.DIST_L2, 3)
+    return np.minimum(np.minimum(cells, _FAR_MM) * np.float32(STRIDE / PX_PER_MM), _FAR_MM)
 
 
 def find_hands(survey: Survey, owned: Floats, canvas: Canvas) -> list[Hand]:

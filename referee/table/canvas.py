@@ -23,6 +23,10 @@ class Canvas:
     """What to show either side of the origin, at least."""
 
     @cached_property
+    def to_table(self) -> Floats:
+        return np.linalg.inv(self.to_picture)
+
+    @cached_property
     def size_px(self) -> tuple[int, int]:
         width, height = (
             max(1, round(2 * half * PX_PER_MM / _SIZE_STEP_PX + 0.2)) * _SIZE_STEP_PX for half in self.half_size_mm
@@ -36,9 +40,12 @@ class Canvas:
     def to_mm(self, points_px: Floats) -> Floats:
         return np.asarray((points_px - self._middle_px) / PX_PER_MM)
 
+    def to_px(self, points_mm: Floats) -> Floats:
+        return np.asarray(points_mm * PX_PER_MM + self._middle_px)
+
     def to_cells(self, points_mm: Floats) -> Floats:
         """Where points fall in the locator's maps."""
-        return ((points_mm * PX_PER_MM + self._middle_px + 0.5) / STRIDE - 0.5).astype(np.float32)
+        return ((self.to_px(points_mm) + 0.5) / STRIDE - 0.5).astype(np.float32)
 
     def cells_to_mm(self, cells: Floats) -> Floats:
         return self.to_mm((cells + 0.5) * STRIDE - 0.5)

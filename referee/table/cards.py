@@ -6,28 +6,32 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from referee.observation import Chances, Point, Sight
 from referee.pixels import Floats, Image
-from referee.rules import DECK, Card, Player
+from referee.rules import DECK, Card
 from referee.table.canvas import Canvas
 from referee.table.plane import outline_mm, project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
-from referee.tracking.observation import Point
 from referee.vision.blending import is_only_table
 from referee.vision.locator import Located
 from referee.vision.quads import length_px
 from referee.vision.reader import Reader, Reading
 
+SURE = 0.9
+"""A reading that is good enough to steer by."""
+TOUCHED = 0.04
+"""The cover at which a hand may be on a card."""
+ON_TOP = 0.5
+
 _SAME_MM, _SAME_DEG = 4.0, 5.0
 _CERTAIN = 0.98
-_MOST_ROUNDS = 5
+_MOST_ROUNDS = 4
 """A still card that stays doubtful is read this often, each time from a better outline."""
 _UNDER_ARM = 0.1
-_CLEAR = 0.06
-_FINGER_DOUBT, _COVERED_DOUBT = 0.3, 0.4
-_GOOD_FIT = 0.85
+_FINGER_DOUBT, _COVERED_DOUBT = 0.15, 0.4
 _UNREAD = 0.4
 """A back, or a face read no better than this, may be a pattern in the cloth."""
-_SEARCH_DEG = ((0, -18, 18, -36, 36), (0, -55, 55, 90))
+_NAMES_KEPT, _LEAST_CHANCE = 6, 0.002
 
 
 @dataclass(eq=False, slots=True)
@@ -40,42 +44,59 @@ class TableCard:
     """Since when it has lain as it does."""
     looks_face_up: bool
     cover: float = 0.0
-    under: Player | None = None
+    arm_gap_mm: float = 0.0
     readings: tuple[Reading, ...] = ()
-    """Of the card as it now lies. `card`, `confidence`, `face_up` and `on_top` weigh them together."""
-    rounds: int = 0
+    """Of the card as it now lies. `chances`, `face_up` and `on_top` weigh them together."""
     read_t: float = 0.0
     stale: bool = False
     """Something passed over it since it was read."""
-    card: Card | None = None
-    confidence: float = 0.0
-    runners_up: tuple[tuple[Card, float], ...] = ()
+    chances: Chances = ()
     face_up: bool = False
     on_top: float = 0.0
     """The chance that this is a card with no other card on it."""
 
-    def weigh(self) -> None:
-        """Readings count by how well their outline fits a whole card: on an untidy pile, many do not."""
-        weights = np.array([_fit(each) for each in self.readings]) ** 6 + 1e-9
-        weights /= weights.max()
-        face, back, covered = weights @ [(each.face, each.back, each.covered) for each in self.readings] / weights.sum()
-        self.face_up = bool(face > back) if face + back > 0.3 else self.looks_face_up
-        # The locator alone takes patterns in a cloth for cards, so the reader may veto one that is in plain view.
-        vetoed = face + back < 0.15 and self.cover < _UNDER_ARM
-        self.on_top = 0.0 if vetoed else float(0.55 * self.score + 0.45 * (face + back) * (1 - covered))
-        # Readings of one picture share their mistakes, so agreeing adds only a little certainty.
-        evidence = weights @ np.log([each.scores + 1e-6 for each in self.readings]) / weights.sum() ** 0.75
-        chances = np.exp(evidence - evidence.max())
-        # Fingers, or another card, hide the very pips and index that would give a misreading away.
-        trust = math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * (1 - _COVERED_DOUBT * covered**2)
-        chances *= trust * self.face_up / chances.sum()
-        first, *rest = np.argsort(-chances)[:4].tolist()
-        self.card, self.confidence = DECK[first] if self.face_up else None, float(chances[first])
-        self.runners_up = tuple((DECK[i], float(chances[i])) for i in rest if chances[i] > 0.05)
+    @staticmethod
+    def outlined(corners_mm: Floats, score: float, t: float, face_up: bool) -> "TableCard":
+        x, y = corners_mm.mean(axis=0).tolist()
+        return TableCard(corners_mm, (x, y), turn_deg(corners_mm), score, t, face_up)
+
+    @property
+    def card(self) -> Card | None:
+        return self.chances[0][0] if self.chances else None
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[0][1] if self.chances else 0.0
 
     @property
     def best_reading(self) -> Reading:
         return max(self.readings, key=_fit)
+
+    @property
+    def sight(self) -> Sight:
+        chances = self.chances if self.face_up else None
+        return Sight(self.at_mm, self.turn_deg, chances, self.read_t, self.on_top, self.cover, self.arm_gap_mm)
+
+    def add(self, reading: Reading, t: float) -> None:
+        """Readings count by how well their outline fits a whole card: on an untidy pile, many do not."""
+        self.readings, self.read_t = (*self.readings, reading), t
+        weights = np.array([_fit(each) for each in self.readings]) ** 6 + 1e-9
+        weights /= weights.max()
+        kinds = [(each.face, each.back, each.covered) for each in self.readings]
+        face, back, covered = (weights @ kinds / weights.sum()).tolist()
+        self.face_up = face > back if face + back > 0.3 else self.looks_face_up
+        # The locator alone takes patterns in a cloth for cards, so the reader may veto one that is in plain view.
+        vetoed = face + back < 0.15 and self.cover < _UNDER_ARM
+        self.on_top = 0.0 if vetoed else 0.55 * self.score + 0.45 * (face + back) * (1 - covered)
+        self.chances = ()
+        if self.face_up:
+            # Readings of one picture share their mistakes, so agreeing adds only a little certainty.
+            evidence = weights @ np.log([each.scores + 1e-6 for each in self.readings]) / weights.sum() ** 0.75
+            chances = np.exp(evidence - evidence.max())
+            # Fingers, or another card, hide the very pips and index that would give a misreading away.
+            chances *= math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * (1 - _COVERED_DOUBT * covered**2) / chances.sum()
+            best = np.argsort(-chances)[:_NAMES_KEPT].tolist()
+            self.chances = tuple((DECK[i], float(chances[i])) for i in best if chances[i] > _LEAST_CHANCE)
 
 
 def _fit(reading: Reading) -> float:
@@ -84,13 +105,19 @@ def _fit(reading: Reading) -> float:
 
 def on_table(located: Sequence[Located], canvas: Canvas, t: float) -> list[TableCard]:
     """The finds that are about the size of a card: a lifted one looks larger."""
-    cards = []
-    for found in located:
-        corners = canvas.to_mm(found.corners)
-        if 0.78 < length_px(corners) / CARD_LENGTH_MM < 1.35:
-            x, y = corners.mean(axis=0).tolist()
-            cards.append(TableCard(corners, (x, y), turn_deg(corners), found.score, t, found.face_up))
-    return cards
+    outlines = ((canvas.to_mm(found.corners), found) for found in located)
+    return [
+        TableCard.outlined(corners, found.score, t, found.face_up) for corners, found in outlines if is_card_sized(corners)
+    ]
+
+
+def is_card_sized(corners_mm: Floats) -> bool:
+    return 0.78 < length_px(corners_mm) / CARD_LENGTH_MM < 1.35
+
+
+def lie_alike(one: TableCard, other: TableCard, slack: float = 1.0) -> bool:
+    turned = abs((one.turn_deg - other.turn_deg + 90) % 180 - 90)
+    return math.dist(one.at_mm, other.at_mm) < slack * _SAME_MM and turned < slack * _SAME_DEG
 
 
 def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Sequence[bool]) -> list[TableCard]:
@@ -98,21 +125,11 @@ def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Seq
 
     def known(card: TableCard, touched: bool) -> TableCard:
         for old in before:
-            turned = abs((card.turn_deg - old.turn_deg + 90) % 180 - 90)
-            if (
-                math.dist(card.at_mm, old.at_mm) < _SAME_MM
-                and turned < _SAME_DEG
-                and card.looks_face_up == old.looks_face_up
-            ):
-                pose = old if not touched else card
-                return replace(
-                    old,
-                    corners_mm=pose.corners_mm,
-                    at_mm=pose.at_mm,
-                    turn_deg=pose.turn_deg,
-                    score=card.score,
-                    stale=old.stale or touched,
-                )
+            if card.looks_face_up == old.looks_face_up and lie_alike(card, old):
+                if touched:
+                    return replace(old, corners_mm=card.corners_mm, at_mm=card.at_mm, turn_deg=card.turn_deg, score=card.score, stale=True)
+                old.score = card.score
+                return old
         return card
 
     return [known(card, touched) for card, touched in zip(cards, changed, strict=True)]
@@ -130,32 +147,22 @@ def read_cards(
     wanted = [card for card in cards if _needs_reading(card, in_middle(card.at_mm), t)]
     for card in wanted:
         if card.stale:
-            card.readings, card.rounds, card.stale = (), 0, False
-        card.readings += tuple(reader.read(picture, _outlines_px(card, canvas, in_middle(card.at_mm))))
-        if card.rounds == 0 and card.cover < _CLEAR and _fit(card.readings[0]) < _GOOD_FIT and t > card.since:
-            # A hand has just let go, and another card may soon follow: there is no time to wait for the next look.
-            card.rounds += 1
-            card.readings += tuple(reader.read(picture, _outlines_px(card, canvas, in_middle(card.at_mm))))
-        card.rounds, card.read_t = card.rounds + 1, t
-        card.weigh()
+            card.readings, card.stale = (), False
+    for card, reading in zip(wanted, reader.read(picture, [_outline_px(card, canvas) for card in wanted]), strict=True):
+        card.add(reading, t)
         unread = card.confidence < _UNREAD and card.cover < _UNDER_ARM
         if unread and is_only_table(picture, project(canvas.to_picture, card.corners_mm)):
             card.on_top = 0.0
     return bool(wanted)
 
 
-def _outlines_px(card: TableCard, canvas: Canvas, in_middle: bool) -> list[Floats]:
+def _outline_px(card: TableCard, canvas: Canvas) -> Floats:
     """First the locator's outline. Then the reader's own correction, turned round for a fresh view."""
     if not card.readings:
-        return [project(canvas.to_picture, card.corners_mm)]
-    best = card.best_reading
-    corners_mm = project(np.linalg.inv(canvas.to_picture), best.corners)
-    centre, turn = corners_mm.mean(axis=0), turn_deg(corners_mm)
-    # White on white, the locator can mistake which way the top of a pile lies.
-    lost = in_middle and card.cover < _CLEAR and _fit(best) < _GOOD_FIT
-    turns = _SEARCH_DEG[card.rounds - 1] if lost and card.rounds <= len(_SEARCH_DEG) else (0,)
-    half_turn = 180 * (card.rounds % 2)
-    return [project(canvas.to_picture, outline_mm(centre, turn + by + half_turn)) for by in turns]
+        return project(canvas.to_picture, card.corners_mm)
+    corners_mm = project(canvas.to_table, card.best_reading.corners)
+    half_turn = 180 * (len(card.readings) % 2)
+    return project(canvas.to_picture, outline_mm(corners_mm.mean(axis=0), turn_deg(corners_mm) + half_turn))
 
 
 def _needs_reading(card: TableCard, in_middle: bool, t: float) -> bool:
@@ -166,4 +173,4 @@ def _needs_reading(card: TableCard, in_middle: bool, t: float) -> bool:
         settled = card.confidence > 0.8 and t - card.read_t < 1.0 if card.face_up else t - card.read_t < 0.12
         return in_middle or card.cover <= _UNDER_ARM or not settled
     certain = card.confidence > _CERTAIN if card.face_up else card.on_top > 0.7
-    return not certain and card.rounds < (_MOST_ROUNDS if card.cover < _UNDER_ARM else 2)
+    return not certain and len(card.readings) < (_MOST_ROUNDS if card.cover < _UNDER_ARM else 2)

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.observation import Point
 from referee.pixels import Floats
 from referee.rules import PLAYERS, SIDES, Card, Player, Side, other_side
-from referee.table.cards import TableCard
+from referee.table.cards import ON_TOP, SURE, TOUCHED, TableCard
+from referee.table.piles import REACH_MM
 from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM, MARGIN_MM, PILE_OFFSET_MM
-from referee.tracking.observation import Point
-from referee.tracking.steady import SURE, TOUCHED
 
-ON_TOP = 0.5
-_PILE_REACH_MM = 58.0
+_PILES_APART_MM = 68.0
+"""A card this far from the only spit pile starts the other."""
 _SETTLED_S = 0.25
 _STARTED_S = 0.5
 _ADOPT_S = 1.2
@@ -66,44 +66,42 @@ class Layout:
         near, far = (sum(spot.at_mm[1] for spot in row) / len(row) for row in self.rows.values())
         return far + 0.7 * CARD_LENGTH_MM < at_mm[1] < near - 0.7 * CARD_LENGTH_MM
 
-    def assign(self, cards: Sequence[TableCard], t: float) -> tuple[dict[Spot, TableCard], list[TableCard]]:
-        """The card that shows at each place, and the faces at none."""
-        shown: dict[Spot, TableCard] = {}
+    def assign(self, cards: Sequence[TableCard], t: float) -> tuple[dict[Spot, list[TableCard]], list[TableCard]]:
+        """The cards that show at each place, newest first, and the faces at none."""
+        shown: dict[Spot, list[TableCard]] = {}
         loose = []
         for card in sorted(
             (card for card in cards if card.on_top > ON_TOP), key=lambda card: (-card.since, -card.on_top)
         ):
-            spot = self._pile_for(card) if self.in_middle(card.at_mm) else self._stock_for(card)
-            if spot and spot not in shown:  # of two clear cards at one pile, the newer is the top
-                shown[spot] = card
-            elif card.face_up and spot is None:
+            if spot := self._stock_for(card):
+                shown.setdefault(spot, [card])
+            elif card.face_up and (spot := self._pile_for(card)):
+                shown.setdefault(spot, []).append(card)
+            elif card.face_up:
                 loose.append(card)
         for card in list(loose):
             if spot := self._adopter(card, shown, t):
-                spot.at_mm, shown[spot] = card.at_mm, card
+                spot.at_mm, shown[spot] = card.at_mm, [card]
                 loose.remove(card)
         return shown, loose
 
     def _stock_for(self, card: TableCard) -> Spot | None:
         x, y = card.at_mm
-        spot = min(self.stock_spots(), key=lambda spot: math.dist(spot.at_mm, card.at_mm))
-        return (
-            spot
-            if abs(spot.at_mm[0] - x) < 0.55 * CARD_WIDTH_MM and abs(spot.at_mm[1] - y) < 0.6 * CARD_LENGTH_MM
-            else None
-        )
+        spot = min(self.spots(), key=lambda spot: math.dist(spot.at_mm, card.at_mm))
+        near = abs(spot.at_mm[0] - x) < 0.55 * CARD_WIDTH_MM and abs(spot.at_mm[1] - y) < 0.6 * CARD_LENGTH_MM
+        return spot if near and spot not in self.piles.values() else None
 
     def _pile_for(self, card: TableCard) -> Spot | None:
-        started = [spot for spot in self.piles.values() if spot.anchored]
-        away = sorted(math.dist(spot.at_mm, card.at_mm) for spot in started)
-        if away and away[0] < _PILE_REACH_MM and (len(away) == 1 or away[0] < 0.75 * away[1]):
-            return min(started, key=lambda spot: math.dist(spot.at_mm, card.at_mm))
-        free = [spot for spot in self.piles.values() if not spot.anchored]
-        if card.face_up and free and (not away or away[0] > 1.3 * _PILE_REACH_MM):
-            return min(free, key=lambda spot: abs(spot.at_mm[0] - card.at_mm[0]))
-        return None
+        def away_mm(spot: Spot) -> float:
+            return math.dist(spot.at_mm, card.at_mm)
 
-    def _adopter(self, card: TableCard, shown: dict[Spot, TableCard], t: float) -> Spot | None:
+        nearest = min((spot for spot in self.piles.values() if spot.anchored), key=away_mm, default=None)
+        free = [spot for spot in self.piles.values() if not spot.anchored]
+        if nearest and away_mm(nearest) < (_PILES_APART_MM if free else REACH_MM):
+            return nearest
+        return min(free, key=away_mm) if free and self.in_middle(card.at_mm) else None
+
+    def _adopter(self, card: TableCard, shown: dict[Spot, list[TableCard]], t: float) -> Spot | None:
         """The place that has moved to where a stray card lies."""
         if card.cover > TOUCHED:
             return None
@@ -122,8 +120,11 @@ class Layout:
         bare = [spot for spot in free if spot.empty_since is not None]
         return min(own or bare, key=lambda spot: math.dist(spot.at_mm, card.at_mm), default=None)
 
-    def follow(self, shown: dict[Spot, TableCard], t: float) -> None:
-        for spot, card in shown.items():
+    def follow(self, shown: dict[Spot, list[TableCard]], bare: Sequence[Spot], t: float) -> None:
+        for spot in bare:
+            spot.empty_since = spot.empty_since or t
+        for spot, (card, *_) in shown.items():
+            spot.empty_since = None
             if not spot.anchored or spot.glimpsed_t is not None:
                 spot.glimpsed_t = None if card.confidence > SURE and t - card.since > _STARTED_S else t
             if card.cover > TOUCHED or t - card.since < (_SETTLED_S if spot.anchored else 0.05):

@@ -7,15 +7,15 @@ import numpy as np
 from referee.pixels import Floats, Image
 from referee.table.area import TableArea
 from referee.table.coaching import Face, advise
-from referee.table.layout import ON_TOP
+from referee.table.cards import ON_TOP, TOUCHED
 from referee.table.plane import project
 from referee.table.search import area_of
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.table.watcher import TableWatcher
-from referee.tracking.steady import PLAUSIBLE, TOUCHED
 from referee.view import CameraView, Mark
 
 _ADVISE_S = 2.0
+_LEAST_SHOWN = 0.5
 
 
 class Preview:
@@ -42,7 +42,7 @@ class Preview:
         marks = [
             Mark(
                 self._fractions(project(to_picture, card.corners_mm), picture),
-                "back" if not card.face_up else str(card.card) if card.confidence >= PLAUSIBLE else "?",
+                "back" if not card.face_up else str(card.card) if card.confidence >= _LEAST_SHOWN else "?",
             )
             for card in observer.cards
             if card.on_top > ON_TOP
@@ -62,7 +62,7 @@ class Preview:
                 picture, [Face(each.corners, each.confidence) for each in self._watcher.found if each.card], False
             )
         resting = [
-            card for card in observer.shown.values() if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
+            card for card, *_ in observer.shown.values() if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
         ]
         faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
         spots = np.array([spot.at_mm for spot in observer.layout.stock_spots()])

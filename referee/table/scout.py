@@ -6,8 +6,7 @@ import numpy as np
 
 from referee.pixels import Floats, Image
 from referee.table.canvas import Canvas
-from referee.table.cards import on_table
-from referee.table.layout import ON_TOP
+from referee.table.cards import ON_TOP, on_table
 from referee.table.plane import fit_plane, project
 from referee.vision.finder import CardFinder, Detection
 from referee.vision.locator import Locator
@@ -46,8 +45,7 @@ class Scout:
             return [Detection(None, card.score, quad) for card, quad in zip(cards, quads, strict=True)]
         found = []
         for card, reading in zip(cards, self._reader.read(picture, quads), strict=True):
-            card.readings = (reading,)
-            card.weigh()
+            card.add(reading, 0.0)
             if card.on_top > ON_TOP and reading.face + reading.back > 0.5 and is_convex(reading.corners):
                 found.append(Detection(card.card, card.confidence, reading.corners))
         return found

@@ -5,8 +5,11 @@ import math
 import cv2
 import numpy as np
 
+from referee.observation import Observation, Sight
+from referee.rules import Side
 from referee.pixels import Floats, Image
 from referee.table.area import TableArea
+from referee.table.cards import SURE, TOUCHED
 from referee.table.groundwork import Groundwork
 from referee.table.layout import Layout
 from referee.table.observer import Observer
@@ -14,8 +17,6 @@ from referee.table.plane import fit_plane, project
 from referee.table.scout import Scout, mirror, surest_outlines
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
-from referee.tracking.observation import Observation
-from referee.tracking.steady import SURE, TOUCHED
 from referee.vision.finder import Detection
 from referee.vision.locator import Locator
 from referee.vision.mirror import is_mirrored
@@ -73,11 +74,14 @@ class TableWatcher:
         self.moves += self.observer is observer
         return None
 
+    def second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
+        return self.observer.second_look(side, start_t, end_t) if self.observer else []
+
     def _proves_mirrored(self, observer: Observer, picture: Image) -> bool:
         """Rows can be found half dealt, on too few faces to tell. So ask again as more show, until play starts."""
         if any(spot.anchored and spot.glimpsed_t is None for spot in observer.layout.piles.values()):
             self._mirror_faces = 2 * self._places
-        faces = [card for card in observer.shown.values() if card.card and card.cover < TOUCHED]
+        faces = [card for card, *_ in observer.shown.values() if card.card and card.cover < TOUCHED]
         if not self._mirror_faces < len(faces) <= 2 * self._places:
             return False
         self._mirror_faces = len(faces)
@@ -88,7 +92,7 @@ class TableWatcher:
         layout, shown = observer.layout, observer.shown
         if sum(card.cover < TOUCHED and t - card.since > 0.2 for card in observer.loose) > 1:
             return True
-        if any(spot in shown and shown[spot].face_up for spot in layout.piles.values()):
+        if any(spot in shown for spot in layout.piles.values()):
             return not any(spot in shown for spot in layout.stock_spots())
         middle_is_empty = all(spot.empty_since is not None for spot in layout.piles.values())
         # Rows that are being dealt where they were before need no looking for.

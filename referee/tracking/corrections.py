@@ -1,10 +1,10 @@
-"""Changes that a person makes to the record. Each returns the events that say so."""
+"""Changes that a person makes. Each is evidence that cannot be wrong, and returns the events that say so."""
 
 from referee.errors import RefereeError
 from referee.events.event import Event
-from referee.rules import Card, Player, Side, opponent
-from referee.tracking.pile import Laid
-from referee.tracking.record import Record
+from referee.rules import PLAYERS, UNREAD, Card, Laid, Player, Position, Row, Side, opponent
+from referee.tracking.account import GUESSED, Account
+from referee.tracking.deal import DealTracker
 from referee.tracking.tracker import Tracker
 
 
@@ -13,79 +13,121 @@ def hold(tracker: Tracker, held: bool) -> list[Event]:
     was_held, tracker.held = tracker.held, held
     if tracker.deal is None or tracker.phase != "ready" or held == was_held:
         return []
-    tracker.deal.called_t = None if held else tracker.now
+    tracker.deal.stalls.called_t = None if held else tracker.now
     return [] if held else [Event("spit_again", tracker.now, tracker.now, reason="released")]
 
 
 def overrule(tracker: Tracker, call: Event) -> list[Event]:
-    now, deal = tracker.now, tracker.deal
-    correction = Event(
-        "correction", now, now, call.player, call.card, pile=call.pile, reason="overrule", overruled=call.t
-    )
+    """Withdraw a call, and whatever followed from it."""
+    now, deal, share_out = tracker.now, tracker.deal, tracker.share_out
+    events = [Event("correction", now, now, call.player, call.card, pile=call.pile, reason="overrule", overruled=call.t)]
     if deal is None:
-        return [correction]
-    if call.type == "illegal_play" and call.pile:
-        for laid in deal.record.piles[call.pile].laid:
-            if laid.t == call.t and laid.kind == "illegal":
-                laid.kind = "play"
-    elif call.type == "stall" and deal.called_t == call.decided:
-        deal.withdraw_stall()
-    elif call.type == "slap" and tracker.share_out:
-        tracker.share_out.overrule_slap()
-    elif call.type == "deal_end" and tracker.share_out and tracker.share_out.ending.t == call.t:
-        tracker.share_out = None
-        deal.play_on(call.player)
-    return [correction, *tracker.drain()]
+        return events
+    if call.type == "illegal_play" and call.pile and call.card:
+        side, card = call.pile, call.card
+        deal.search.settle(lambda account: _as_legal(account, side, card))
+    elif call.type == "stall" and deal.stalls.called_t is not None:
+        deal.stalls.overrule()
+    elif call.type == "slap" and share_out:
+        events += share_out.overrule_slap(now)
+    elif call.type in ("deal_end", "game_end") and share_out and share_out.ending.t == call.t:
+        if call.type == "deal_end" or tracker.rules.own_decks:
+            tracker.share_out, deal.overruled_t = None, call.t
+            deal.search.settle(lambda account: account.doubted(GUESSED))
+            deal.stalls.overrule()
+        else:
+            share_out.set_counts({player: tracker.rules.cards_each for player in PLAYERS}, GUESSED)
+    elif call.type == "counts" and share_out and share_out.counts:
+        share_out.set_counts(share_out.counts, GUESSED)
+    return events
 
 
 def correct_card(
-    tracker: Tracker, card: Card, pile: Side | None, player: Player | None, place: int | None
+    tracker: Tracker, card: Card, pile: Side | None, player: Player | None, place: int | None, was: Card | None = None
 ) -> list[Event]:
-    """Name the top of a spit pile or of a stock pile. The name holds for as long as the camera reads it the old way."""
-    record, now = _deal_in_play(tracker), tracker.now
+    """Name a card. `was` is what the referee showed there when the player chose it: it may have moved on since."""
+    deal, now = _deal_in_play(tracker), tracker.now
+    position = deal.search.best.position
     if pile:
-        laid = record.piles[pile].laid
-        if not laid:
-            laid.append(Laid(card, now, "found", 1.0))
-        top = laid[-1]
-        misread, top.card, top.confidence = top.card, card, 1.0
-        if top.source:
-            top.source.card = card
-    elif player and place is not None and 0 <= place < len(record.rows[player].places):
-        row = record.rows[player]
-        known = (row.places[place].face_up or [row.turn_up(card, place, 1.0, now)])[-1]
-        misread, known.card, known.confidence = known.card, card, 1.0
+        there = position.tops.get(pile)
+    elif player and place is not None and 0 <= place < len(position.row(player).face_up):
+        there = next(reversed(position.row(player).face_up[place]), None)
     else:
         raise RefereeError("Say which card to correct: a spit pile, or a player and a place in their row.")
-    tracker.renames.add(misread, card, pile, player, place)
-    return [Event("correction", now, now, player, card, pile=pile, place=place, reason="card")]
+    misread = was or there
+    events = [Event("correction", now, now, player, card, misread if misread != UNREAD else None, pile, "card", place=place)]
+
+    def corrected(account: Account) -> Account:
+        if not tracker.rules.own_decks and misread != card:
+            account = account.renamed(card, UNREAD)
+        if misread and misread != UNREAD:
+            return account.renamed(misread, card)
+        return account.plus(0.0, _with_top(account.position, card, pile, player, place))
+
+    deal.search.settle(corrected)
+    if misread and misread != UNREAD:
+        tracker.tracks.readings.correct(misread, card)
+        for act in deal.plays.logged:
+            now_fits = act.on and tracker.rules.fits(*(card if each == misread else each for each in (act.card, act.on)))
+            if act.type == "illegal_play" and misread in (act.card, act.on) and now_fits:
+                events += overrule(tracker, Event(act.type, act.t, act.t, act.player, card if act.card == misread else act.card, pile=act.pile))
+        deal.plays.rename(misread, card)
+    return events
 
 
 def correct_count(tracker: Tracker, player: Player, cards: int) -> list[Event]:
     """Set how many cards a player holds: in their row and their spit cards, or between deals in all."""
     now, total = tracker.now, 2 * tracker.rules.cards_each
-    if tracker.deal and not tracker.share_out:
-        record = tracker.deal.record
-        row = record.rows[player]
-        showing = sum(1 for _ in row.cards())
-        most = total - record.rows[opponent(player)].held - sum(len(pile.laid) for pile in record.piles.values())
-        most = max(most, row.held) if not record.estimated else total - 1
-        if not showing <= cards <= (most if record.tops else total - 1):
-            raise RefereeError(f"That player holds from {showing} to {most} cards.")
-        row.stock_left = min(row.stock_left, cards)
-        row.spit_cards = cards - row.stock_left
-        if not record.tops:
-            tracker.set_owned({player: cards, opponent(player): total - cards})
-        counts = {who: row.held for who, row in record.rows.items()}
+    if tracker.deal and tracker.phase in ("playing", "stalled"):
+        search = tracker.deal.search
+        showing = sum(1 for _ in search.best.position.row(player).faces())
+        if not showing <= cards < total:
+            raise RefereeError(f"That player holds from {showing} to {total - 1} cards.")
+        search.settle(lambda each: each.plus(0.0, each.position.with_row(player, _holding(each.position.row(player), cards))))
+        tracker.given |= {player}
+        counts = {each: search.best.position.row(each).cards for each in PLAYERS}
     else:
         if not 0 < cards < total:
             raise RefereeError(f"A player holds from 1 to {total - 1} cards.")
         counts = {player: cards, opponent(player): total - cards}
-        tracker.set_owned(counts)
+        tracker.owned, tracker.doubt = counts, 0
+        if tracker.share_out:
+            tracker.share_out.set_counts(counts, 0)
+        elif tracker.deal:
+            called_t = tracker.deal.stalls.called_t
+            tracker.restart()
+            tracker.deal.stalls.called_t = called_t
     return [Event("correction", now, now, player, reason="count", cards=counts)]
 
 
-def _deal_in_play(tracker: Tracker) -> Record:
+def _deal_in_play(tracker: Tracker) -> DealTracker:
     if tracker.deal is None or tracker.share_out:
         raise RefereeError("No deal is being played, so there is no card to correct.")
-    return tracker.deal.record
+    return tracker.deal
+
+
+def _as_legal(account: Account, side: Side, card: Card) -> Account:
+    pile = tuple(laid._replace(how="play") if laid.card == card else laid for laid in account.position.pile(side))
+    story = tuple(act._replace(type="play", reason=None) if act.card == card and act.type == "illegal_play" else act for act in account.story)
+    return account._replace(position=account.position.with_pile(side, pile), story=story)
+
+
+def _with_top(position: Position, card: Card, side: Side | None, player: Player | None, place: int | None) -> Position:
+    """Where the referee had no name for the top of a pile, or knew of no face there."""
+    if side:
+        *under, top = position.pile(side) or (Laid(card, None, "found"),)
+        return position.with_pile(side, (*under, top._replace(card=card)))
+    assert player and place is not None
+    row = position.row(player)
+    if not row.face_up[place]:
+        row = (row.with_face_down(place, True) or row.recount(place, 1)).turn_up(place, card)
+    return position.with_row(player, row.naming_top(place, card))
+
+
+def _holding(row: Row, cards: int) -> Row:
+    """The spit cards make up the difference, as far as they can."""
+    while row.stock_cards > cards and any(row.deals[0]):
+        depths = row.deals[0]
+        deepest = depths.index(max(depths))
+        row = row._replace(deals=(depths,)).recount(deepest, depths[deepest] - 1)
+    return row._replace(spit_cards=max(0, cards - row.stock_cards))

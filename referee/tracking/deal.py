@@ -1,129 +1,110 @@
 """Following one deal from the first spit card to its end."""
 
-from referee.rules import PLAYERS, Player
-from referee.tracking.arrivals import Arrivals
-from referee.tracking.ending import IN_FLIGHT_S, Ending, cleared
-from referee.tracking.hints import Hints
-from referee.tracking.landings import Landings
-from referee.tracking.observation import Observation
-from referee.tracking.pile import ILLEGAL_STANDS_S
-from referee.tracking.record import NEARLY_OUT, Record
-from referee.tracking.rulings import Rulings
-from referee.tracking.steady import SURE
-from referee.tracking.upkeep import follow_rows
+from typing import NamedTuple
 
-_STALL_S = 0.4
-"""How long the table must be stuck, in plain view, before "Spit!". Shorter risks a card that is about to be moved."""
-_STALL_HOVERING_S = 1.3
-"""The same for players whose hands hang over their rows."""
-_SPIT_AGAIN_S = 5.0
+from referee.events.event import Event
+from referee.observation import Observation, SecondLook
+from referee.rules import PLAYERS, Player, Rules
+from referee.tracking import odds
+from referee.tracking.account import Account, Act
+from referee.tracking.clues import Clue
+from referee.tracking.fouls import Fouls
+from referee.tracking.hands import Hands
+from referee.tracking.moves import Moves
+from referee.tracking.plays import Plays
+from referee.tracking.search import Search
+from referee.tracking.stalls import Stalls
+from referee.tracking.tracks import Tracks
+
+_LOST_S = 1.0
+"""How long the account that has given up must lead, before the deal is given up."""
+_REFILL_S = 3.3
+"""With own decks, a player may leave their row bare this long before refilling it."""
+_LATE_END_S = 5.0
+
+
+class Ending(NamedTuple):
+    t: float
+    cleared: Player | None
+    """None when the deal is blocked."""
+    called: bool = True
+    """False when the last card was illegal, or it is too late to say so."""
 
 
 class DealTracker:
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.rulings = Rulings(record)
-        self._arrivals = Arrivals(record, self.rulings)
-        self.landings = Landings(record, self.rulings)
-        self.called_t: float | None = None
-        """When "Spit!" was last called, while nobody has answered it."""
-        self._stuck_since: float | None = None
-        self._hints = Hints(record)
-        self._overruled_t = self._stalled_t = -1.0
-        self._turned = 0
+    def __init__(self, rules: Rules, start: Account, tracks: Tracks, hands: Hands, second_look: SecondLook | None, seen: Observation) -> None:
+        self._rules, self._tracks, self._hands, self._second_look, self._seen = rules, tracks, hands, second_look, seen
+        clues = tracks.recap()
+        self.search = Search(Moves(rules, hands, tracks.readings), start, seen.t)
+        self.search.update(clues, seen.t)
+        self.plays = Plays(self.search, self._look_twice)
+        self.stalls = Stalls(rules, self.search, tracks, hands)
+        self._fouls = Fouls(rules, self.search, tracks, hands)
+        self._lost_since: float | None = None
+        self.overruled_t = -1.0
+        """The time of an ending that the players said was none."""
 
-    def update(self, seen: Observation) -> Ending | None:
-        record = self.record
-        follow_rows(record, self.rulings, seen)
-        self._arrivals.update()
-        self.landings.update()
-        self.rulings.update()
-        turned = sum(place.turned for row in record.rows.values() for place in row.places)
-        if turned > self._turned and self.called_t is not None and self._stalled_t > record.changed_t:
-            record.to_spit.clear()  # a card has turned up since "Spit!" was called, so the stall is void
-        if turned != self._turned or not record.settled:
-            self._turned, self._hints.rows_changed_t = turned, seen.t
-        if not record.tops:
-            self._call_again()
+    def follow(self, seen: Observation, clues: list[Clue]) -> bool:
+        """Say whether there was anything new."""
+        self._seen = seen
+        news = self.search.update(clues, seen.t)
+        lost = self.search.accounts[0].lost_t is not None
+        self._lost_since = (self._lost_since or seen.t) if lost else None
+        return news
+
+    @property
+    def is_lost(self) -> bool:
+        return self._lost_since is not None and self._seen.t - self._lost_since > _LOST_S
+
+    def calls(self, news: bool, may_accuse: bool) -> list[Event]:
+        now, events = self._seen.t, []
+        if news:
+            events += self.plays.update(now, may_accuse)
+            events += self._fouls.update(self.plays.logged, now)
+        return events + list(self.stalls.update(now))
+
+    def ending(self) -> Ending | None:
+        if self.stalls.is_blocked:
+            return Ending(self.stalls.changed_t, None)
+        likeliest, now = self.search.accounts[0], self._seen.t
+        endings = []
+        for player in PLAYERS:
+            if not (last := self._last_card(player, likeliest)) or last.t == self.overruled_t:
+                continue
+            agreed = self.search.share(lambda each, p=player: self._is_out(p, each), with_lost=True) > odds.CALL_SHARE  # type: ignore[misc]
+            if agreed and last.type == "play":
+                endings.append(Ending(last.t, player, now - last.t < _LATE_END_S))
+            elif self.is_lost:
+                endings.append(Ending(last.t, player, called=False))
+        return min(endings, default=None)
+
+    def _is_out(self, player: Player, account: Account) -> bool:
+        last = self._last_card(player, account)
+        return last is not None and last.type == "play"
+
+    def _last_card(self, player: Player, account: Account) -> Act | None:
+        """The card with which a player went out, if they have."""
+        row, now = account.position.row(player), self._seen.t
+        if row.in_hand or any(row.face_up):
             return None
-        if self._overruled_t > record.changed_t:  # an overruled call is not made again until a card has moved
+        played = (act for act in reversed(account.story) if act.player == player)
+        if (last := next(played, None)) is None or last.type not in ("play", "illegal_play"):
             return None
-        return cleared(record) or self._watch_for_stall()
+        counted_out = account.position.has_cleared(self._rules, player)
+        if counted_out and not account.doubt:
+            return last
+        shown = (self._tracks.showing.get((player, place)) for place in range(len(row.face_up)))
+        looks_bare = all(track and track.shows == "bare" for track in shown)
+        if self._rules.own_decks:
+            return last if looks_bare and row.spit_cards <= account.doubt + 1 and now - last.t > _REFILL_S else None
+        return last if looks_bare and counted_out else None
 
-    def follow_last_cards(self, seen: Observation, ending: Ending) -> None:
-        """A card that was in the air when the deal ended still lands, and counts in its pile. Nothing is called."""
-        record = self.record
-        if ending.cleared is None or seen.t - ending.t > IN_FLIGHT_S:
-            return
-        told = len(record.events)
-        follow_rows(record, self.rulings, seen)
-        self._arrivals.update()
-        self.landings.update(last_chance=True)
-        record.events[told:] = [event for event in record.events[told:] if event.type in ("play", "resync")]
-
-    def withdraw_stall(self) -> None:
-        """The players say that there is a move."""
-        self.record.to_spit.clear()
-        self._overruled_t = self.record.now
-
-    def play_on(self, out: Player | None) -> None:
-        """The players say that the deal has not ended."""
-        self.record.estimated = True
-        self._overruled_t = self.record.now
-        if out:
-            self.record.rows[out].stock_left = 1
-
-    def _watch_for_stall(self) -> Ending | None:
-        record, now = self.record, self.record.now
-        piles = record.piles.values()
-        in_sight = all(row.in_sight(now) for row in record.rows.values()) and all(pile.shows_top(now) for pile in piles)
-        if in_sight:
-            self._hints.in_sight_t = now
-        else:
-            self._hints.tell_what_is_hidden()
-        if record.to_spit:
-            self._stuck_since = None
-            return self._await_spit()
-        self.called_t = None
-        still = in_sight and record.settled and record.hands.busy_t < now
-        is_out = any(not any(row.cards()) and not row.unturned() for row in record.rows.values())
-        waiting = is_out or any(pile.awaits_take_back(now) for pile in piles)
-        waiting |= now < record.caught_up_t and record.hands.busy_t > record.caught_up_t - 2 * ILLEGAL_STANDS_S
-        if not still or waiting or record.movers(certain=False) or record.doubt_may_hide_a_move():
-            self._stuck_since = None
-            if still and all(pile.top.confidence >= SURE for pile in piles if pile.top):
-                self._hints.tell_of_a_move()
-            return None
-        self._stuck_since = now if self._stuck_since is None else max(self._stuck_since, record.hands.outage_t)
-        clear_s = now - max(self._stuck_since, record.hands.hover_t)
-        if clear_s < _STALL_S and now - self._stuck_since < _STALL_HOVERING_S:
-            return None
-        record.to_spit.update(filter(record.may_spit, PLAYERS))
-        if not record.to_spit:
-            return Ending(min(self._stuck_since, record.last_move_t), None)
-        in_doubt = all(row.spit_cards <= record.count_doubt for row in record.rows.values())
-        self.called_t, self._stalled_t = now, self._stuck_since
-        record.emit("stall", self._stuck_since, estimated=in_doubt or None)
-        return None
-
-    def _await_spit(self) -> Ending | None:
-        """Players who were thought to have next to no spit cards, and make no move to spit, have none."""
-        record = self.record
-        nearly_out = record.count_doubt and all(row.spit_cards <= NEARLY_OUT for row in record.rows.values())
-        if self.called_t is None or not nearly_out or self.rulings.spits.spat_t is not None:
-            self._call_again()
-        elif not record.rules.own_decks and any(pile.is_taken(record.now) for pile in record.piles.values()):
-            return Ending(self._stalled_t, None, called=False)
-        elif record.settled and record.now - max(self.called_t, record.hands.busy_t) > _SPIT_AGAIN_S:
-            for row in record.rows.values():
-                row.run_out()
-            return Ending(max(self._stalled_t, record.last_move_t), None)
-        return None
-
-    def _call_again(self) -> None:
-        record = self.record
-        if self.called_t is None or self.rulings.spits.spat_t is not None:
-            return
-        if record.now - self.called_t > _SPIT_AGAIN_S and record.now - record.hands.busy_t > 0.5 and record.settled:
-            self.called_t = record.now
-            record.emit("spit_again", record.now)
+    def _look_twice(self, act: Act) -> None:
+        """Before accusing anyone, study the card, the pile as it was just before, and the rows as they are now."""
+        now = self._seen.t
+        clues = self._tracks.look_at_rows(self._seen)
+        if self._second_look:
+            beneath = [other.t for other in self.search.best.story if other.pile == act.pile and other.t < act.t]
+            sights = [*self._second_look(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05), *self._second_look(act.pile, now, now)]
+            clues += self._tracks.add_study(act.pile, sights, self._seen)
+        self.search.update(clues, now)

@@ -1,30 +1,30 @@
-"""Where each player's hands have been in the last few seconds."""
+"""Where each hand has been in the last few seconds."""
 
 import math
 from collections import deque
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from referee.rules import PLAYERS, SIDES, Card, Player, Side
-from referee.tracking.observation import Observation, Point, Shows
-from referee.tracking.trails import Step, Trails
+from referee.observation import Observation, Point
+from referee.rules import PLAYERS, Player, Side
 
-REACH_MM = 70.0
-"""Fingertips this near the middle of a card may be holding it."""
-_BESIDE_MM, _LEAVING_MM = 135.0, 25.0
-_GRIP_MM, _STEADY_MM = 115.0, 8.0
-_VISIT_MM = 105.0
-"""A card can be tossed onto a pile from this far."""
-OUT = 0.35
+GRIP_MM = 110.0
+"""Fingertips this near the middle of a card may be holding it, or tossing it."""
+OUT = 0.3
 """Fingertips this share of the way to the piles have left the row."""
-TOSSING = 0.2
-"""A long-fingered hand can flick a card to a pile from here."""
-_DWELL_S = 0.17
-_MEMORY_S = 15.0
-_GAP_S = 0.16
-"""Looks further apart than this could hide a whole trip to the piles."""
-_OUTAGE_S = 0.45
-"""And further than this, a card that was laid and covered, or taken back."""
+_MEMORY_S = 10.0
+_BLINK_S = 0.25
+"""A hand that goes unseen for longer is a new one. Looks further apart could hide a trip to the piles."""
+_FASTEST_MM_S = 2400.0
+_STILL_MM = 18.0
+
+
+class Step(NamedTuple):
+    t: float
+    tip_mm: Point
+    reach: float
+    """0 with the fingertips at the player's own row, 1 with them level with the spit piles."""
 
 
 @dataclass(slots=True)
@@ -35,147 +35,109 @@ class Visit:
     side: Side
     start: float
     end: float
+    set_off_t: float
+    """When it left the row."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Look:
-    t: float
-    reach: float
-    """Of the player's foremost hand."""
-    second_reach: float
-    tips: list[Point]
+@dataclass(eq=False, slots=True)
+class Trail:
+    """One hand, followed from look to look."""
+
+    player: Player
+    steps: deque[Step] = field(default_factory=lambda: deque(maxlen=150))
+    moved_t: float = -math.inf
+    rests_at: Point = (math.inf, math.inf)
+    in_row_t: float = -math.inf
+    visits: dict[Side, Visit] = field(default_factory=dict)
+
+    def between(self, start: float, end: float) -> list[Step]:
+        return [step for step in self.steps if start <= step.t <= end]
 
 
-class HandHistory:
+class Hands:
     def __init__(self) -> None:
-        self.busy_t = -math.inf
-        """When a hand was last between the rows or over much of a card."""
-        self.hover_t = -math.inf
-        """When a hand was last over any card."""
-        self.out_t = dict.fromkeys(PLAYERS, -math.inf)
-        """When each player last had a hand beyond their row."""
-        self.blind_t = -math.inf
-        """When frames last went missing."""
-        self.outage_t = -math.inf
-        """When the picture came back after a gap in which anything could have happened."""
-        self.missed_t = -math.inf
-        """The same, where the spit piles did not plainly show afterwards what they had before."""
-        self._piles: list[tuple[Shows, Card | None]] = []
+        self.now = -math.inf
+        self.trails: list[Trail] = []
+        self.present: list[Trail] = []
+        """Those that are in this look."""
+        self.moved_t = -math.inf
         self._visits: deque[Visit] = deque()
-        self._open: dict[tuple[Player, Side], Visit] = {}
-        self._looks: dict[Player, deque[_Look]] = {player: deque(maxlen=150) for player in PLAYERS}
-        self.trails = {player: Trails() for player in PLAYERS}
-        self._t: float | None = None
+        self._gaps: deque[tuple[float, float]] = deque(maxlen=30)
 
     def update(self, seen: Observation) -> None:
         t = seen.t
-        if self._t is not None and t - self._t > _GAP_S:
-            self.blind_t = t
-        piles = [(sight.shows, sight.card) for sight in seen.piles.values()]
-        if self._t is not None and t - self._t > _OUTAGE_S:
-            if piles != self._piles or ("hidden", None) in piles:
-                self.missed_t = t
-            self.outage_t = self.busy_t = t
-            self.out_t = dict.fromkeys(PLAYERS, t)
-        self._t, self._piles = t, piles
-        if all(sight.shows == "hidden" for row in seen.rows.values() for sight in row):
-            self.blind_t = t
+        if t - self.now > _BLINK_S and self.now > -math.inf:
+            self._gaps.append((self.now, t))
+            self.moved_t = t
+        self.now, self.present = t, []
+        self.trails = [trail for trail in self.trails if t - trail.steps[-1].t < _MEMORY_S]
         for player in PLAYERS:
-            tips = [hand.tip_mm for hand in seen.hands if hand.player == player]
-            reaches = [(_reach(seen, player, tip), *_nearest_pile(seen, tip)) for tip in tips]
-            first, second, *_ = [*sorted((reach for reach, _, _ in reaches), reverse=True), -1.0, -1.0]
-            self._looks[player].append(_Look(t, first, second, tips))
-            self.out_t[player] = t if first > OUT else self.out_t[player]
-            steps = [Step(t, tip, reach) for tip, (reach, _, _) in zip(tips, reaches, strict=True)]
-            self.trails[player].update(t, steps)
-            visited = {side for reach, away_mm, side in reaches if reach > OUT and away_mm < _VISIT_MM}
-            for side in SIDES:
-                self._note(t, player, side, side in visited)
-            if visited or any(sight.cover > 0.4 for sight in seen.rows[player]):
-                self.busy_t = t
-            if any(sight.cover > 0.1 for sight in seen.rows[player]):
-                self.hover_t = t
-        if any(sight.cover > 0.1 for sight in seen.piles.values()):
-            self.busy_t = t
+            if tips := [hand.tip_mm for hand in seen.hands if hand.player == player]:
+                row_y = sum(place.at_mm[1] for place in seen.rows[player]) / len(seen.rows[player])
+                piles_y = sum(place.at_mm[1] for place in seen.piles.values()) / 2
+                for trail, tip in self._match(player, tips):
+                    self._extend(trail, Step(t, tip, (tip[1] - row_y) / ((piles_y - row_y) or 1.0)), seen)
         while self._visits and self._visits[0].end < t - _MEMORY_S:
             self._visits.popleft()
 
-    def _note(self, t: float, player: Player, side: Side, there: bool) -> None:
-        if not there:
-            return
-        visit = self._open.get((player, side))
-        if visit and t - visit.end < _GAP_S:
-            visit.end = t
-        else:
-            self._open[player, side] = Visit(player, side, t, t)
-            self._visits.append(self._open[player, side])
+    def lose_sight(self) -> None:
+        self._gaps.append((self.now - _BLINK_S, self.now))
 
-    def visits(self, side: Side, start: float, end: float, player: Player | None = None) -> list[Visit]:
+    def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[Trail, Point]]:
+        live = [trail for trail in self.trails if trail.player == player and self.now - trail.steps[-1].t <= _BLINK_S]
+        pairs = sorted(
+            (math.dist(trail.steps[-1].tip_mm, tip), i, tip) for i, trail in enumerate(live) for tip in tips
+        )
+        taken = set()
+        for distance_mm, i, tip in pairs:
+            if i not in taken and tip in tips and distance_mm < _FASTEST_MM_S * min(0.1, self.now - live[i].steps[-1].t + 0.02):
+                taken.add(i)
+                tips.remove(tip)
+                yield live[i], tip
+        for tip in tips:
+            self.trails.append(Trail(player, in_row_t=self.now - 0.2))
+            yield self.trails[-1], tip
+
+    def _extend(self, trail: Trail, step: Step, seen: Observation) -> None:
+        t = step.t
+        if math.dist(step.tip_mm, trail.rests_at) > _STILL_MM:
+            trail.rests_at, trail.moved_t = step.tip_mm, t
+            # A hand that flickers into view at the table's edge has not moved.
+            if trail.steps or step.reach > 0:
+                self.moved_t = t
+        trail.steps.append(step)
+        self.present.append(trail)
+        if step.reach < OUT:
+            trail.in_row_t = t
+            return
+        for side, pile in seen.piles.items():
+            if math.dist(step.tip_mm, pile.at_mm) < GRIP_MM:
+                visit = trail.visits.get(side)
+                if visit and visit.end > trail.in_row_t and t - visit.end <= _BLINK_S:
+                    visit.end = t
+                else:
+                    trail.visits[side] = Visit(trail.player, side, t, t, trail.in_row_t)
+                    self._visits.append(trail.visits[side])
+
+    def visits(self, player: Player, side: Side, start: float, end: float) -> list[Visit]:
+        return [v for v in self._visits if v.end >= start and v.start <= end and v.side == side and v.player == player]
+
+    def blind_s(self, start: float, end: float) -> float:
+        """How much of that time there were no looks for."""
+        return sum(max(0.0, min(end, after) - max(start, before)) for before, after in self._gaps)
+
+    def carriers(self, at_mm: Point) -> list[Trail]:
+        """The hands that may have just brought a card to that point. One that has lain there a while did not."""
         return [
-            v
-            for v in self._visits
-            if v.side == side and v.end >= start and v.start <= end and player in (None, v.player)
+            trail
+            for trail in self.trails
+            if self.now - trail.moved_t < 1.0
+            and any(math.dist(step.tip_mm, at_mm) < GRIP_MM and step.reach > 0 for step in trail.between(self.now - 0.3, self.now))
         ]
 
-    def is_out(self, player: Player) -> bool:
-        """A hand of theirs is on its way to the spit piles, or there."""
-        return bool(self._looks[player]) and self._looks[player][-1].reach > OUT
+    def is_near(self, player: Player, at_mm: Point) -> bool:
+        return any(trail.player == player and math.dist(trail.steps[-1].tip_mm, at_mm) < GRIP_MM for trail in self.present)
 
-    def was_out(self, player: Player, start: float, end: float, least: float = OUT, hands: int = 1) -> bool:
-        reaches = ((look.reach, look.second_reach) for look in self._looks[player] if start <= look.t <= end)
-        return any(each[hands - 1] > least for each in reaches)
-
-    def went_out(self, player: Player, start: float, end: float) -> bool:
-        """A hand of theirs may have carried a card to the piles in that time."""
-        return self.blind_t > start or any(v.player == player and start < v.start < end for v in self._visits)
-
-    def may_hold(self, player: Player, at_mm: Point, since: float) -> bool:
-        """A hand beside a card has not drawn back from it. Thin fingers go unseen, so they may be on its edge."""
-        looks = (look for look in self._looks[player] if look.t > min(since, self._looks[player][-1].t) - 0.3)
-        away_mm = [min((math.dist(tip, at_mm) for tip in look.tips), default=math.inf) for look in looks]
-        if len(away_mm) < 2:
-            return False
-        now_mm = away_mm[-1] if math.isfinite(away_mm[-1]) else away_mm[-2]
-        if max(away_mm[-2:]) < _GRIP_MM and away_mm[-1] < away_mm[-2] + _STEADY_MM:
-            return True
-        return now_mm < min(_BESIDE_MM, sorted(away_mm)[1] + _LEAVING_MM)  # the very nearest may be a stray
-
-    def near(self, player: Player, at_mm: Point) -> bool:
-        """A hand can go unseen for a look, so the last three count."""
-        return any(math.dist(tip, at_mm) < REACH_MM for look in list(self._looks[player])[-3:] for tip in look.tips)
-
-    def made_one_trip(self, player: Player, left_t: float, first_t: float, second_t: float) -> bool:
-        """One hand went out once, and stayed out while two cards landed. `left_t` is when both last lay in the row."""
-        start, end = left_t - 0.1, second_t + 0.1
-        paths = [[s for s in trail.steps if start <= s.t <= end] for trail in self.trails[player].between(start, end)]
-        active = [path for path in paths if any(step.reach > -0.1 for step in path)]
-        if len(active) != 1 or any(b.t - a.t > _GAP_S for a, b in pairwise(active[0])):
-            return False
-        (path,) = active
-        trips = sum(before.reach <= TOSSING < after.reach for before, after in pairwise(path))
-        stay = [step.reach for step in path if first_t - 0.04 <= step.t <= second_t + 0.04]
-        return trips == 1 and path[0].reach <= TOSSING and min(stay, default=0.0) > OUT
-
-    def origin(self, player: Player, landed_t: float) -> Point | None:
-        """Where the hand that brought a card to a pile set out from, if that was seen."""
-        came = self.trails[player].came_out(OUT, landed_t)
-        if len(came) != 1 or self.blind_t > landed_t - 1.0:
-            return None
-        ((trail, t),) = came.items()
-        return trail.origin(t)
-
-    def dwelt(self, player: Player, at_mm: Point, start: float, end: float) -> bool:
-        """Their fingers may have stopped at a place, as they must to turn or take a card there."""
-        times = {step.t for step in self.trails[player].steps(start, end) if math.dist(step.tip_mm, at_mm) < REACH_MM}
-        return self.blind_t > start or (len(times) > 1 and max(times) - min(times) > _DWELL_S)
-
-
-def _nearest_pile(seen: Observation, tip: Point) -> tuple[float, Side]:
-    return min((math.dist(tip, sight.at_mm), side) for side, sight in seen.piles.items())
-
-
-def _reach(seen: Observation, player: Player, tip: Point) -> float:
-    """0 with the fingertips at the player's own row, 1 with them level with the spit piles."""
-    row_y = sum(sight.at_mm[1] for sight in seen.rows[player]) / len(seen.rows[player])
-    piles_y = sum(sight.at_mm[1] for sight in seen.piles.values()) / len(seen.piles)
-    return (tip[1] - row_y) / ((piles_y - row_y) or 1.0)
+    def are_out(self) -> set[Player]:
+        """Who has a hand on its way to the spit piles, or there."""
+        return {trail.player for trail in self.present if trail.steps[-1].reach > OUT and self.now - trail.moved_t < 1.0}

@@ -2,99 +2,107 @@
 
 from collections.abc import Iterable, Mapping
 
-from referee.rules import PLAYERS, SIDES, Player, Side, fewer, lone_pile_taker, opponent, other_side, winner
-from referee.tracking.ending import Ending
-from referee.tracking.observation import Observation
-from referee.tracking.record import Record
+from referee.events.event import Event
+from referee.observation import Observation
+from referee.rules import PLAYERS, SIDES, Player, Rules, Side, fewer, lone_pile_taker, opponent, other_side
+from referee.tracking.account import GUESSED, Account
+from referee.tracking.deal import Ending
 from referee.tracking.slap import SlapJudge
+
+MOST_SPOKEN_DOUBT = 2
+"""Counts that may be out by more are not said."""
 
 
 class ShareOut:
-    def __init__(self, record: Record, ending: Ending, recent: Iterable[Observation]) -> None:
-        """`recent` holds the last second or two: a slap can come before the last card has been judged."""
-        self._record, self.ending = record, ending
+    def __init__(self, rules: Rules, ending: Ending, account: Account, given: frozenset[Player]) -> None:
+        """`given` are the players whose counts a person has put right."""
+        self._rules, self.ending, self.account, self._given = rules, ending, account, given
         self.counts: dict[Player, int] | None = None
         """What each player owns now, once it is known who takes what."""
-        self.over = self._overruled = False
+        self.doubt = account.doubt
+        self.over = self._is_fixed = False
         self.winner: Player | None = None
-        self._judge = SlapJudge(ending.t, record.tops)
+        self._judge = SlapJudge(ending.t, account.position.tops)
         self._takers: Mapping[Side, Player] = {}
-        self._sides = [side for side, pile in record.piles.items() if len(pile)]
-        names = [laid.card for pile in record.piles.values() for laid in pile.laid]
-        record.estimated |= len(set(names)) < len(names) and not record.rules.own_decks
-        if ending.called:
-            record.emit("deal_end", ending.t, player=ending.cleared)
-        if record.rules.own_decks:
-            left = {player: len(list(row.cards())) for player, row in record.rows.items()}
+        self._sides = list(account.position.tops)
+
+    def begin(self, recent: Iterable[Observation], now: float) -> list[Event]:
+        """`recent` holds the last few seconds: a slap can come before the last card has been judged."""
+        ending, position = self.ending, self.account.position
+        events = [Event("deal_end", ending.t, now, ending.cleared)] if ending.called else []
+        left = {player: position.row(player).stock_cards for player in PLAYERS}
+        if self._rules.own_decks:
             # Cards can lie unknown in a stack, so a close finish is for the players to count.
-            unknown = record.rules.stack_ranks and any(row.has_unseen_plays for row in record.rows.values())
-            too_close = unknown and abs(left["A"] - left["B"]) < 2
-            self.over = not ending.cleared and too_close
-            if not self.over:
-                self._end_game(ending.cleared or fewer(left))
-        elif len(self._sides) == 1 and ending.called and (taker := lone_pile_taker(ending.cleared, record.stock_left)):
-            self._share({self._sides[0]: taker})
-        for seen in recent:
-            if seen.t >= ending.t:
-                self.update(seen)
+            unknown = self._rules.stack_ranks and self.doubt and abs(left["A"] - left["B"]) < 2
+            events += self._end_game(ending.cleared or fewer(left), now, ending.called and (bool(ending.cleared) or not unknown))
+        elif len(self._sides) == 1 and ending.called and (taker := lone_pile_taker(ending.cleared, left)):
+            events += self._share({self._sides[0]: taker}, now)
+        return events + [event for seen in recent if seen.t >= ending.t for event in self.update(seen, now)]
 
     @property
     def awaits_slap(self) -> bool:
         return len(self._sides) == 2 and self._judge.slap is None and self.counts is None and not self.over
 
-    def update(self, seen: Observation) -> None:
-        if self.over or self._overruled:
-            return
-        awaited = self.awaits_slap and self.ending.called and self._record.hands.outage_t < self.ending.t
-        slap = self._judge.update(seen)
+    def update(self, seen: Observation, now: float) -> list[Event]:
+        if self.over or self._is_fixed:
+            return []
+        awaited = self.awaits_slap and self.ending.called
+        slap, events = self._judge.update(seen), []
         if slap and awaited:
-            self._record.emit("slap", slap.t, player=slap.player, pile=slap.pile)
+            events.append(Event("slap", slap.t, now, slap.player, pile=slap.pile))
             if slap.player:
-                self._share({slap.pile: slap.player, other_side(slap.pile): opponent(slap.player)})
+                events += self._share({slap.pile: slap.player, other_side(slap.pile): opponent(slap.player)}, now)
         # Whatever was called, the cards are where the players take them.
         if len(self._sides) == 1:
             taker = self._judge.taker(self._sides[0])
             taken = {self._sides[0]: taker} if taker and not (self.ending.cleared and self._takers) else None
         else:
             taken = self._judge.takers(both_seen=bool(self._takers))
-        if taken and taken != self._takers:
-            self._share(taken)
+        return events + (self._share(taken, now) if taken and taken != self._takers else [])
 
-    def overrule_slap(self) -> None:
+    def overrule_slap(self, now: float) -> list[Event]:
         """The piles go the other way round."""
-        if self._takers and not self.over:
-            self._share({side: opponent(player) for side, player in self._takers.items()})
-            self._overruled = True
+        self._is_fixed = bool(self._takers)
+        self.over, self.winner = False, None
+        return self._share({side: opponent(player) for side, player in self._takers.items()}, now) if self._takers else []
 
-    def guess(self) -> dict[Player, int]:
-        """The counts when nobody was seen to take a pile: whoever cleared usually gets the smaller."""
-        record = self._record
-        smaller = min(SIDES, key=lambda side: len(record.piles[side]))
+    def set_counts(self, counts: dict[Player, int], doubt: int) -> None:
+        self.counts, self.doubt, self._is_fixed = counts, doubt, True
+        self.over, self.winner = False, None
+
+    def guess(self) -> tuple[dict[Player, int], int]:
+        """The counts and their doubt when nobody was seen to take a pile: whoever cleared usually gets the smaller."""
+        position = self.account.position
+        smaller = min(SIDES, key=lambda side: len(position.pile(side)))
         first = self.ending.cleared or "A"
-        return self._count({smaller: first, other_side(smaller): opponent(first)})
+        doubt = self.doubt + abs(len(position.left) - len(position.right))
+        return self._count({smaller: first, other_side(smaller): opponent(first)}), doubt if doubt <= MOST_SPOKEN_DOUBT else GUESSED
 
     def _count(self, takers: Mapping[Side, Player]) -> dict[Player, int]:
-        record = self._record
-        counts = {player: record.rows[player].held for player in PLAYERS}
+        position = self.account.position
+        counts = {player: position.row(player).cards for player in PLAYERS}
         for side, player in takers.items():
-            counts[player] += len(record.piles[side])
-        # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
-        least = fewer(counts) or "A"
-        spat = any(laid.kind == "spit" and laid.player == least for pile in record.piles.values() for laid in pile.laid)
-        if record.estimated and spat and not record.rows[least].seen_to_be_out:  # too unsure to name a winner
-            counts[least] = max(1, counts[least])
-        counts[opponent(least)] = 2 * record.rules.cards_each - counts[least]
+            counts[player] += len(position.pile(side))
+        if len(self._given) < 2 and (self._given or self.doubt):
+            # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
+            trusted = next(iter(self._given), fewer(counts) or "A")
+            counts[opponent(trusted)] = max(1, 2 * self._rules.cards_each - counts[trusted])
         return counts
 
-    def _share(self, takers: Mapping[Side, Player]) -> None:
-        record = self._record
+    def _share(self, takers: Mapping[Side, Player], now: float) -> list[Event]:
+        position, out = self.account.position, self.ending.cleared
         self._takers, self.counts = takers, self._count(takers)
-        if won := winner(self.counts):
-            self._end_game(won)
-        else:
-            record.emit("counts", record.now, cards=self.counts, estimated=record.estimated)
+        if out and out not in takers.values():
+            # Only a player with no spit cards lets the opponent spit alone.
+            spitters = {laid.player for laid in position.left + position.right if laid.how == "spit"}
+            if spitters == {opponent(out)} or (not self.counts[out] and not self.doubt):
+                self.counts = {out: 0, opponent(out): sum(self.counts.values())}
+                return self._end_game(out, now, self.ending.called)
+        if self.doubt > MOST_SPOKEN_DOUBT or not all(self.counts.values()):
+            self.counts = {player: max(1, count) for player, count in self.counts.items()}
+            return []
+        return [Event("counts", now, now, cards=self.counts, estimated=bool(self.doubt))]
 
-    def _end_game(self, player: Player | None) -> None:
-        self.over, self.winner = True, player
-        if self.ending.called:
-            self._record.emit("game_end", self.ending.t, player=player)
+    def _end_game(self, player: Player | None, now: float, called: bool) -> list[Event]:
+        self.over, self.winner = True, player if called else None
+        return [Event("game_end", self.ending.t, now, player)] if called else []

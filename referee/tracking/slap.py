@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from referee.observation import Observation, Place
 from referee.rules import SIDES, Card, Player, Side, opponent, other_side
-from referee.tracking.hands import REACH_MM
-from referee.tracking.observation import Observation, Sight
-from referee.tracking.steady import READABLE
 
+REACH_MM = 70.0
 _ON_PILE = 0.25
 """The cover at which a hand is on a pile."""
 _REST_S = 0.25
@@ -43,14 +42,14 @@ class _Hold:
     def __init__(self, side: Side, ended_t: float, top: Card | None) -> None:
         self._side, self._ended_t, self._top = side, ended_t, top
         self._before = (ended_t, 0.0)
-        self.looks: list[tuple[float, Sight]] = []
+        self.looks: list[tuple[float, Place]] = []
         self._early: Player | None = None
 
-    def update(self, t: float, sight: Sight) -> None:
+    def update(self, t: float, sight: Place) -> None:
         if sight.cover < _ON_PILE:
             self._before, self.looks, self._early = (t, sight.cover), [], None
             return
-        brings_a_card = sight.confidence >= READABLE and sight.card != self._top and sight.cover < 0.5
+        brings_a_card = sight.cover < 0.5 and any(c.confidence > 0.75 and c.card != self._top for c in sight.cards[:1])
         if not self._early and (t <= self._ended_t + _REACTION_S or brings_a_card):
             self._early = sight.under  # a hand on a pile before the deal has ended is no slap
         if sight.under == self._early:
@@ -86,9 +85,9 @@ class SlapJudge:
             # The upper hand on a contested pile leaves last or first, so it is whoever is alone at it in the end.
             near = {hand.player for hand in seen.hands if math.dist(hand.tip_mm, sight.at_mm) < REACH_MM}
             holder = near.pop() if len(near) == 1 else sight.under if sight.cover > _ON_PILE else None
-            if holder and sight.shows != "empty":
+            if holder and not sight.bare:
                 self._last_hand[side] = (seen.t, holder)
-            if sight.shows == "empty" and side in self._last_hand and seen.t - self._last_hand[side][0] < 1.0:
+            if sight.bare and side in self._last_hand and seen.t - self._last_hand[side][0] < 1.0:
                 self._takers.setdefault(side, self._last_hand[side][1])
         if self.slap:
             return None

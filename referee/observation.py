@@ -1,0 +1,73 @@
+"""What one frame shows of the table: `table` makes these, and they are all that `tracking` gets.
+
+Positions are millimetres on the table, from its middle: x runs to player A's right and y towards player A.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from referee.rules import Card, Player, Side
+
+Point: TypeAlias = tuple[float, float]
+Chances: TypeAlias = tuple[tuple[Card, float], ...]
+"""What a face may be, likeliest first. Whatever chance is left is shared by all the other cards."""
+
+
+class Sight(NamedTuple):
+    """A card that seems to have no other on it. A hand may only be holding it there."""
+
+    at_mm: Point
+    turn_deg: float
+    """Its rotation on the table, from 0 to 180."""
+    chances: Chances | None
+    """None for a card that lies face down."""
+    read_t: float
+    """When it was read. A reading is passed on until the picture changes, and is no surer for that."""
+    on_top: float = 1.0
+    """The chance that this is a card, and that no other covers it."""
+    cover: float = 0.0
+    """The share of it that is under a hand or an arm."""
+    arm_gap_mm: float = 200.0
+    """From its edge to the nearest hand or arm."""
+
+    @property
+    def card(self) -> Card | None:
+        return self.chances[0][0] if self.chances else None
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[0][1] if self.chances else 0.0
+
+
+class Place(NamedTuple):
+    """A stock pile's place, or the region of a spit pile. With no cards and no bare table, it is hidden."""
+
+    at_mm: Point
+    cards: tuple[Sight, ...] = ()
+    """An untidy spit pile may show several."""
+    bare: bool = False
+    cover: float = 0.0
+    """The share of a card lying there that would be under a hand or an arm."""
+    under: Player | None = None
+    """Whose hand or arm that is; the upper one where there are two."""
+    changed: bool = False
+    """This spit pile has just come back into plain view, and does not look as it did."""
+
+
+class Hand(NamedTuple):
+    player: Player
+    tip_mm: Point
+    """The fingertips."""
+
+
+class Observation(NamedTuple):
+    t: float
+    rows: Mapping[Player, Sequence[Place]]
+    """Every place in the layout, filled or not, from that player's own left."""
+    piles: Mapping[Side, Place]
+    hands: Sequence[Hand] = ()
+    """The hands that are over the rows, between them, or just behind them."""
+
+
+SecondLook: TypeAlias = Callable[[Side, float, float], Sequence[Sight]]
+"""Studies a spit pile in the clearest frames between two recent times. Each sight's `read_t` is its frame's."""

@@ -1,0 +1,106 @@
+"""The pieces of evidence that an account of the game has to explain, and what the readings so far say of each card."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from referee.observation import Chances
+from referee.rules import DECK, UNREAD, Card, Player, Side
+from referee.tracking import odds
+
+StockSpot: TypeAlias = tuple[Player, int]
+Spot: TypeAlias = Side | StockSpot
+Shows: TypeAlias = Literal["face", "back", "bare", "change", "time"]
+
+_LEAST_NAMEABLE = 0.15
+
+
+@dataclass(eq=False, slots=True)
+class Clue:
+    """That a place showed something at a time. Its weight and its reading grow while the camera goes on seeing it."""
+
+    t: float
+    shows: Shows
+    """`change` is a pile that looks different with no card read. `time` says only that `weight` seconds have passed."""
+    spot: Spot = "left"
+    weight: float = 0.0
+    """What it costs an account to dismiss this as a mistake, or as a card that was only held there."""
+    chances: Chances = ()
+    after: float = -math.inf
+    """When the place last showed anything else. Whatever led to this clue happened since."""
+    handled: bool = True
+    """A hand could have changed the place since then."""
+    off_pile: Mapping[Side, float] = field(default_factory=dict)
+    """For a card between the rows, the cost of its being on each pile that it is near."""
+    beside: frozenset[Card] = frozenset()
+    """Cards that could lie on the same pile, above this one, without covering it."""
+    in_rows: frozenset[Card] = frozenset()
+    """Cards that were lying in the rows at that moment."""
+    let_go_t: float | None = None
+    moved: bool = False
+    """A card of this name last lay elsewhere on the pile."""
+
+
+class Readings:
+    """The surest reading that each name has had in this deal, and the names that players have put right."""
+
+    def __init__(self) -> None:
+        self._surest: dict[Card, Chances] = {}
+        self._looks_like: dict[Card, Card] = {}
+        """For a corrected card, what the camera takes it for."""
+
+    def add(self, chances: Chances) -> None:
+        (card, chance), *_ = chances
+        if card not in self._surest or chance > self._surest[card][0][1]:
+            self._surest[card] = chances
+
+    def correct(self, misread: Card, card: Card) -> None:
+        self._looks_like[card] = self._looks_like.pop(misread, misread)
+
+    def cost_as(self, clue: Clue, card: Card) -> float:
+        """That the face in a clue is this card, which is known to be on the table."""
+        chances = clue.chances
+        if not chances or card == chances[0][0] or card == UNREAD:
+            return 0.0
+        alias = self._looks_like.get(card)
+        chance = max(_chance(chances, card), _chance(chances, alias) if alias else 0.0)
+        return max(0.0, _cost(chance / chances[0][1]) - odds.NEW_CARD) + 0.3 * (alias != chances[0][0])
+
+    def new_names(self, clue: Clue) -> list[tuple[Card, float]]:
+        """What the face in a clue may be, if it is a card that has not shown before."""
+        chances = clue.chances
+        if not chances or chances[0][1] < _LEAST_NAMEABLE:
+            return [(UNREAD, 0.0)]
+        return [(card, _cost(chance / chances[0][1])) for card, chance in chances[:3] if chance > 0.03]
+
+    def misread_as(self, card: Card, really: Card) -> float:
+        """That what was taken for `card` is another, which the camera now reads."""
+        if card == UNREAD:
+            return 0.0
+        return max(0.5, self.misread(card, really.__eq__) - odds.NEW_CARD)
+
+    def misread(self, card: Card, could_be: Callable[[Card], bool]) -> float:
+        """That what was taken for `card` is any of some others."""
+        if card in self._looks_like:
+            return math.inf
+        if (chances := self._surest.get(card)) is None:
+            return 1.0
+        listed = dict(chances)
+        each = _rest(chances)
+        return _cost(sum(listed.get(other, each) for other in DECK if other != card and could_be(other)))
+
+
+def _rest(chances: Chances) -> float:
+    return max(0.0, 1 - sum(chance for _, chance in chances)) / (len(DECK) - len(chances))
+
+
+def _chance(chances: Chances, card: Card) -> float:
+    for name, chance in chances:
+        if name == card:
+            return chance
+    return _rest(chances)
+
+
+def _cost(chance: float) -> float:
+    return min(odds.MOST_SURE, -odds.MISREAD_POWER * math.log(min(1.0, chance + 1e-9)))

@@ -1,0 +1,83 @@
+"""Recognising a table that is dealt, or a deal that is under way."""
+
+from collections.abc import Mapping
+
+from referee.rules import PLAYERS, SIDES, Laid, Player, Position, Row, Rules, opponent, short_handed
+from referee.tracking import odds
+from referee.tracking.account import GUESSED, Account
+from referee.tracking.tracks import Track, Tracks
+
+_LAIN_S = 0.4
+"""How long finished rows must lie untouched before the deal is called."""
+_UNEXPECTED_S = 2.5
+"""The same for rows that do not match the counts, and so may not be finished."""
+_SPITS_GUESSED = 4
+"""How many spit cards each player is taken to have used in a deal that is joined."""
+
+
+def row_tracks(rules: Rules, tracks: Tracks, player: Player) -> list[Track | None]:
+    return [tracks.showing.get((player, place)) for place in range(len(rules.stock_sizes))]
+
+
+def pile_faces(tracks: Tracks, now: float) -> list[Track]:
+    """The cards that surely lie on the spit piles."""
+    shown = (tracks.showing.get(side) for side in SIDES)
+    return [track for track in shown if track and track.chances and track.weight > odds.AGAIN and now - track.last < 1.0]
+
+
+def match_counts(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> bool:
+    """Each row has a face at just the places that the player's cards would fill."""
+    for player in PLAYERS:
+        faces = tuple(bool(track and track.shows == "face") for track in row_tracks(rules, tracks, player))
+        if faces not in {tuple(map(bool, sizes)) for sizes in rules.possible_rows(owned[player])}:
+            return False
+    return True
+
+
+def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> float | None:
+    """How long the rows must lie as they are to count as dealt. None if they cannot be."""
+    rows = [[track.shows if track else "bare" for track in row_tracks(rules, tracks, player)] for player in PLAYERS]
+    if any("back" in row or "face" not in row for row in rows) or all("bare" in row for row in rows):
+        return None
+    return _LAIN_S if match_counts(rules, tracks, owned) else _UNEXPECTED_S
+
+
+def are_nearly_dealt(rules: Rules, tracks: Tracks) -> bool:
+    """Enough for players who spit without waiting."""
+    faces = [sum(bool(track and track.shows == "face") for track in row_tracks(rules, tracks, p)) for p in PLAYERS]
+    return min(faces) > 0 and max(faces) >= len(rules.stock_sizes) - 1
+
+
+def is_under_way(rules: Rules, tracks: Tracks, now: float) -> bool:
+    """Both rows and a spit pile show cards that have lain still."""
+    rows = [[track for track in row_tracks(rules, tracks, player) if track and now - track.last < 1.0] for player in PLAYERS]
+    faces = [[track for track in row if track.chances and track.last - track.since > _LAIN_S] for row in rows]
+    piles = [track for track in pile_faces(tracks, now) if track.last - track.since > _LAIN_S]
+    middle = [tracks.showing.get(side) for side in SIDES]
+    known = sum(track is not None and (track in piles or track.shows == "bare") for track in middle)
+    return all(faces) and bool(piles) and known == 2
+
+
+def fresh_deal(rules: Rules, owned: Mapping[Player, int], doubt: int) -> Account:
+    short = short_handed(rules, owned) if doubt < GUESSED else None
+    a, b = (Row.dealt(rules, owned[player]) for player in PLAYERS)
+    return Account(0.0, Position(a, b, to_spit=(opponent(short),) if short else PLAYERS), doubt=doubt)
+
+
+def joined_deal(rules: Rules, tracks: Tracks, now: float, before: Position | None) -> Account:
+    """A guess at a deal that began unseen. `before` is how it stood when it was last followed, if it was."""
+    rows = []
+    for player in PLAYERS:
+        earlier = before.row(player) if before else Row.dealt(rules, rules.cards_each)
+        showing = [bool(track and track.shows != "bare") for track in row_tracks(rules, tracks, player)]
+        depths = earlier.deals[0] if before else (1,) * len(showing)
+        face_down = tuple(0 if rules.own_decks else (depth + 1) * shows for depth, shows in zip(depths, showing, strict=True))
+        used = 1 if before else _SPITS_GUESSED
+        spit_cards = max(0, earlier.spit_cards - used + (sum(showing) if rules.own_decks and before else 0))
+        rows.append(Row(((),) * len(showing), (face_down,), spit_cards))
+    position = Position(*rows)  # type: ignore[arg-type]
+    for track in pile_faces(tracks, now):
+        assert isinstance(track.spot, str)
+        assert track.card
+        position = position.land(track.spot, Laid(track.card, None, "found"))
+    return Account(0.0, position, doubt=GUESSED)

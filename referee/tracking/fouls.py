@@ -1,0 +1,80 @@
+"""Fouls: spitting early, taking back a legal card, and playing with two hands or two cards at once."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from referee.events.event import Event
+from referee.rules import Rules, opponent
+from referee.tracking import odds
+from referee.tracking.account import Act
+from referee.tracking.handling import handling_foul
+from referee.tracking.hands import Hands
+from referee.tracking.plays import CALL_WITHIN_S
+from referee.tracking.search import Search
+from referee.tracking.tracks import Tracks
+
+JOINS_SPIT_S = 5.0
+"""An opponent who spits within this has agreed to it."""
+_TOGETHER_S = 0.9
+"""Cards that land further apart than this were played by someone who changed hands, which is allowed."""
+
+
+class Fouls:
+    def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands) -> None:
+        self._rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
+        self._judged: list[Act] = []
+
+    def update(self, logged: list[Act], now: float) -> Iterator[Event]:
+        story = self._search.best.story
+        for act in story:
+            is_due = act.type != "spit" or act.reason
+            if not is_due or now - act.t > JOINS_SPIT_S + CALL_WITHIN_S or any(act.is_like(other) for other in self._judged):
+                continue
+            if not any(act.is_like(other) for other in logged[-12:]):
+                continue
+            if act.type == "spit":
+                foul = act.reason if self._spat_alone(act, story, now) else None
+            elif act.type == "take_back":
+                foul = act.reason if now - act.t < CALL_WITHIN_S and self._is_back_in_row(act) else None
+            elif now - act.t > 0.3:
+                self._judged = [*self._judged[-20:], act]
+                foul = self._handling(act, story)
+            else:
+                continue
+            if foul and self._search.support(act, exactly=act.type in ("spit", "take_back")) > odds.CALL_SHARE:
+                self._judged.append(act)
+                if not self._hands.blind_s(act.t - 2.0, now):
+                    yield Event("foul", act.t, now, act.player, reason=foul)
+
+    def _spat_alone(self, spit: Act, story: tuple[Act, ...], now: float) -> bool:
+        """The opponent had spit cards, and played on or kept still, while both piles were in view."""
+        best, rival = self._search.best, opponent(spit.player)
+        theirs = [act for act in story if act.player == rival and abs(act.t - spit.t) < JOINS_SPIT_S]
+        declined = any(act.type == "play" and act.t > spit.t + 0.5 for act in theirs)
+
+        def never_joined(story: tuple[Act, ...]) -> bool:
+            return not any(act.type == "spit" and act.player == rival and spit.t - 3.0 < act.t for act in story)
+
+        return (
+            (declined or now - spit.t > JOINS_SPIT_S)
+            and best.position.row(rival).spit_cards > min(best.doubt, 2)
+            and all(now - self._tracks.last_seen_t(side, top) < 1.0 for side, top in best.position.tops.items())
+            and self._search.share(lambda account: never_joined(account.story)) > odds.CALL_SHARE
+        )
+
+    def _is_back_in_row(self, act: Act) -> bool:
+        """And the pile is still there, which it is not when the cards are being gathered."""
+        position = self._search.best.position
+        in_row = any(act.card in cards for cards in position.row(act.player).face_up)
+        top = position.tops.get(act.pile)
+        return in_row and top is not None and self._tracks.last_seen_t(act.pile, top) > act.t + 0.1
+
+    def _handling(self, second: Act, story: tuple[Act, ...]) -> str | None:
+        own = sorted((act for act in story if act.player == second.player), key=lambda act: act.t)
+        first = next((one for one, other in pairwise(own) if other is second), None)
+        if first is None or first.type not in ("play", "illegal_play") or second.t - first.t > _TOGETHER_S:
+            return None
+        if self._search.support(first, exactly=False) < odds.CALL_SHARE:
+            return None
+        foul = handling_foul(self._hands, first, second)
+        return None if foul == "two_hands" and self._rules.both_hands else foul

@@ -1,0 +1,165 @@
+"""The moves that an account can make, each with its price. They are the steps of every explanation."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from referee.rules import PLAYERS, UNREAD, Card, Held, Laid, Player, Rules, Side, opponent
+from referee.rules.race import lost_race
+from referee.tracking import odds
+from referee.tracking.account import GUESSED, Account, Act
+from referee.tracking.clues import Clue, Readings
+from referee.tracking.hands import Hands, Visit
+
+_OUTAGE_S = 0.4
+
+
+class Trip(NamedTuple):
+    """How a player's hand came to a pile, as far as that was seen."""
+
+    cost: float
+    t: float
+    set_off_t: float
+
+
+class Moves:
+    def __init__(self, rules: Rules, hands: Hands, readings: Readings) -> None:
+        self.rules, self.hands, self.readings = rules, hands, readings
+        self.is_stuck = lru_cache(256)(lambda position: position.is_stuck(rules))
+
+    def lift(self, account: Account, player: Player, place: int, count: int = 1) -> Account:
+        row = account.position.row(player)
+        cost = odds.SECOND_CARD * len(row.in_hand) * (0.3 if self.rules.both_hands else 1)
+        return account.plus(cost, account.position.with_row(player, row.lift(place, count)))
+
+    def face_down(self, account: Account, player: Player, place: int, some: bool) -> Account:
+        """Learn that cards lie face down at a place, or that none do."""
+        row = account.position.row(player)
+        agreed = row.with_face_down(place, some)
+        if agreed is row:
+            return account
+        if agreed:
+            return account.plus(0.0, account.position.with_row(player, agreed))
+        cards = 1 if some else min(row.depths_at(place))
+        cost = odds.GUESSED_MISCOUNT if account.doubt >= GUESSED else odds.MISCOUNT + cards - 1
+        return account.plus(cost, account.position.with_row(player, row.recount(place, int(some)))).doubted(cards)
+
+    def turn_up(self, account: Account, player: Player, place: int, card: Card) -> Account:
+        """Under `own-decks`, refill the place."""
+        account = self._first_sight(account, player, card)
+        if self.rules.own_decks:
+            account = self._draw(account, player)
+            row = account.position.row(player).put((card,), place)
+        else:
+            account = self.face_down(account, player, place, True)
+            row = account.position.row(player).turn_up(place, card)
+        return account.plus(0.0, account.position.with_row(player, row))
+
+    def in_hand(self, account: Account, player: Player, skip: int | None = None) -> Iterator[tuple[Account, Held]]:
+        """Every card that a player holds or could have picked up, now in their hand."""
+        row = account.position.row(player)
+        for held in row.in_hand:
+            yield account, held
+        for place, cards in enumerate(row.face_up):
+            for count in {1, len(cards)} if cards and place != skip else ():
+                yield account, Held(cards[-count:], place)
+
+    def take(self, account: Account, player: Player, held: Held) -> Account:
+        """Cards from `in_hand` leave the row and the hand."""
+        row = account.position.row(player)
+        if held not in row.in_hand:
+            assert held.place is not None
+            account = self.lift(account, player, held.place, len(held.cards))
+            row = account.position.row(player)
+        return account.plus(0.0, account.position.with_row(player, row.let_go(held)))
+
+    def trip(self, account: Account, player: Player, side: Side, clue: Clue, seen: bool) -> Trip:
+        """The hand that laid the card in a clue, or an unseen one before it. One trip brings one card."""
+        spent = [act.t for act in account.story if act.player == player]
+
+        def is_spent(visit: Visit) -> bool:
+            return any(visit.start - 0.05 <= t <= visit.end + 0.05 for t in spent)
+
+        start = max(clue.after, clue.t - 6.0)
+        visits = self.hands.visits(player, side, start - 0.1, clue.t + 0.1 * seen)
+        free = [visit for visit in visits if not is_spent(visit)]
+        if self.hands.blind_s(start, clue.t) > _OUTAGE_S and not (seen and free):
+            return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start)
+        if not visits:
+            return Trip(odds.NO_HAND if seen else odds.UNSEEN_HAND, clue.t, clue.t)
+        visit = (free or visits)[-1 if seen else 0]
+        t = min(clue.t, max(visit.start, visit.end - 0.05)) if seen else min(clue.t - 0.02, (visit.start + visit.end) / 2)
+        return Trip(0.0 if free else odds.SECOND_CARD * (1 if seen else 2), t, visit.set_off_t)
+
+    def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
+        """A card that has been taken from a row lands, whether or not it fits."""
+        position = account.position
+        pile = position.pile(side)
+        cost = trip.cost + odds.SKIPPED_SPIT * (bool(position.to_spit) and not self._spat_early(account))
+        reason: str | None = self.rules.fault(card, pile[-1].card)
+        if reason:
+            top_t = account.landed_t(side)
+            late = top_t is not None and lost_race(self.rules, pile, card, player, trip.t - top_t, trip.set_off_t < top_t)
+            reason, cost = ("too_late", cost + odds.TOO_LATE) if late else (reason, cost + odds.ILLEGAL)
+        position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
+        act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
+        return account.plus(cost, position).told(act)
+
+    def spit(self, account: Account, player: Player, card: Card, side: Side, trip: Trip, stuck: bool) -> Account:
+        position = account.position
+        pile, rival = position.pile(side), opponent(player)
+        rival_may = bool(position.row(rival).spit_cards)
+        cost, reason = trip.cost, None
+        to_spit = tuple(each for each in position.to_spit if each != player)
+        if player in position.to_spit:
+            cost += odds.MISPLACE * bool(pile and pile[-1].how == "spit" and not self._is_own(pile, player))
+        else:
+            to_spit = (rival,) if rival_may and len(position.tops) > 1 else ()
+            cost += odds.SKIPPED_SPIT * bool(position.to_spit) + odds.MISPLACE * (not pile and account.doubt < GUESSED)
+            if not stuck:
+                cost, reason = cost + odds.EARLY_SPIT, "early_spit" if rival_may else None
+        cost += odds.OTHER_PILE * bool(pile and rival_may and not self._is_own(pile, player))
+        account = self._draw(self._first_sight(account, player, card), player)
+        position = account.position.land(side, Laid(card, player, "spit"))._replace(to_spit=to_spit)
+        return account.plus(cost, position).told(Act("spit", player, card, side, None, reason, trip.t))
+
+    def take_back(self, account: Account, side: Side, start: float, end: float) -> Account | None:
+        """The top of a pile goes back into the hand of whoever laid it, between two times."""
+        pile = account.position.pile(side)
+        if not pile or pile[-1].how not in ("play", "illegal") or not (player := pile[-1].player):
+            return None
+        landed_t = account.landed_t(side)
+        start = max(start, end - 6.0, landed_t or start)
+        visits = [v for v in self.hands.visits(player, side, start, end) if landed_t is None or v.start > landed_t]
+        blind = self.hands.blind_s(start, end) > _OUTAGE_S
+        legal = pile[-1].how == "play"
+        cost = odds.TAKE_BACK_LEGAL if legal else odds.TAKE_BACK_ILLEGAL
+        cost += odds.NO_HAND * (not visits and not blind)
+        t = min(end, visits[-1].end) if visits else end
+        act = Act("take_back", player, pile[-1].card, side, None, "took_back_legal" if legal and visits else None, t)
+        return account.plus(cost, account.position.take_back(side, player)).told(act)
+
+    def misread(self, account: Account, card: Card, really: Card) -> Account | None:
+        """What was taken for one card is another."""
+        if any(account.position.has_shown(self.rules, really, player) for player in PLAYERS) and not self.rules.own_decks:
+            return None
+        return account.renamed(card, really).plus(self.readings.misread_as(card, really))
+
+    def _first_sight(self, account: Account, player: Player, card: Card) -> Account:
+        if not account.position.has_shown(self.rules, card, player):
+            return account
+        return account.plus(odds.TWIN) if self.rules.own_decks else account.renamed(card, UNREAD).plus(odds.TWIN)
+
+    def _draw(self, account: Account, player: Player) -> Account:
+        row = account.position.row(player)
+        if not row.spit_cards:
+            return account.plus(odds.GUESSED_MISCOUNT if account.doubt else odds.MISCOUNT).doubted()
+        return account.plus(0.0, account.position.with_row(player, row.draw()))
+
+    @staticmethod
+    def _is_own(pile: tuple[Laid, ...], player: Player) -> bool:
+        return next((laid.player == player for laid in reversed(pile) if laid.how == "spit"), True)
+
+    @staticmethod
+    def _spat_early(account: Account) -> bool:
+        return any(act.reason == "early_spit" for act in account.story)

@@ -1,0 +1,82 @@
+"""Every prior and error rate that the search uses.
+
+Each is a cost: minus the log of a chance, so 2.3 is one in ten and 4.6 one in a hundred. An account's cost is the sum
+over its moves and over the clues that it has to dismiss. `python -m benchmarks DATA errors` measures the rates.
+"""
+
+from typing import Final
+
+# What players do.
+PUT_BACK: Final = 2.0
+"""A lifted card goes back where it was."""
+MISPLACE: Final = 6.0
+"""A card is put on a stock pile that it does not belong on."""
+SECOND_CARD: Final = 2.0
+"""A player lifts a card while they hold another."""
+IN_HAND_PER_S: Final = 0.5
+ILLEGAL: Final = 4.0
+TOO_LATE: Final = 2.5
+TAKE_BACK_ILLEGAL: Final = 0.5
+TAKE_BACK_LEGAL: Final = 5.5
+EARLY_SPIT: Final = 4.5
+OTHER_PILE: Final = 2.0
+"""A player spits on the pile that the opponent has been spitting on."""
+SKIPPED_SPIT: Final = 3.5
+"""Play goes on though a player who has spit cards has not spat."""
+DISTURB: Final = 5.5
+"""A card from inside a spit pile comes to the top."""
+MISCOUNT: Final = 6.5
+"""A place has a card more or less than was counted. It is nearly free where the counts are a guess."""
+GUESSED_MISCOUNT: Final = 0.7
+
+# What the camera misses.
+NO_HAND: Final = 3.0
+"""A card moves with no hand seen near it."""
+UNSEEN: Final = 2.5
+"""A hand lays a card that is never seen on the pile."""
+UNSEEN_HAND: Final = 6.0
+"""Nor is the hand."""
+UNREAD: Final = 3.0
+"""A card is turned up and played with no view of it in the row."""
+BURIED: Final = 7.0
+"""A card that left a row lies somewhere inside a pile."""
+STILL_IN_ROW: Final = 6.0
+"""A card is played while it seems to lie in its row."""
+LOST: Final = 15.0
+"""The cards were gathered, or so much was missed that the account is worthless."""
+LOST_IN_OUTAGE: Final = 3.0
+LOST_PER_CLUE: Final = 1.0
+
+# How readings go wrong.
+NEW_CARD: Final = 3.0
+"""A card that is turned up is any one of some twenty, so a doubtful face is likelier one that is known."""
+MISREAD_POWER: Final = 1.5
+"""The reader's doubts are raised to this. Over several looks it is wrong less often than it fears."""
+MOST_SURE: Final = 11.0
+TWIN: Final = 5.0
+"""A card that has been seen shows up again: the first was misread."""
+MOST_BENEATH: Final = 3.0
+"""What it costs at most to dismiss a covered card that reads as the top. That mistake can last."""
+
+# What a sight of a card is worth: the cost of dismissing it, and how fast that grows.
+HELD: Final = 0.4
+"""On a pile, with a hand that may be holding it."""
+LET_GO_PER_S: Final = 45.0
+"""Once the hand that brought it has drawn back."""
+ALONE_PER_S: Final = 8.0
+"""With no hand seen at all. Hands can go unseen, so this is slow."""
+IN_ROW_PER_S: Final = 22.0
+MOST_ON_PILE: Final = 11.0
+MOST_IN_ROW: Final = 6.0
+MOST_TOUCHED: Final = 3.0
+"""In a row, under fingers that may be carrying it past."""
+AGAIN: Final = 3.0
+"""Each further second of the same sight."""
+CHANGED: Final = 1.0
+"""A pile that looks different, with no new card read."""
+
+# When to speak.
+CALL_SHARE: Final = 0.95
+"""Of all the accounts' weight. Higher calls later and less, and lower accuses wrongly."""
+BEAM_COST: Final = 11.0
+BEAM_ACCOUNTS: Final = 24

@@ -1,0 +1,184 @@
+"""The ways that an account can explain what a spit pile shows."""
+
+from collections.abc import Iterator
+
+from referee.rules import PLAYERS, SIDES, UNREAD, Card, Laid, Player, Side
+from referee.tracking import odds
+from referee.tracking.account import Account
+from referee.tracking.clues import Clue
+from referee.tracking.moves import Moves, Trip
+
+_PRESSED_S = 0.9
+"""A card that stays under the fingers for longer was probably held above the pile at first."""
+
+
+def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
+    if clue.shows != "face":
+        return clue.shows == "bare" and not account.position.pile(side)
+    for each in clue.off_pile:
+        pile = account.position.pile(each)
+        if pile and clue.chances and pile[-1].card == clue.chances[0][0]:
+            return not (clue.moved and moves.rules.own_decks)
+    return False
+
+
+def explain(moves: Moves, account: Account, clue: Clue, limit: float) -> Iterator[Account]:
+    """Those that cost more than `limit` may be left out."""
+    if clue.shows == "bare":
+        yield account.plus(clue.weight)
+        return
+    yield account.plus(min(clue.weight, odds.MOST_BENEATH) if _is_beneath(account, clue) else clue.weight)
+    for side, off_cost in clue.off_pile.items():
+        if clue.shows == "face":
+            yield from _already_there(moves, account, clue, side)
+        here = account.plus(off_cost if account.position.pile(side) or side != clue.spot else 0.0)
+        for before in _unseen_moves(moves, here, clue, side, limit, most=2):
+            yield from _landings(moves, before, clue, side, limit)
+
+
+def _is_beneath(account: Account, clue: Clue) -> bool:
+    name = clue.chances[0][0] if clue.chances else None
+    return any(laid.card == name for laid in account.position.left + account.position.right)
+
+
+def _already_there(moves: Moves, account: Account, clue: Clue, side: Side) -> Iterator[Account]:
+    """The face is the top, or a card under it that peeps out, has been uncovered or has come to the top."""
+    pile = account.position.pile(side)
+    if not pile:
+        return
+    top = pile[-1].card
+    for name, cost in moves.readings.new_names(clue):
+        if top == UNREAD and not account.position.has_shown(moves.rules, name, pile[-1].player or "A"):
+            yield _name_top(moves, account, side, name).plus(cost)
+        elif name not in (top, UNREAD) and top != UNREAD and (renamed := moves.misread(account, top, name)):
+            yield _rejudged(moves, renamed.plus(cost), side)
+    for depth, laid in enumerate(reversed(pile)):
+        cost = moves.readings.cost_as(clue, laid.card)
+        if laid.card == UNREAD or cost > (clue.weight if depth < 3 else 0):
+            continue
+        if all(above.card in clue.beside for above in pile[len(pile) - depth :]):
+            yield account.plus(cost + odds.PUT_BACK * (clue.moved and not depth and moves.rules.own_decks))
+        if depth == 1 and (fetched := moves.take_back(account, side, clue.t - 3.0, clue.t)):
+            yield fetched.plus(cost)
+        if depth:
+            raised = (*pile[: -depth - 1], *pile[-depth:], laid._replace(how="found"))
+            cost += odds.DISTURB + odds.NO_HAND * (not clue.handled)
+            yield account.plus(cost, account.position.with_pile(side, raised))
+
+
+def _name_top(moves: Moves, account: Account, side: Side, name: Card) -> Account:
+    *under, top = account.position.pile(side)
+    story = list(account.story)
+    for index in reversed(range(len(story))):
+        if story[index].pile == side:
+            story[index] = story[index]._replace(card=name) if story[index].card == UNREAD else story[index]
+            break
+    position = account.position.with_pile(side, (*under, top._replace(card=name)))
+    return _rejudged(moves, account._replace(position=position, story=tuple(story)), side)
+
+
+def _rejudged(moves: Moves, account: Account, side: Side) -> Account:
+    """The top has another name, which may change whether it fitted. It is too late to call it."""
+    pile = account.position.pile(side)
+    if len(pile) < 2 or pile[-1].how != "play" or moves.rules.fits(pile[-1].card, pile[-2].card):
+        return account
+    return account.plus(odds.ILLEGAL, account.position.with_pile(side, (*pile[:-1], pile[-1]._replace(how="illegal"))))
+
+
+def _unseen_moves(moves: Moves, account: Account, clue: Clue, side: Side, limit: float, most: int) -> Iterator[Account]:
+    """The account as it is, and after what may have happened on the pile while it could not be read."""
+    if account.cost > limit:
+        return
+    yield account
+    if not most or clue.shows == "change" or account.cost + odds.UNSEEN / 2 > limit:
+        return
+    pile = account.position.pile(side)
+    if pile and pile[-1].how == "illegal" and (fetched := moves.take_back(account, side, clue.after, clue.t)):
+        yield from _unseen_moves(moves, fetched.plus(odds.UNSEEN / 2), clue, side, limit, most - 1)
+    for player in PLAYERS:
+        trip = moves.trip(account, player, side, clue, seen=False)
+        trip = trip._replace(cost=trip.cost + odds.UNSEEN)
+        if account.cost + trip.cost <= limit:
+            for landed in _bring(moves, account, clue, player, side, trip, [(UNREAD, 0.0)], limit, seen=False):
+                yield from _unseen_moves(moves, landed, clue, side, limit, most - 1)
+
+
+def _landings(moves: Moves, account: Account, clue: Clue, side: Side, limit: float) -> Iterator[Account]:
+    names = moves.readings.new_names(clue)
+    for player in PLAYERS:
+        trip = moves.trip(account, player, side, clue, seen=True)
+        if clue.let_go_t is not None and trip.t == clue.t:
+            trip = trip._replace(t=max(trip.t, clue.let_go_t - _PRESSED_S))
+        if account.cost + trip.cost <= limit:
+            yield from _bring(moves, account, clue, player, side, trip, names, limit, seen=True)
+
+
+def _bring(
+    moves: Moves,
+    account: Account,
+    clue: Clue,
+    player: Player,
+    side: Side,
+    trip: Trip,
+    names: list[tuple[Card, float]],
+    limit: float,
+    seen: bool,
+) -> Iterator[Account]:
+    """Each way that a player could have laid a card: from the row, from under a card in it, or as a spit card."""
+    position, spare = account.position, limit - account.cost - trip.cost
+    row, pile = position.row(player), position.pile(side)
+    for _, held in moves.in_hand(account, player) if pile else ():
+        card = held.cards[-1]
+        cost = moves.readings.cost_as(clue, card) if seen else 0.0
+        if held not in row.in_hand:
+            cost += odds.STILL_IN_ROW * (card in clue.in_rows) + 0.5 * (not seen or not clue.chances)
+        if len(held.cards) > 1 and held not in row.in_hand:
+            continue
+        if cost + odds.TOO_LATE * (not moves.rules.fits(card, pile[-1].card)) <= spare:
+            taken = moves.take(account.plus(cost), player, held)
+            if len(held.cards) > 1:
+                rest = taken.position.row(player)
+                rest = rest._replace(in_hand=(*rest.in_hand, held._replace(cards=held.cards[:-1])))
+                taken = taken.plus(0.0, taken.position.with_row(player, rest))
+            yield from _play(moves, taken, player, names[0][0] if card == UNREAD else card, side, trip, seen)
+
+    stuck = bool(position.to_spit) or moves.is_stuck(position)
+    for name, cost in names:
+        if cost + odds.EARLY_SPIT * (not stuck) <= spare:
+            yield moves.spit(account.plus(cost), player, name, side, trip, stuck and not position.to_spit)
+        if not pile or cost + odds.UNREAD > spare:
+            continue
+        for place, cards in enumerate(row.face_up):
+            if not cards and (row.spit_cards if moves.rules.own_decks else any(row.depths_at(place))):
+                turned = moves.lift(moves.turn_up(account.plus(cost + odds.UNREAD), player, place, name), player, place)
+                taken = moves.take(turned, player, turned.position.row(player).in_hand[-1])
+                fits_by_luck = 1.5 * (name == UNREAD)
+                yield from _play(moves, taken.plus(fits_by_luck), player, name, side, trip, seen)
+
+
+def _play(moves: Moves, account: Account, player: Player, card: Card, side: Side, trip: Trip, seen: bool) -> Iterator[Account]:
+    """As it seems, and if that is illegal, with either card misread."""
+    yield moves.play(account, player, card, side, trip)
+    top, fits = account.position.pile(side)[-1].card, moves.rules.fits
+    if seen and not fits(card, top):
+        cost = moves.readings.misread(top, lambda other: fits(card, other))
+        yield moves.play(account.renamed(top, UNREAD).plus(cost), player, card, side, trip)
+        cost = moves.readings.misread(card, lambda other: fits(other, top))
+        yield moves.play(account.plus(cost), player, UNREAD, side, trip)
+
+
+def pass_time(moves: Moves, account: Account, clue: Clue) -> Iterator[Account]:
+    """Nobody holds a card for ever: it may have landed unseen, or never have been there."""
+    position = account.position
+    held = [(player, each) for player in PLAYERS for each in position.row(player).in_hand]
+    yield account.plus(odds.IN_HAND_PER_S * clue.weight * len(held))
+    for player, each in held:
+        taken = moves.take(account, player, each)
+        yield taken.plus(odds.BURIED + 2).doubted(len(each.cards))
+        for side in SIDES:
+            pile = position.pile(side)
+            trip = moves.trip(account, player, side, clue, seen=False)
+            if pile and len(each.cards) == 1 and trip.cost < odds.UNSEEN_HAND:
+                yield moves.play(taken.plus(odds.UNSEEN + 1), player, each.cards[0], side, trip)
+                buried = (*pile[:-1], Laid(each.cards[0], player, "found"), pile[-1])
+                yield taken.plus(odds.BURIED + trip.cost / 4, taken.position.with_pile(side, buried)).doubted()

@@ -1,0 +1,81 @@
+"""The ways that an account can explain what a place in a row shows."""
+
+from collections.abc import Iterator
+
+from referee.rules import SIDES, UNREAD, Card, Held, Player
+from referee.tracking import odds
+from referee.tracking.account import Account
+from referee.tracking.clues import Clue
+from referee.tracking.moves import Moves
+
+
+def agrees(moves: Moves, account: Account, clue: Clue, player: Player, place: int) -> bool:
+    row = account.position.row(player)
+    cards = row.face_up[place]
+    if clue.shows == "face":
+        return bool(cards) and (cards[-1] != UNREAD or not clue.chances) and not moves.readings.cost_as(clue, cards[-1])
+    some = clue.shows == "back"
+    return not cards and all(bool(depths[place]) == some for depths in row.deals)
+
+
+def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: int) -> Iterator[Account]:
+    yield account.plus(clue.weight)
+    cards = account.position.row(player).face_up[place]
+    handled = account.plus(0.0 if clue.handled else odds.NO_HAND)
+    emptied = moves.lift(handled, player, place, len(cards)) if cards else handled
+    if clue.shows != "face":
+        if clue.shows == "bare" or not moves.rules.own_decks:
+            yield moves.face_down(emptied if cards else account, player, place, clue.shows == "back")
+        if clue.shows == "bare" and not moves.rules.own_decks and min(emptied.position.row(player).depths_at(place)):
+            unread = moves.turn_up(emptied, player, place, UNREAD).plus(odds.UNREAD)
+            yield moves.face_down(moves.lift(unread, player, place), player, place, False)
+        return
+
+    names = moves.readings.new_names(clue)
+    for depth, card in enumerate(reversed(cards)):
+        if card != UNREAD:
+            uncovered = moves.lift(handled, player, place, depth) if depth else account
+            yield uncovered.plus(moves.readings.cost_as(clue, card))
+    for name, cost in names:
+        if cards and name not in cards and (renamed := _misread(moves, account, player, place, name)):
+            yield renamed.plus(cost)
+        if name not in cards:
+            yield moves.turn_up(emptied, player, place, name).plus(cost)
+    for before in (handled, emptied) if cards else (handled,):
+        for source, held in _within_reach(moves, before, clue, player, place):
+            cost = moves.readings.cost_as(clue, held.cards[-1])
+            if cost < clue.weight and not (before is emptied and held.cards == cards):
+                name = names[0][0] if held.cards == (UNREAD,) else None
+                yield _put(moves, source.plus(cost), player, held, place, name)
+
+
+def _misread(moves: Moves, account: Account, player: Player, place: int, name: Card) -> Account | None:
+    row = account.position.row(player)
+    if (card := row.face_up[place][-1]) != UNREAD:
+        return moves.misread(account, card, name)
+    return account.plus(0.0, account.position.with_row(player, row.naming_top(place, name)))
+
+
+def _within_reach(moves: Moves, account: Account, clue: Clue, player: Player, place: int) -> Iterator[tuple[Account, Held]]:
+    yield from moves.in_hand(account, player, skip=place)
+    for side in SIDES:
+        pile = account.position.pile(side)
+        is_this = pile and pile[-1].player == player and pile[-1].card != UNREAD and moves.readings.cost_as(clue, pile[-1].card) < 2
+        if is_this and (fetched := moves.take_back(account, side, clue.t - 3.0, clue.t)):
+            yield fetched, fetched.position.row(player).in_hand[-1]
+
+
+def _put(moves: Moves, account: Account, player: Player, held: Held, place: int, name: Card | None) -> Account:
+    account = moves.take(account, player, held)
+    row = account.position.row(player)
+    there = row.face_up[place]
+    stacks = bool(there) and moves.rules.stack_ranks and there[-1].rank == held.cards[-1].rank
+    if held.place == place:
+        account = account.plus(odds.PUT_BACK)
+    elif there and not stacks:
+        account = account.plus(odds.MISPLACE if held.place is not None else odds.PUT_BACK)
+    elif not there and held.place is not None:
+        gap = row.with_face_down(place, False)
+        row, account = gap or row, account if gap else moves.face_down(account, player, place, False)
+        row = gap or account.position.row(player)
+    return account.plus(0.0, account.position.with_row(player, row.put((name,) if name else held.cards, place)))

@@ -1,0 +1,141 @@
+"""A beam search over accounts of a deal.
+
+Clues are explained in the order in which they happened. The last few seconds stay open: when a clue there is revised,
+or a second look adds one, the search runs again from that point.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+
+from referee.rules import Position
+from referee.tracking import odds, pile_clues, row_clues
+from referee.tracking.account import Account, Act
+from referee.tracking.clues import Clue
+from referee.tracking.moves import Moves
+
+LAG_S = 4.0
+_STORY_S = 10.0
+_TICK_S = 0.5
+_OUTAGE_S = 1.5
+
+
+class Search:
+    def __init__(self, moves: Moves, start: Account, t: float) -> None:
+        self._moves = moves
+        self._clues: list[Clue] = []
+        self._beams = [[start]]
+        """The accounts before each open clue, likeliest first, and after the last."""
+        self._tick_t = t
+        self._settled_t = -math.inf
+
+    @property
+    def accounts(self) -> list[Account]:
+        return self._beams[-1]
+
+    @property
+    def best(self) -> Account:
+        """The likeliest account that has not given up."""
+        return next((account for account in self.accounts if account.lost_t is None), self.accounts[0])
+
+    def update(self, clues: Iterable[Clue], t: float) -> bool:
+        """Take in new and revised clues, and say whether there were any."""
+        clues = list(clues)
+        if t - self._tick_t >= _TICK_S:
+            clues.insert(0, Clue(t, "time", weight=t - self._tick_t, after=t - 3.0))
+            self._tick_t = t
+        for clue in clues:
+            if clue not in self._clues:
+                clue.t = max(clue.t, self._settled_t)
+                self._clues.insert(bisect_right(self._clues, clue.t, key=lambda each: each.t), clue)
+            del self._beams[self._clues.index(clue) + 1 :]
+        for clue in self._clues[len(self._beams) - 1 :]:
+            self._beams.append(self._step(self._beams[-1], clue))
+        while self._clues and self._clues[0].t < t - LAG_S:
+            self._settled_t = self._clues.pop(0).t
+            del self._beams[0]
+        return bool(clues)
+
+    def settle(self, change: Callable[[Account], Account | None]) -> None:
+        """Apply something that cannot be wrong, such as a player's correction, to every account that allows it."""
+        changed = [account for each in self.accounts if each.lost_t is None and (account := change(each))]
+        self._settled_t = self._clues[-1].t if self._clues else self._settled_t
+        self._clues, self._beams = [], [_merged(changed) if changed else self.accounts]
+
+    def share(self, holds: Callable[[Account], float], with_lost: bool = False) -> float:
+        """The share of all the weight that lies on accounts for which something holds."""
+        least = self.accounts[0].cost
+        weights = [math.exp(least - account.cost) for account in self.accounts]
+        agreeing = zip(weights, self.accounts, strict=True)
+        return sum(weight * holds(each) for weight, each in agreeing if weight > 1e-3 and (with_lost or each.lost_t is None)) / sum(weights)
+
+    def support(self, act: Act, exactly: bool) -> float:
+        return self.share(lambda account: _share_in(account, act, exactly))
+
+    def _step(self, beam: list[Account], clue: Clue) -> list[Account]:
+        following = [account for account in beam if account.lost_t is None]
+        found: list[Account] = []
+        limit, agreed = math.inf, clue.shows != "time"
+        for account in following:
+            if self._agrees(account, clue):
+                found.append(account)
+                limit = min(limit, account.cost + odds.BEAM_COST)
+                continue
+            agreed = False
+            dismissed = account.cost + (0.0 if clue.shows == "time" else clue.weight)
+            for each in self._explain(account, clue, min(limit, dismissed + odds.BEAM_COST)):
+                if each.cost <= limit:
+                    found.append(each)
+                    limit = min(limit, each.cost + odds.BEAM_COST)
+        lost = [each.plus(odds.LOST_PER_CLUE * min(1.0, clue.weight / odds.AGAIN)) for each in beam if each.lost_t is not None]
+        if agreed and not lost:
+            return beam
+        if following and not agreed:
+            outage = clue.shows == "time" and clue.weight > _OUTAGE_S
+            lost.append(following[0].plus(odds.LOST_IN_OUTAGE if outage else odds.LOST)._replace(lost_t=clue.t))
+        kept = _merged(found)
+        given_up = min(lost, key=lambda each: each.cost, default=None)
+        if given_up and (not kept or given_up.cost < kept[0].cost + 2 * odds.LOST):
+            kept.insert(bisect_right(kept, given_up.cost, key=lambda each: each.cost), given_up)
+        return kept
+
+    def _agrees(self, account: Account, clue: Clue) -> bool:
+        if clue.shows == "time":
+            position, story = account.position, account.story
+            return not (position.a.in_hand or position.b.in_hand or (story and story[0].t < clue.t - _STORY_S))
+        if isinstance(clue.spot, str):
+            return pile_clues.agrees(self._moves, account, clue, clue.spot)
+        return row_clues.agrees(self._moves, account, clue, *clue.spot)
+
+    def _explain(self, account: Account, clue: Clue, limit: float) -> Iterator[Account]:
+        if clue.shows == "time":
+            recent = tuple(act for act in account.story if act.t >= clue.t - _STORY_S)
+            return pile_clues.pass_time(self._moves, account._replace(story=recent), clue)
+        if isinstance(clue.spot, str):
+            return pile_clues.explain(self._moves, account, clue, limit)
+        return row_clues.explain(self._moves, account, clue, *clue.spot)
+
+
+def _merged(accounts: list[Account]) -> list[Account]:
+    """The likeliest, in order. Those that reach one position become one, which keeps the likelier story."""
+    accounts.sort(key=lambda account: account.cost)
+    by_position: dict[Position, Account] = {}
+    for account in accounts:
+        if account.cost > accounts[0].cost + odds.BEAM_COST:
+            break
+        first = by_position.setdefault(account.position, account)
+        if first is account or (ratio := math.exp(first.cost - account.cost)) < 1e-3:
+            continue
+        story = first.story
+        if story != account.story:
+            story = tuple(
+                act._replace(share=(act.share + ratio * _share_in(account, act, act.reason is not None)) / (1 + ratio))
+                for act in story
+            )
+        # One mistake can be made in many ways, so the weights are not added.
+        by_position[account.position] = first._replace(story=story)
+    return list(by_position.values())[: odds.BEAM_ACCOUNTS]
+
+
+def _share_in(account: Account, act: Act, exactly: bool) -> float:
+    return max((each.share for each in account.story if each.card == act.card and each.is_like(act, exactly)), default=0.0)

@@ -1,0 +1,154 @@
+"""Watching a quiet table: calling "Spit!" when nobody can move, and otherwise saying why no call comes."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from referee.events.event import Event
+from referee.rules import PLAYERS, UNREAD, Card, Player, Position, Rules
+from referee.rules.race import ILLEGAL_STANDS_S
+from referee.tracking import odds
+from referee.tracking.account import Account
+from referee.tracking.clues import Spot
+from referee.tracking.fouls import JOINS_SPIT_S
+from referee.tracking.hands import Hands
+from referee.tracking.search import Search
+from referee.tracking.tracks import Tracks
+
+STILL_S = 0.35
+"""How long the hands must keep still before "Spit!". Shorter risks a player who has begun to spit."""
+_RESTING_S = 1.0
+"""The same, where a hand hides a place: one that lies there this long is resting."""
+_GAP_LEFT_S = 3.5
+"""A gap that nobody uses for this long shows that there is nothing to fill it with, where the counts are in doubt."""
+_SPIT_AGAIN_S, _OVERLOOKED_S, _HIDDEN_S = 5.0, 8.0, 4.0
+_SURE_COST = -math.log(1 - odds.CALL_SHARE)
+
+
+class Stalls:
+    def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands) -> None:
+        self._rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
+        self._position: Position | None = None
+        self.changed_t = -math.inf
+        """When a card last moved."""
+        self._said: set[str] = set()
+        """What has been said since then."""
+        self.called_t: float | None = None
+        """When "Spit!" was last called, while nobody has answered it."""
+        self._called_at: tuple[int, int] | None = None
+        self.is_blocked = False
+        """Nobody can move, and nobody has a spit card."""
+
+    def update(self, now: float) -> Iterator[Event]:
+        best = self._search.best
+        position = best.position
+        if position != self._position:
+            self._position, self.changed_t, self._said = position, now, set()
+        if self._called_at != (sizes := (len(position.left), len(position.right))) and position.tops:
+            self.called_t = self._called_at = None
+        still_s = now - self._hands.moved_t
+        if still_s < STILL_S or "overruled" in self._said or self._search.accounts[0].lost_t is not None:
+            return
+        quiet_s = min(still_s, now - self.changed_t)
+        if not position.tops:
+            yield from self._call_again(now)
+        elif hidden := self._hidden(position, now, still_s):
+            if quiet_s > _HIDDEN_S and self._hands.blind_s(now - _HIDDEN_S, now) == 0:
+                where = {"pile": hidden} if isinstance(hidden, str) else {"player": hidden[0], "place": hidden[1]}
+                yield from self._once(Event("hidden", now - quiet_s, now, **where))  # type: ignore[arg-type]
+        elif self._is_stuck(best, now, quiet_s):
+            most_spit_cards = max(position.row(player).spit_cards for player in PLAYERS)
+            if most_spit_cards <= min(best.doubt, 2):
+                self.is_blocked = not best.doubt or quiet_s > _SPIT_AGAIN_S
+            elif self._called_at is None:
+                self.called_t, self._called_at = now, sizes
+                yield Event("stall", now - quiet_s, now)
+            else:
+                yield from self._call_again(now)
+        elif quiet_s > _OVERLOOKED_S and not position.to_spit and (movers := self._movers(best)):
+            yield from self._once(Event("overlooked", now - quiet_s, now, movers[0] if len(movers) == 1 else None))
+
+    def overrule(self) -> None:
+        """The players say that there is a move. Nothing is called until a card has moved."""
+        self.called_t, self.is_blocked = None, False
+        self._position = self._search.best.position
+        self._said.add("overruled")
+
+    def _once(self, event: Event) -> Iterator[Event]:
+        if event.type not in self._said:
+            self._said.add(event.type)
+            yield event
+
+    def _call_again(self, now: float) -> Iterator[Event]:
+        if self.called_t is not None and now - self.called_t > _SPIT_AGAIN_S:
+            self.called_t = now
+            yield Event("spit_again", now, now)
+
+    def _hidden(self, position: Position, now: float, still_s: float) -> Spot | None:
+        """A place that may not be as it was last seen."""
+        tracks = self._tracks
+        for side, top in position.tops.items():
+            visits = (visit for player in PLAYERS for visit in self._hands.visits(player, side, now - 10, now))
+            came_t = max((min(visit.end - 0.2, visit.start + 1.0) for visit in visits), default=now - 10)
+            seen_t = tracks.last_seen_t(side, top)
+            if top == UNREAD or seen_t < came_t or self._hands.blind_s(seen_t, now):
+                return side
+        for player in PLAYERS:
+            for place in range(len(self._rules.stock_sizes)):
+                shown = tracks.showing.get((player, place))
+                rests = shown is not None and still_s > _RESTING_S and shown.last > self.changed_t - 3.0
+                if not tracks.is_untouched((player, place)) and not rests:
+                    return player, place
+        return None
+
+    def _is_stuck(self, best: Account, now: float, quiet_s: float) -> bool:
+        position, last = best.position, best.story[-1] if best.story else None
+        if position.to_spit and quiet_s < JOINS_SPIT_S:
+            return False
+        for side in position.tops:
+            if position.pile(side)[-1].how == "illegal" and now - (best.landed_t(side) or -math.inf) < ILLEGAL_STANDS_S:
+                return False
+        if any(not any(position.row(player).faces()) for player in PLAYERS) or (last and last.t > now - STILL_S):
+            return False
+        stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S)
+        return stuck(best) and self._search.share(stuck) > odds.CALL_SHARE and not self._misread_may_hide_a_move(position)
+
+    def _cannot_move(self, account: Account, gaps_left: bool) -> bool:
+        position = account.position
+        if position.a.in_hand or position.b.in_hand:
+            return False
+        kinds = {move.kind for player in PLAYERS for move in position.moves(self._rules, player)}
+        if not account.doubt:
+            return not kinds
+        if gaps_left:
+            return not kinds - {"shift", "refill", "stack"}
+        # There may be a card that the counts do not know of.
+        could_fill = self._rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
+        return not kinds and (not could_fill or account.doubt < 3)
+
+    def _misread_may_hide_a_move(self, position: Position) -> bool:
+        fits, misread = self._rules.fits, self._tracks.readings.misread
+        tops = list(position.tops.values())
+        cards = [cards[-1] for cards in position.a.face_up + position.b.face_up if cards]
+
+        def playable(other: Card) -> bool:
+            return any(fits(other, top) for top in tops)
+
+        def takes_a_card(other: Card) -> bool:
+            return any(fits(card, other) for card in cards)
+
+        costs = [misread(card, playable) for card in cards] + [misread(top, takes_a_card) for top in tops]
+        return min(costs) < _SURE_COST + 1
+
+    def _movers(self, best: Account) -> list[Player]:
+        """Who surely has a move."""
+        position, misread = best.position, self._tracks.readings.misread
+        cards = [*position.a.faces(), *position.b.faces(), *position.tops.values()]
+        if position.shows_unread() or any(misread(card, bool) < _SURE_COST for card in cards):
+            return []
+
+        def can_move(account: Account, player: Player) -> bool:
+            moves = account.position.moves(self._rules, player)
+            return any(move.kind in ("play", "turn") or not account.doubt for move in moves)
+
+        return [p for p in PLAYERS if self._search.share(partial(can_move, player=p)) > odds.CALL_SHARE]

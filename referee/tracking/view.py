@@ -1,0 +1,39 @@
+"""An account of a deal as a view for pages and reports."""
+
+from referee.rules import PLAYERS, SIDES, UNREAD, Card, Row
+from referee.tracking.account import GUESSED, Account
+from referee.tracking.share_out import ShareOut
+from referee.view import GameView, Phase, PlaceView
+
+
+def view_of(account: Account, share_out: ShareOut | None, phase: Phase, held: bool) -> GameView:
+    if share_out:
+        account = share_out.account
+    position, known = account.position, account.doubt < GUESSED
+    rows = {player: position.row(player) for player in PLAYERS}
+    piles = {side: position.pile(side) for side in SIDES}
+    return GameView(
+        phase=phase,
+        rows={player: tuple(_stock(row, place, known) for place in range(len(row.face_up))) for player, row in rows.items()},
+        piles={
+            side: _face(pile[-1].card, len(pile) if known else None) if pile else PlaceView("empty", None, 0)
+            for side, pile in piles.items()
+        },
+        cards=dict(share_out.counts) if share_out and share_out.counts else {player: row.cards for player, row in rows.items()},
+        spit_cards={player: row.spit_cards for player, row in rows.items()},
+        estimated=bool(share_out.doubt if share_out else account.doubt),
+        held=held,
+        winner=share_out.winner if share_out else None,
+    )
+
+
+def _stock(row: Row, place: int, known: bool) -> PlaceView:
+    cards, depths = row.face_up[place], row.depths_at(place)
+    size = len(cards) + min(depths) if known and len(depths) == 1 else None
+    if cards:
+        return _face(cards[-1], size)
+    return PlaceView("back", None, size) if min(depths) else PlaceView("hidden") if max(depths) else PlaceView("empty", None, 0)
+
+
+def _face(card: Card, size: int | None) -> PlaceView:
+    return PlaceView("hidden", None, size) if card == UNREAD else PlaceView("face", card, size)
