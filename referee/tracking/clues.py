@@ -37,6 +37,8 @@ class Clue:
     """Cards that could lie on the same pile, above this one, without covering it."""
     in_rows: frozenset[Card] = frozenset()
     """Cards that were lying in the rows at that moment."""
+    reaching: frozenset[Player] = frozenset()
+    """Who had a hand out towards the piles."""
     let_go_t: float | None = None
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
@@ -71,24 +73,24 @@ class Readings:
         """What the face in a clue may be, if it is a card that has not shown before."""
         chances = clue.chances
         if not chances or chances[0][1] < _LEAST_NAMEABLE:
-            return [(UNREAD, 0.0)]
-        return [(card, _cost(chance / chances[0][1])) for card, chance in chances[:3] if chance > 0.03]
+            return [(UNREAD, odds.NEW_CARD * bool(chances))]
+        vagueness = odds.NEW_CARD * (1 - chances[0][1])
+        return [(card, vagueness + _cost(chance / chances[0][1])) for card, chance in chances[:3] if chance > 0.03]
 
     def misread_as(self, card: Card, really: Card) -> float:
         """That what was taken for `card` is another, which the camera now reads."""
         if card == UNREAD:
             return 0.0
-        return max(0.5, self.misread(card, really.__eq__) - odds.NEW_CARD)
+        return max(0.5, self.misread(card, really.__eq__, 1) - odds.NEW_CARD)
 
-    def misread(self, card: Card, could_be: Callable[[Card], bool]) -> float:
-        """That what was taken for `card` is any of some others."""
+    def misread(self, card: Card, could_be: Callable[[Card], bool], others: int = 8) -> float:
+        """That what was taken for `card` is one of about so many others, such as those that would fit."""
         if card in self._looks_like:
             return math.inf
         if (chances := self._surest.get(card)) is None:
             return 1.0
-        listed = dict(chances)
-        each = _rest(chances)
-        return _cost(sum(listed.get(other, each) for other in DECK if other != card and could_be(other)))
+        listed = sum(chance for other, chance in chances[1:] if could_be(other))
+        return _cost(listed + _rest(chances) * others)
 
 
 def _rest(chances: Chances) -> float:

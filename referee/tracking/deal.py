@@ -13,7 +13,7 @@ from referee.tracking.hands import Hands
 from referee.tracking.moves import Moves
 from referee.tracking.plays import Plays
 from referee.tracking.search import Search
-from referee.tracking.stalls import Stalls
+from referee.tracking.stalls import STILL_S, Stalls
 from referee.tracking.tracks import Tracks
 
 _LOST_S = 1.0
@@ -58,6 +58,8 @@ class DealTracker:
 
     def calls(self, news: bool, may_accuse: bool) -> list[Event]:
         now, events = self._seen.t, []
+        if 0 < now - self._hands.moved_t - STILL_S / 2 < 0.1:
+            self.search.update(self._tracks.look_at_rows(self._seen), now)
         if news:
             events += self.plays.update(now, may_accuse)
             events += self._fouls.update(self.plays.logged, now)

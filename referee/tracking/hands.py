@@ -37,6 +37,7 @@ class Visit:
     end: float
     set_off_t: float
     """When it left the row."""
+    nearest_mm: float
 
 
 @dataclass(eq=False, slots=True)
@@ -48,6 +49,7 @@ class Trail:
     moved_t: float = -math.inf
     rests_at: Point = (math.inf, math.inf)
     in_row_t: float = -math.inf
+    out_t: float = -math.inf
     visits: dict[Side, Visit] = field(default_factory=dict)
 
     def between(self, start: float, end: float) -> list[Step]:
@@ -110,13 +112,14 @@ class Hands:
         if step.reach < OUT:
             trail.in_row_t = t
             return
+        trail.out_t = t
         for side, pile in seen.piles.items():
-            if math.dist(step.tip_mm, pile.at_mm) < GRIP_MM:
+            if (away_mm := math.dist(step.tip_mm, pile.at_mm)) < GRIP_MM:
                 visit = trail.visits.get(side)
                 if visit and visit.end > trail.in_row_t and t - visit.end <= _BLINK_S:
-                    visit.end = t
+                    visit.end, visit.nearest_mm = t, min(visit.nearest_mm, away_mm)
                 else:
-                    trail.visits[side] = Visit(trail.player, side, t, t, trail.in_row_t)
+                    trail.visits[side] = Visit(trail.player, side, t, t, trail.in_row_t, away_mm)
                     self._visits.append(trail.visits[side])
 
     def visits(self, player: Player, side: Side, start: float, end: float) -> list[Visit]:
@@ -137,6 +140,9 @@ class Hands:
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(trail.player == player and math.dist(trail.steps[-1].tip_mm, at_mm) < GRIP_MM for trail in self.present)
+
+    def reaching(self, since: float) -> frozenset[Player]:
+        return frozenset(trail.player for trail in self.trails if trail.out_t > since)
 
     def are_out(self) -> set[Player]:
         """Who has a hand on its way to the spit piles, or there."""

@@ -9,9 +9,10 @@ from referee.rules.race import lost_race
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act
 from referee.tracking.clues import Clue, Readings
-from referee.tracking.hands import Hands, Visit
+from referee.tracking.hands import GRIP_MM, Hands, Visit
 
 _OUTAGE_S = 0.4
+_AT_PILE_MM = 60.0
 
 
 class Trip(NamedTuple):
@@ -89,13 +90,15 @@ class Moves:
             return Trip(odds.NO_HAND if seen else odds.UNSEEN_HAND, clue.t, clue.t)
         visit = (free or visits)[-1 if seen else 0]
         t = min(clue.t, max(visit.start, visit.end - 0.05)) if seen else min(clue.t - 0.02, (visit.start + visit.end) / 2)
-        return Trip(0.0 if free else odds.SECOND_CARD * (1 if seen else 2), t, visit.set_off_t)
+        cost = max(0.0, visit.nearest_mm - _AT_PILE_MM) / (GRIP_MM - _AT_PILE_MM) * odds.NO_HAND
+        return Trip(cost + (0.0 if free else odds.SECOND_CARD * (1 if seen else 2)), t, visit.set_off_t)
 
     def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
         """A card that has been taken from a row lands, whether or not it fits."""
         position = account.position
         pile = position.pile(side)
         cost = trip.cost + odds.SKIPPED_SPIT * (bool(position.to_spit) and not self._spat_early(account))
+        cost += odds.FITS_BY_LUCK * (UNREAD in (card, pile[-1].card))
         reason: str | None = self.rules.fault(card, pile[-1].card)
         if reason:
             top_t = account.landed_t(side)

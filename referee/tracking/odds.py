@@ -13,7 +13,9 @@ MISPLACE: Final = 6.0
 """A card is put on a stock pile that it does not belong on."""
 SECOND_CARD: Final = 2.0
 """A player lifts a card while they hold another."""
-IN_HAND_PER_S: Final = 0.5
+IN_HAND_PER_S: Final = 0.4
+IN_IDLE_HAND_PER_S: Final = 2.0
+"""A card stays in a hand that is not reaching for the piles."""
 ILLEGAL: Final = 4.0
 TOO_LATE: Final = 2.5
 TAKE_BACK_ILLEGAL: Final = 0.5
@@ -32,7 +34,7 @@ GUESSED_MISCOUNT: Final = 0.7
 # What the camera misses.
 NO_HAND: Final = 3.0
 """A card moves with no hand seen near it."""
-UNSEEN: Final = 2.5
+UNSEEN: Final = 1.8
 """A hand lays a card that is never seen on the pile."""
 UNSEEN_HAND: Final = 6.0
 """Nor is the hand."""
@@ -53,6 +55,8 @@ NEW_CARD: Final = 3.0
 MISREAD_POWER: Final = 1.5
 """The reader's doubts are raised to this. Over several looks it is wrong less often than it fears."""
 MOST_SURE: Final = 11.0
+FITS_BY_LUCK: Final = 1.7
+"""That a card which was never read fits."""
 TWIN: Final = 5.0
 """A card that has been seen shows up again: the first was misread."""
 MOST_BENEATH: Final = 3.0
@@ -78,5 +82,5 @@ CHANGED: Final = 1.0
 # When to speak.
 CALL_SHARE: Final = 0.95
 """Of all the accounts' weight. Higher calls later and less, and lower accuses wrongly."""
-BEAM_COST: Final = 11.0
-BEAM_ACCOUNTS: Final = 24
+BEAM_COST: Final = 8.0
+BEAM_ACCOUNTS: Final = 12

@@ -152,8 +152,7 @@ def _bring(
             if not cards and (row.spit_cards if moves.rules.own_decks else any(row.depths_at(place))):
                 turned = moves.lift(moves.turn_up(account.plus(cost + odds.UNREAD), player, place, name), player, place)
                 taken = moves.take(turned, player, turned.position.row(player).in_hand[-1])
-                fits_by_luck = 1.5 * (name == UNREAD)
-                yield from _play(moves, taken.plus(fits_by_luck), player, name, side, trip, seen)
+                yield from _play(moves, taken, player, name, side, trip, seen)
 
 
 def _play(moves: Moves, account: Account, player: Player, card: Card, side: Side, trip: Trip, seen: bool) -> Iterator[Account]:
@@ -161,9 +160,9 @@ def _play(moves: Moves, account: Account, player: Player, card: Card, side: Side
     yield moves.play(account, player, card, side, trip)
     top, fits = account.position.pile(side)[-1].card, moves.rules.fits
     if seen and not fits(card, top):
-        cost = moves.readings.misread(top, lambda other: fits(card, other))
+        cost = moves.readings.misread(top, lambda other: fits(card, other)) - odds.FITS_BY_LUCK
         yield moves.play(account.renamed(top, UNREAD).plus(cost), player, card, side, trip)
-        cost = moves.readings.misread(card, lambda other: fits(other, top))
+        cost = moves.readings.misread(card, lambda other: fits(other, top)) - odds.FITS_BY_LUCK
         yield moves.play(account.plus(cost), player, UNREAD, side, trip)
 
 
@@ -171,7 +170,7 @@ def pass_time(moves: Moves, account: Account, clue: Clue) -> Iterator[Account]:
     """Nobody holds a card for ever: it may have landed unseen, or never have been there."""
     position = account.position
     held = [(player, each) for player in PLAYERS for each in position.row(player).in_hand]
-    yield account.plus(odds.IN_HAND_PER_S * clue.weight * len(held))
+    yield account.plus(min(1.0, clue.weight) * sum(odds.IN_HAND_PER_S if player in clue.reaching else odds.IN_IDLE_HAND_PER_S for player, _ in held))
     for player, each in held:
         taken = moves.take(account, player, each)
         yield taken.plus(odds.BURIED + 2).doubted(len(each.cards))

@@ -11,6 +11,8 @@ from referee.tracking.search import Search
 
 CALL_WITHIN_S = 3.0
 """An act that is still in doubt by then is logged, and nothing is said."""
+_SETTLES_S = 1.2
+"""A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
 
 class Plays:
@@ -29,11 +31,14 @@ class Plays:
                 self._studied = [*self._studied[-5:], act]
                 self._look_twice(act)
         events = []
+        called_t = max((act.t for act in self._unlogged() if act.type == "illegal_play"), default=-math.inf)
         for act in self._unlogged():
             late = (last_chance and act.t <= until_t) or now - act.t > CALL_WITHIN_S
             sure = search.support(act, exactly=True) > odds.CALL_SHARE
             if act.type == "illegal_play":
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
+            elif now - act.t < _SETTLES_S and act.t > called_t and not last_chance:
+                continue
             if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.6):
                 self.logged = [*self.logged[-40:], act]
                 events.append(_event(act, now, sure))

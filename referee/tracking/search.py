@@ -8,7 +8,6 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
-from referee.rules import Position
 from referee.tracking import odds, pile_clues, row_clues
 from referee.tracking.account import Account, Act
 from referee.tracking.clues import Clue
@@ -42,7 +41,7 @@ class Search:
         """Take in new and revised clues, and say whether there were any."""
         clues = list(clues)
         if t - self._tick_t >= _TICK_S:
-            clues.insert(0, Clue(t, "time", weight=t - self._tick_t, after=t - 3.0))
+            clues.insert(0, Clue(t, "time", weight=t - self._tick_t, after=t - 3.0, reaching=self._moves.hands.reaching(self._tick_t)))
             self._tick_t = t
         for clue in clues:
             if clue not in self._clues:
@@ -83,7 +82,7 @@ class Search:
                 continue
             agreed = False
             dismissed = account.cost + (0.0 if clue.shows == "time" else clue.weight)
-            for each in self._explain(account, clue, min(limit, dismissed + odds.BEAM_COST)):
+            for each in self._explain(account, clue, min(limit, dismissed + odds.BEAM_COST - 2)):
                 if each.cost <= limit:
                     found.append(each)
                     limit = min(limit, each.cost + odds.BEAM_COST)
@@ -117,13 +116,15 @@ class Search:
 
 
 def _merged(accounts: list[Account]) -> list[Account]:
-    """The likeliest, in order. Those that reach one position become one, which keeps the likelier story."""
+    """The likeliest, in order. Those that come to show the same cards become one, which keeps the likelier story."""
     accounts.sort(key=lambda account: account.cost)
-    by_position: dict[Position, Account] = {}
+    by_position: dict[object, Account] = {}
     for account in accounts:
         if account.cost > accounts[0].cost + odds.BEAM_COST:
             break
-        first = by_position.setdefault(account.position, account)
+        a, b, left, right, to_spit = account.position
+        showing = a.face_up, b.face_up, a.in_hand, b.in_hand, left[-1:], right[-1:], to_spit
+        first = by_position.setdefault(showing, account)
         if first is account or (ratio := math.exp(first.cost - account.cost)) < 1e-3:
             continue
         story = first.story
@@ -133,7 +134,9 @@ def _merged(accounts: list[Account]) -> list[Account]:
                 for act in story
             )
         # One mistake can be made in many ways, so the weights are not added.
-        by_position[account.position] = first._replace(story=story)
+        counted = len(first.position.left), len(first.position.right)
+        unsure = ratio > 0.2 and counted != (len(left), len(right))
+        by_position[showing] = first._replace(story=story, doubt=max(first.doubt, unsure))
     return list(by_position.values())[: odds.BEAM_ACCOUNTS]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from referee.events.event import Event
-from referee.rules import PLAYERS, UNREAD, Card, Player, Position, Rules
+from referee.rules import DECK, PLAYERS, UNREAD, Card, Player, Position, Rules
 from referee.rules.race import ILLEGAL_STANDS_S
 from referee.tracking import odds
 from referee.tracking.account import Account
@@ -144,7 +144,7 @@ class Stalls:
         """Who surely has a move."""
         position, misread = best.position, self._tracks.readings.misread
         cards = [*position.a.faces(), *position.b.faces(), *position.tops.values()]
-        if position.shows_unread() or any(misread(card, bool) < _SURE_COST for card in cards):
+        if position.shows_unread() or any(misread(card, bool, len(DECK)) < _SURE_COST for card in cards):
             return []
 
         def can_move(account: Account, player: Player) -> bool:

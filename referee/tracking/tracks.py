@@ -16,8 +16,8 @@ from referee.tracking.hands import Hands, Trail
 
 _SAME_MM, _SAME_DEG = 14.0, 25.0
 """Under fingers, the outline of a card that lies still wanders this much."""
-_NAMED = 0.6
-"""Two readings that are both this sure, and differ, are of two cards."""
+_NAMED, _RUNNER_UP = 0.35, 0.08
+"""Two readings that are both this sure, and differ, are of two cards, unless one gives the other that chance."""
 _BLINK_S = 0.3
 _AGAIN_S = 1.0
 _STEP = 1.4
@@ -61,7 +61,9 @@ class Track:
         if (sight.chances is None) != (mine.chances is None):
             return False
         if sight.card != self.card and min(sight.confidence, self.confidence) > _NAMED:
-            return False
+            surer, other = (sight.chances, self.chances) if sight.confidence > self.confidence else (self.chances, sight.chances)
+            if dict(other or ()).get(surer[0][0], 0.0) < _RUNNER_UP:  # type: ignore[index]
+                return False
         turned = abs((sight.turn_deg - mine.turn_deg + 90) % 180 - 90)
         return math.dist(sight.at_mm, mine.at_mm) < _SAME_MM and turned < _SAME_DEG
 
@@ -169,14 +171,13 @@ class Tracks:
                     self._tell(track, self._clue_for(track, seen))
             elif was_hidden or t - track.told_t > _AGAIN_S or (self.showing[spot].last < t - _BLINK_S):
                 self._tell(track, self._clue_for(track, seen, again=True))
-            else:
-                self._revise(track)
+            self._revise(track)
 
     def _continued(self, tracks: list[Track], sight: Sight | None, t: float) -> Track | None:
         """A card that was named can be known again after it was hidden. Anything else must follow straight on."""
         for track in reversed(tracks):
             named = sight is not None and sight.card is not None and sight.card == track.card
-            recent = t - track.last < _BLINK_S or (named and track.spot in SIDES) or track is tracks[-1]
+            recent = t - track.last < (_AGAIN_S if named else _BLINK_S) or track is self.showing.get(track.spot)
             if recent and track.last < t + (track.since == t) and track.matches(sight):
                 return track
         return None
@@ -215,7 +216,7 @@ class Tracks:
         others = [each for each in self.at[spot] if each is not track and each.clue and each.since < t]
         settled = [min(each.last, t) for each in others if each.weight > odds.HELD + 1]
         after = max([*settled, track.told_t if again else -math.inf])
-        clue = Clue(t, track.shows, spot, self._worth(track, again), track.chances, after, let_go_t=track.let_go_t)
+        clue = Clue(t, track.shows, spot, min(track.weight, odds.AGAIN) if again else track.weight, track.chances, after, let_go_t=track.let_go_t)
         clue.handled = self._handled_t.get(spot, -math.inf) >= after - 0.2
         if isinstance(spot, str) and sight:
             away_mm = {side: math.dist(sight.at_mm, pile.at_mm) for side, pile in seen.piles.items()}
@@ -232,13 +233,9 @@ class Tracks:
             clue.moved = twin is not None and twin.weight > odds.MOST_TOUCHED
         return clue
 
-    def _worth(self, track: Track, again: bool) -> float:
-        return min(track.weight, odds.AGAIN) if again else track.weight
-
     def _tell(self, track: Track, clue: Clue) -> None:
-        # The first clue of a card on a pile stands for its landing, so that is the one that grows when it is let go.
-        if track.clue is None or track.spot not in SIDES:
-            track.clue = clue
+        # The first clue stands for the card's arrival, so that is the one that goes on growing.
+        track.clue = track.clue or clue
         track.told_t = track.last
         self.showing[track.spot] = track
         self._clues.append(clue)
@@ -247,7 +244,7 @@ class Tracks:
         clue = track.clue
         if clue is None:
             return
-        weight = self._worth(track, again=clue.t > track.since and track.spot not in SIDES)
+        weight = track.weight
         was = clue.chances[0] if clue.chances else None
         surer = was is not None and (was[0] != track.card or 1 - track.confidence < 0.4 * (1 - was[1]) - 0.002)
         if surer or weight > clue.weight + _STEP:
