@@ -1,0 +1,101 @@
+"""Record what the camera's stages observe in a filmed game, so that a tracker can be tried on it in a second.
+
+python -m benchmarks.recordings record FOLDER VIDEO...
+python -m benchmarks.recordings replay FOLDER [NAME...]
+"""
+
+import pickle
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+from unittest.mock import patch
+
+import cv2
+import typer
+
+from benchmarks.scoring import Score, print_faults, print_figures, score
+from benchmarks.truth import Record, read_truth
+from referee import engine
+from referee.events.event import Event
+from referee.observation import Observation, SecondLook, Sight
+from referee.rules import Rules, Side
+from referee.source import open_video
+from referee.tracking.tracker import Tracker
+
+app = typer.Typer(help=__doc__)
+
+
+@dataclass
+class Recording:
+    """A scratch file: it is pickled, and is made again whenever the models or `table` change."""
+
+    rules: Rules
+    truth: list[Record]
+    observations: list[Observation] = field(default_factory=list)
+    second_looks: dict[tuple[Side, float], list[Sight]] = field(default_factory=dict)
+    """By pile and frame. A tracker that asks for others than were recorded gets nothing."""
+
+    def replay(self) -> list[Event]:
+        tracker = Tracker(self.rules, self._second_look)
+        return [event for seen in self.observations for event in tracker.update(seen)] + tracker.finish()
+
+    def _second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
+        found = self.second_looks.items()
+        return [sight for (pile, t), sights in found if pile == side and start_t - 0.2 <= t <= end_t for sight in sights]
+
+
+def record_video(video: Path) -> Recording:
+    """House rules are read from a `.rules` file beside the video, if there is one."""
+    named = video.with_suffix(".rules")
+    recording = Recording(Rules.named(named.read_text("utf-8").split() if named.exists() else []), read_truth(video))
+
+    class Tapped(Tracker):
+        def __init__(self, rules: Rules, second_look: SecondLook) -> None:
+            def tapped(side: Side, start_t: float, end_t: float) -> list[Sight]:
+                sights = list(second_look(side, start_t, end_t))
+                for t in {sight.read_t for sight in sights}:
+                    recording.second_looks[side, t] = [sight for sight in sights if sight.read_t == t]
+                return sights
+
+            super().__init__(rules, tapped)
+
+        def update(self, seen: Observation) -> list[Event]:
+            recording.observations.append(seen)
+            return super().update(seen)
+
+    with patch.object(engine, "Tracker", Tapped), open_video(video) as frames:
+        referee = engine.Referee(recording.rules)
+        for frame in frames:
+            referee.update(frame)
+    return recording
+
+
+def save(recording: Recording, path: Path) -> None:
+    path.write_bytes(pickle.dumps(vars(recording)))
+
+
+def load(path: Path) -> Recording:
+    return Recording(**pickle.loads(path.read_bytes()))
+
+
+@app.command()
+def record(folder: Path, videos: list[Path]) -> None:
+    cv2.setNumThreads(1)
+    folder.mkdir(parents=True, exist_ok=True)
+    for video in videos:
+        save(record_video(video), folder / f"{video.stem}.pickle")
+
+
+@app.command()
+def replay(folder: Path, names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    total = Score()
+    for path in [folder / f"{name}.pickle" for name in names] if names else sorted(folder.glob("*.pickle")):
+        recording = load(path)
+        result = score(recording.truth, recording.replay())
+        print_faults(path.stem, result.faults())
+        total += result
+    print_figures("Recorded observations:", total)
+
+
+if __name__ == "__main__":
+    app()
