@@ -13,8 +13,7 @@ from referee.view import GameView
 
 _STUCK_S = 2.0
 _CHECK_EVERY_S = 0.25
-_DROPOUTS = 1
-"""Places that may be hidden by chance in a frame of a table that is in plain view."""
+_READABLE = 0.75
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,13 @@ def try_tracker(game: Game, seed: int) -> Trial:
 
 def _in_plain_view(game: Game, state: State, seen: Observation) -> bool:
     scene = game.scene_at(seen.t)
-    sights = [*seen.rows["A"], *seen.rows["B"], *seen.piles.values()]
-    hidden = sum(sight.shows == "hidden" for sight in sights)
-    if any(sight.card and sight.confidence < READABLE for sight in sights):
-        return False
-    touched = scene.mug_mm or seen.loose or any(arm.load for arm in scene.arms) or any(s.cover for s in sights)
-    return state.phase in ("ready", "playing", "stalled") and not touched and hidden <= _DROPOUTS
+    places = [*seen.rows["A"], *seen.rows["B"], *seen.piles.values()]
+    piles = [pile[-1] for pile in state.piles.values() if pile]
+    tops = piles + [stock.face_up[-1] for row in state.rows.values() for stock in row if stock.face_up]
+    legible = {sight.card for place in places for sight in place.cards if sight.confidence >= _READABLE}
+    hidden = any(not place.cards and not place.bare for place in places)
+    touched = scene.mug_mm or any(arm.load for arm in scene.arms) or any(place.cover for place in places)
+    return state.phase in ("ready", "playing", "stalled") and not touched and not hidden and legible >= set(tops)
 
 
 def _difference(state: State, view: GameView) -> str | None:

@@ -5,22 +5,26 @@ from math import dist, hypot
 from random import Random
 from typing import NamedTuple
 
-from referee.rules import PLAYERS, RANKS, SUITS, Card, Player
+from referee.observation import Hand, Observation, Place, Point, Sight
+from referee.rules import PLAYERS, Player
 from referee.simulator.game import Game
 from referee.simulator.layout import stock_spot
-from referee.simulator.scene import CARD_LENGTH_MM, CARD_WIDTH_MM, MUG_RADIUS_MM, Pose, Scene
-from referee.observation import Hand, Observation, Point, Sight
+from referee.simulator.misreading import quirk, under_fingers
+from referee.simulator.scene import CARD_LENGTH_MM, CARD_WIDTH_MM, MUG_RADIUS_MM, ArmPose, Pose, Scene, Stack
 
 _HALF_WIDTH_MM, _HALF_LENGTH_MM = CARD_WIDTH_MM / 2, CARD_LENGTH_MM / 2
-_AT_PLACE_MM = 32.0
-"""A held card this near a place is taken for that place's top card."""
-_SHARP_MM_S, _LOOSE_MM_S = 350.0, 650.0
-"""Faster than these, a card is a blur at a place, and is not found at all elsewhere."""
+_AT_STOCK_MM, _AT_PILE_MM = 36.0, 85.0
+"""A card this near a place is taken to be at it, even if it is only held there."""
+_PEEPS_MM = 48.0
+"""A card this far from those above it still looks uncovered."""
+_SHARP_MM_S = 500.0
 _BEHIND_ROW_MM = 110.0
 _SETTLES_S = 0.4
 """How long the table stays lost after the light or the camera has moved."""
-_REREAD, _DROPOUT, _SURE_BUT_WRONG = 0.12, 0.006, 0.0004
-"""Chances a frame that a still card is read afresh, is not found, and is confidently misread."""
+_DROPOUT, _HAND_DROPOUT, _HAND_LOST = 0.004, 0.03, 0.002
+"""Chances a look that a card is not found, that a hand is not, and that a hand is lost for up to a second."""
+_ONE_HAND_MM = 55.0
+"""Two hands whose fingertips are this close are seen as one, which may be given to either player."""
 
 
 class _Arm(NamedTuple):
@@ -37,136 +41,150 @@ def observe(game: Game, seed: int, rate_hz: float = 15) -> Iterator[Observation]
     blind = [(m.start, m.end + _SETTLES_S) for m in game.mishaps if m.kind in ("lights", "bump")]
     for frame in range(int(game.duration_s * rate_hz) + 1):
         t = (frame + 0.1 * rng.random()) / rate_hz
-        if dropped and any(start <= t < end for start, end in dropped):
-            continue
-        if blind and any(start <= t < end for start, end in blind):
-            yield observer.nothing(t)
-        else:
+        if not any(start <= t < end for start, end in dropped + blind):
             yield observer.look(t, game.scene_at(t))
 
 
-def cover(at_mm: Point, arms: Sequence[_Arm]) -> tuple[float, Player | None]:
-    """The share of a card there that is under the arms, and whose is uppermost. An arm is a tapering strip."""
+def cover(at_mm: Point, arms: Sequence[_Arm]) -> tuple[float, Player | None, float]:
+    """The share of a card there that is under the arms, whose is uppermost, and the gap to the nearest."""
     x, y = at_mm
-    covered, under = 0.0, None
+    covered, under, gap_mm = 0.0, None, 200.0
     for player, tip_x, tip_y, along_x, along_y in arms:
         back = (x - tip_x) * along_x + (y - tip_y) * along_y
-        if back <= -_HALF_LENGTH_MM:
-            continue
         half_mm = 28.0 if back < 0 else 28.0 + 0.25 * back if back < 64 else 44.0 if back < 150 else 33.0
         across = _HALF_WIDTH_MM + half_mm - abs((x - tip_x) * along_y - (y - tip_y) * along_x)
-        if across > 0:
+        ahead = -back - _HALF_LENGTH_MM
+        if across > 0 > ahead:
             share = min(across, 2 * half_mm, CARD_WIDTH_MM) / CARD_WIDTH_MM * min(1.0, back / CARD_LENGTH_MM + 0.5)
-            covered, under = covered + share * (1 - covered), player
-    return covered, under
+            covered, under, gap_mm = covered + share * (1 - covered), player, 0.0
+        elif gap_mm:
+            gap_mm = min(gap_mm, hypot(max(0.0, ahead), max(0.0, -across)))
+    return covered, under, gap_mm
 
 
 class _Observer:
     def __init__(self, game: Game, seed: int) -> None:
-        self._random = Random(f"observer {seed}").random
+        self._rng = Random(f"observer {seed}")
         self._places = game.layout.places
         self._spots = [stock_spot(player, place) for player in PLAYERS for place in range(self._places)]
         self._spots += ["left", "right"]
-        self._homes = [game.layout.homes[spot] for spot in self._spots]
+        self._at_mm = [game.layout.homes[spot] for spot in self._spots]
         self._reach_mm = game.layout.row_mm + _BEHIND_ROW_MM
-        self._stacks: object = None
-        self._tops: list[tuple[Pose | None, Point]] = []
-        self._dropped: list[Pose] = []
-        self._kept: list[tuple[Pose | None, Sight] | None] = [None] * len(self._spots)
-
-    def nothing(self, t: float) -> Observation:
-        return self._observation(t, [Sight("hidden", home) for home in self._homes], [], [])
+        self._table: object = None
+        self._stacks: list[Stack] = [()] * len(self._spots)
+        self._strays: list[Pose] = []
+        self._kept: list[tuple[Sight, ...] | None] = [None] * len(self._spots)
+        """What each place showed, until something passes over it."""
+        self._changed = [False] * len(self._spots)
+        self._lost_until: dict[tuple[Player, bool], float] = {}
+        self._fingers_mm = {player: self._rng.uniform(0, 25) for player in PLAYERS}
+        """Thin fingertips go unseen, so a hand seems this much shorter."""
 
     def look(self, t: float, scene: Scene) -> Observation:
-        random, kept = self._random, self._kept
-        if scene.stacks is not self._stacks:
+        if scene.stacks is not self._table:
             self._restack(scene)
-        arms, hands, held = [], [], []
-        for _, player, _, (x, y), (elbow_x, elbow_y), load, _ in scene.arms:
-            if load:
-                held.append((load.pose(-1), load.speed_mm_s))
-            if abs(y) < self._reach_mm:
-                length = hypot(elbow_x - x, elbow_y - y)
-                if abs(y) < self._reach_mm - 45:
-                    arms.append(_Arm(player, x, y, (elbow_x - x) / length, (elbow_y - y) / length))
-                if random() > 0.02:
-                    hands.append(Hand(player, (x + 12 * (random() - 0.5), y + 12 * (random() - 0.5))))
-
-        over, loose = self._held(held, arms) if held else ({}, [])
-        loose += [
-            sight for pose in self._dropped if (sight := self._see(pose, pose.at_mm, *cover(pose.at_mm, arms))).card
-        ]
-        sights = []
-        for index, (top, at_mm) in enumerate(self._tops):
-            covered, under = cover(at_mm, arms) if arms else (0.0, None)
-            luck = random()
-            if index in over:
-                sight = over[index]
-            elif luck < _DROPOUT or (scene.mug_mm and dist(scene.mug_mm, at_mm) < MUG_RADIUS_MM + 20):
-                sight = Sight("hidden", at_mm, cover=covered, under=under)
-            elif luck > 1 - _SURE_BUT_WRONG and top and top.face_up and covered < 0.5:
-                sight = Sight("face", at_mm, self._misread(top.card), 0.95, top.turn_deg % 180, covered, under)
-            elif covered:
-                sight = self._see(top, at_mm, covered, under)
-            elif luck > _REREAD and (last := kept[index]) and last[0] is top:
-                sight = last[1]
+        arms, seen_arms, hands = self._arms(t, scene.arms)
+        held = [(arm.load.pose(-1), arm.load.speed_mm_s) for arm in scene.arms if arm.load]
+        held += [(pose, 0.0) for pose in self._strays]
+        places = []
+        for index, at_mm in enumerate(self._at_mm):
+            on_pile = index >= 2 * self._places
+            covered, under, _ = cover(at_mm, seen_arms)
+            over = [each for each in held if dist(each[0].at_mm, at_mm) < _AT_PILE_MM] if held else []
+            if scene.mug_mm and dist(scene.mug_mm, at_mm) < MUG_RADIUS_MM + 20:
+                sights: tuple[Sight, ...] = ()
+                self._kept[index] = None
             else:
-                sight = self._see(top, at_mm, 0.0, None)
-                kept[index] = top, sight
-            sights.append(sight)
-        return self._observation(t, sights, hands, loose)
+                sights = self._lying(index, t, arms, seen_arms, [pose for pose, _ in over])
+                sights += tuple(self._held(over, index, t, arms, seen_arms))
+            bare = not (self._stacks[index] or over or sights or scene.mug_mm) and covered < 0.4
+            bare |= bool(scene.mug_mm and not self._stacks[index] and not over and dist(scene.mug_mm, at_mm) > 90 and covered < 0.4)
+            changed = on_pile and self._changed[index] and not covered
+            self._changed[index] &= not changed
+            places.append(Place(at_mm, sights if on_pile else sights[-1:], bare, covered, under, changed))
+        rows = {"A": places[: self._places], "B": places[self._places : -2]}
+        return Observation(t, rows, {"left": places[-2], "right": places[-1]}, hands)  # type: ignore[arg-type]
 
     def _restack(self, scene: Scene) -> None:
-        self._stacks = scene.stacks
-        tops = [stack[-1] if (stack := scene.stacks.get(spot)) else None for spot in self._spots]
-        self._tops = [(top, top.at_mm if top else home) for top, home in zip(tops, self._homes, strict=True)]
-        elsewhere = [stack[-1] for spot, stack in scene.stacks.items() if spot not in self._spots]
-        self._dropped = [pose for pose in elsewhere if pose.face_up and abs(pose.y_mm) < self._reach_mm]
+        self._table = scene.stacks
+        for index, spot in enumerate(self._spots):
+            if (stack := scene.stacks.get(spot, ())) != self._stacks[index]:
+                if stack:
+                    pull = 0.35 if spot in ("left", "right") and self._stacks[index] else 1.0
+                    x, y = (old + pull * (new - old) for old, new in zip(self._at_mm[index], stack[-1].at_mm, strict=True))
+                    self._at_mm[index] = x, y
+                self._stacks[index], self._kept[index], self._changed[index] = stack, None, True
+        elsewhere = [stack[-1] for spot, stack in scene.stacks.items() if spot not in self._spots and stack]
+        self._strays = [pose for pose in elsewhere if pose.face_up and abs(pose.y_mm) < self._reach_mm]
 
-    def _held(self, held: list[tuple[Pose, float]], arms: list[_Arm]) -> tuple[dict[int, Sight], list[Sight]]:
-        """What moving cards make of the places that they are over, and those that are over none."""
-        over, loose = {}, []
-        for pose, speed_mm_s in held:
-            x, y = at_mm = pose.at_mm
-            covered, under = cover(at_mm, arms)
-            readable, placed = pose.width > 0.8, False
-            for index, (_, place_mm) in enumerate(self._tops):
-                across, along = abs(x - place_mm[0]), abs(y - place_mm[1])
-                if across >= CARD_WIDTH_MM or along >= CARD_LENGTH_MM:
-                    continue
-                there = hypot(across, along) < _AT_PLACE_MM
-                placed |= there
-                if there and readable and speed_mm_s < _SHARP_MM_S:
-                    over[index] = self._see(pose, at_mm, covered, under)
-                elif (1 - across / CARD_WIDTH_MM) * (1 - along / CARD_LENGTH_MM) > 0.2:
-                    hidden, hider = cover(place_mm, arms)
-                    over[index] = Sight("hidden", place_mm, cover=hidden, under=hider)
-            found = not placed and readable and speed_mm_s < _LOOSE_MM_S and abs(y) < self._reach_mm
-            if found and (sight := self._see(pose, at_mm, covered, under)).card:
-                loose.append(sight)
-        return over, loose
+    def _arms(self, t: float, poses: Sequence[ArmPose]) -> tuple[list[_Arm], list[_Arm], list[Hand]]:
+        """The arms that are over the table, those of them that are found, and the hands that are reported."""
+        random, arms, found = self._rng.random, [], []
+        hands: list[Hand] = []
+        for pose in poses:
+            (x, y), (elbow_x, elbow_y) = pose.tip_mm, pose.elbow_mm
+            if abs(y) >= self._reach_mm:
+                continue
+            length = hypot(elbow_x - x, elbow_y - y)
+            along_x, along_y = (elbow_x - x) / length, (elbow_y - y) / length
+            arms.append(_Arm(pose.player, x, y, along_x, along_y))
+            if random() < _HAND_LOST:
+                self._lost_until[pose.player, pose.right] = t + random()
+            if t < self._lost_until.get((pose.player, pose.right), 0.0):
+                continue
+            short_mm = self._fingers_mm[pose.player]
+            x, y = x + short_mm * along_x + 10 * (random() - 0.5), y + short_mm * along_y + 10 * (random() - 0.5)
+            found.append(_Arm(pose.player, x, y, along_x, along_y))
+            twin = next((hand for hand in hands if dist(hand.tip_mm, (x, y)) < _ONE_HAND_MM), None)
+            if twin and random() < 0.5:
+                hands[hands.index(twin)] = Hand(pose.player, (x, y))
+            elif not twin and random() > _HAND_DROPOUT:
+                hands.append(Hand(pose.player, (x, y)))
+        return arms, found, hands
 
-    def _see(self, pose: Pose | None, at_mm: Point, covered: float, under: Player | None) -> Sight:
-        random = self._random
-        if covered > 0.42 + 0.16 * random():
-            return Sight("hidden", at_mm, None, 0.0, 0.0, covered, under)
-        if pose is None:
-            return Sight("empty", at_mm, None, 0.0, 0.0, covered, under)
-        seen_mm = at_mm[0] + 4 * (random() - random()), at_mm[1] + 4 * (random() - random())
-        turn_deg = (pose.turn_deg + 3 * (random() - random())) % 180
-        if not pose.face_up:
-            return Sight("back", seen_mm, None, 0.0, turn_deg, covered, under)
-        if random() < 0.005 + 0.6 * covered * covered:
-            return Sight("face", seen_mm, self._misread(pose.card), 0.2 + 0.5 * random(), turn_deg, covered, under)
-        return Sight("face", seen_mm, pose.card, 0.999 - (0.03 + covered) * random() ** 3, turn_deg, covered, under)
+    def _lying(self, index: int, t: float, arms: list[_Arm], seen_arms: list[_Arm], over: list[Pose]) -> tuple[Sight, ...]:
+        stack, on_pile = self._stacks[index], index >= 2 * self._places
+        if not stack or self._rng.random() < _DROPOUT:
+            return ()
+        top = stack[-1]
+        hidden = any(dist(pose.at_mm, top.at_mm) < _PEEPS_MM + 10 for pose in over)
+        covered, _, gap_mm = cover(top.at_mm, arms)
+        if hidden or covered > 0.05:
+            self._kept[index] = None
+            return () if hidden else tuple(self._touched(top, t, covered, seen_arms))
+        if (kept := self._kept[index]) is None:
+            kept = self._kept[index] = tuple(self._afresh(stack, t, on_pile))
+        if on_pile and arms:
+            gap_mm = cover(top.at_mm, seen_arms)[2]
+            return tuple(sight._replace(arm_gap_mm=gap_mm) for sight in kept)
+        return kept
 
-    def _misread(self, card: Card) -> Card:
-        """Another rank, or the other suit of its colour."""
-        if self._random() < 0.35:
-            return Card(card.rank, SUITS[-1 - SUITS.index(card.suit)])
-        return Card((card.rank + int(self._random() * (len(RANKS) - 1))) % len(RANKS) + 1, card.suit)
+    def _afresh(self, stack: Stack, t: float, on_pile: bool) -> Iterator[Sight]:
+        rng, top = self._rng, stack[-1]
+        kind, chances = quirk(rng, top.card, on_pile)
+        if kind == "read":
+            yield self._sight(top, t)._replace(chances=chances if top.face_up else None)
+        if on_pile and len(stack) > 1 and stack[-2].face_up:
+            under = stack[-2]
+            if kind == "beneath" or (dist(under.at_mm, top.at_mm) > _PEEPS_MM and rng.random() < 0.7):
+                yield self._sight(under, t)._replace(chances=((under.card, rng.uniform(0.6, 0.99)),), on_top=rng.uniform(0.55, 0.95))
 
-    def _observation(self, t: float, sights: list[Sight], hands: list[Hand], loose: list[Sight]) -> Observation:
-        places = self._places
-        rows: dict[Player, Sequence[Sight]] = {"A": sights[:places], "B": sights[places : 2 * places]}
-        return Observation(t, rows, {"left": sights[-2], "right": sights[-1]}, hands, loose)
+    def _held(self, over: list[tuple[Pose, float]], index: int, t: float, arms: list[_Arm], seen_arms: list[_Arm]) -> Iterator[Sight]:
+        on_pile = index >= 2 * self._places
+        for pose, speed_mm_s in over:
+            away_mm = dist(pose.at_mm, self._at_mm[index])
+            nearest = away_mm <= min(dist(pose.at_mm, at_mm) for at_mm in self._at_mm)
+            if nearest and (pose.face_up if on_pile else away_mm < _AT_STOCK_MM) and pose.width > 0.8 and speed_mm_s < _SHARP_MM_S:
+                yield from self._touched(pose, t, cover(pose.at_mm, arms)[0], seen_arms)
+
+    def _touched(self, pose: Pose, t: float, covered: float, seen_arms: list[_Arm]) -> Iterator[Sight]:
+        rng = self._rng
+        if covered < 0.4 + 0.3 * rng.random():
+            seen_cover, _, gap_mm = cover(pose.at_mm, seen_arms)
+            chances = under_fingers(rng, pose.card, covered) if pose.face_up else None
+            yield self._sight(pose, t)._replace(chances=chances, on_top=rng.uniform(0.7, 1.0), cover=seen_cover, arm_gap_mm=gap_mm)
+
+    def _sight(self, pose: Pose, t: float) -> Sight:
+        random = self._rng.random
+        at_mm = pose.x_mm + 5 * (random() - random()), pose.y_mm + 5 * (random() - random())
+        return Sight(at_mm, (pose.turn_deg + 6 * (random() - random())) % 180, None, t, 0.97)

@@ -35,8 +35,8 @@ class Clue:
     """For a card between the rows, the cost of its being on each pile that it is near."""
     beside: frozenset[Card] = frozenset()
     """Cards that could lie on the same pile, above this one, without covering it."""
-    in_rows: frozenset[Card] = frozenset()
-    """Cards that were lying in the rows at that moment."""
+    in_rows: Mapping[Card, float] = field(default_factory=dict)
+    """When each card of the rows had last been seen lying there."""
     reaching: frozenset[Player] = frozenset()
     """Who had a hand out towards the piles."""
     let_go_t: float | None = None

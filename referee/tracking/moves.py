@@ -88,10 +88,10 @@ class Moves:
             return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start)
         if not visits:
             return Trip(odds.NO_HAND if seen else odds.UNSEEN_HAND, clue.t, clue.t)
-        visit = (free or visits)[-1 if seen else 0]
+        visit = visits[-1] if seen and visits[-1].end > clue.t - 0.1 else (free or visits)[-1 if seen else 0]
         t = min(clue.t, max(visit.start, visit.end - 0.05)) if seen else min(clue.t - 0.02, (visit.start + visit.end) / 2)
         cost = max(0.0, visit.nearest_mm - _AT_PILE_MM) / (GRIP_MM - _AT_PILE_MM) * odds.NO_HAND
-        return Trip(cost + (0.0 if free else odds.SECOND_CARD * (1 if seen else 2)), t, visit.set_off_t)
+        return Trip(cost + (0.0 if visit in free else odds.SECOND_CARD * (1 if seen else 2)), t, visit.set_off_t)
 
     def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
         """A card that has been taken from a row lands, whether or not it fits."""

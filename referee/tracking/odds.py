@@ -36,6 +36,8 @@ NO_HAND: Final = 3.0
 """A card moves with no hand seen near it."""
 UNSEEN: Final = 1.8
 """A hand lays a card that is never seen on the pile."""
+UNSEEN_LIFT: Final = 0.7
+"""Nor was it seen to leave the row."""
 UNSEEN_HAND: Final = 6.0
 """Nor is the hand."""
 UNREAD: Final = 3.0
@@ -65,6 +67,8 @@ MOST_BENEATH: Final = 3.0
 # What a sight of a card is worth: the cost of dismissing it, and how fast that grows.
 HELD: Final = 0.4
 """On a pile, with a hand that may be holding it."""
+WAVERED: Final = -0.5
+"""The same, if it then moved."""
 LET_GO_PER_S: Final = 45.0
 """Once the hand that brought it has drawn back."""
 ALONE_PER_S: Final = 8.0

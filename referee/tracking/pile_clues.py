@@ -1,5 +1,6 @@
 """The ways that an account can explain what a spit pile shows."""
 
+import math
 from collections.abc import Iterator
 
 from referee.rules import PLAYERS, SIDES, UNREAD, Card, Laid, Player, Side
@@ -130,8 +131,10 @@ def _bring(
     for _, held in moves.in_hand(account, player) if pile else ():
         card = held.cards[-1]
         cost = moves.readings.cost_as(clue, card) if seen else 0.0
-        if held not in row.in_hand:
-            cost += odds.STILL_IN_ROW * (card in clue.in_rows) + 0.5 * (not seen or not clue.chances)
+        if clue.in_rows.get(card, -math.inf) >= (clue.t if seen and clue.chances else trip.t):
+            cost += odds.STILL_IN_ROW
+        if held not in row.in_hand and not (seen and clue.chances):
+            cost += odds.UNSEEN_LIFT
         if len(held.cards) > 1 and held not in row.in_hand:
             continue
         if cost + odds.TOO_LATE * (not moves.rules.fits(card, pile[-1].card)) <= spare:

@@ -7,14 +7,15 @@ from referee.observation import Observation
 from referee.rules import PLAYERS, SIDES, Player, Rules, Side, fewer, lone_pile_taker, opponent, other_side
 from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import Ending
-from referee.tracking.slap import SlapJudge
+from referee.tracking.hands import Hands
+from referee.tracking.slap import SlapJudge, Takings
 
 MOST_SPOKEN_DOUBT = 2
 """Counts that may be out by more are not said."""
 
 
 class ShareOut:
-    def __init__(self, rules: Rules, ending: Ending, account: Account, given: frozenset[Player]) -> None:
+    def __init__(self, rules: Rules, ending: Ending, account: Account, hands: Hands, given: frozenset[Player]) -> None:
         """`given` are the players whose counts a person has put right."""
         self._rules, self.ending, self.account, self._given = rules, ending, account, given
         self.counts: dict[Player, int] | None = None
@@ -22,7 +23,8 @@ class ShareOut:
         self.doubt = account.doubt
         self.over = self._is_fixed = False
         self.winner: Player | None = None
-        self._judge = SlapJudge(ending.t, account.position.tops)
+        self._judge = SlapJudge(hands, ending.t, account.position)
+        self._takings = Takings()
         self._takers: Mapping[Side, Player] = {}
         self._sides = list(account.position.tops)
 
@@ -46,18 +48,18 @@ class ShareOut:
     def update(self, seen: Observation, now: float) -> list[Event]:
         if self.over or self._is_fixed:
             return []
-        awaited = self.awaits_slap and self.ending.called
-        slap, events = self._judge.update(seen), []
-        if slap and awaited:
+        events = []
+        self._takings.update(seen)
+        if self.awaits_slap and self.ending.called and (slap := self._judge.update(seen)):
             events.append(Event("slap", slap.t, now, slap.player, pile=slap.pile))
             if slap.player:
                 events += self._share({slap.pile: slap.player, other_side(slap.pile): opponent(slap.player)}, now)
         # Whatever was called, the cards are where the players take them.
         if len(self._sides) == 1:
-            taker = self._judge.taker(self._sides[0])
+            taker = self._takings.taker(self._sides[0])
             taken = {self._sides[0]: taker} if taker and not (self.ending.cleared and self._takers) else None
         else:
-            taken = self._judge.takers(both_seen=bool(self._takers))
+            taken = self._takings.takers(both_seen=bool(self._takers))
         return events + (self._share(taken, now) if taken and taken != self._takers else [])
 
     def overrule_slap(self, now: float) -> list[Event]:

@@ -96,7 +96,7 @@ class Tracker:
             events += self._legibility.update(deal.search.best.position, self.tracks, now) if news else []
             events += deal.calls(news, self._legibility.is_legible)
             if ending := deal.ending():
-                self.share_out = ShareOut(self.rules, ending, deal.search.accounts[0], self.given)
+                self.share_out = ShareOut(self.rules, ending, deal.search.accounts[0], self._hands, self.given)
                 self._last, self._last_t = self.share_out.account.position, now
                 events += deal.plays.update(now, may_accuse=False, last_chance=True, until_t=ending.t)
                 return events + self.share_out.begin(self._recent, now)

@@ -18,6 +18,7 @@ _SAME_MM, _SAME_DEG = 14.0, 25.0
 """Under fingers, the outline of a card that lies still wanders this much."""
 _NAMED, _RUNNER_UP = 0.35, 0.08
 """Two readings that are both this sure, and differ, are of two cards, unless one gives the other that chance."""
+_PLAINLY = 0.8
 _BLINK_S = 0.3
 _AGAIN_S = 1.0
 _STEP = 1.4
@@ -92,9 +93,8 @@ class Tracks:
             if place.cover > 0.05 or gap_s > _BLINK_S or any(self._hands.is_near(p, place.at_mm) for p in seen.rows):
                 self._handled_t[side] = seen.t
             self._follow(side, place, seen, min(gap_s, 0.1))
-            if place.changed and not any(t.last == seen.t and t.weight < odds.MOST_ON_PILE for t in self.at.get(side, ())):
-                shown = self.showing.get(side)
-                self._clues.append(Clue(seen.t, "change", side, odds.CHANGED, after=shown.told_t - _AGAIN_S if shown else -math.inf, off_pile={side: 0.0}))
+            if place.changed:
+                self._note_change(side, place, seen)
         clues, self._clues = self._clues, []
         return clues
 
@@ -125,7 +125,7 @@ class Tracks:
                 self.readings.add(sight.chances)
                 weight = odds.MOST_TOUCHED * sight.confidence * sight.on_top
                 clue = self._clue_for(Track(side, "face", t, t, sight, sight.chances, weight), seen)
-                self._clues.append(replace(clue, in_rows=frozenset()))
+                self._clues.append(replace(clue, in_rows={}))
         clues, self._clues = self._clues, []
         return clues
 
@@ -169,9 +169,30 @@ class Tracks:
             if track.clue is None:
                 if track.weight >= (odds.HELD if spot in SIDES and sight else 1.5):
                     self._tell(track, self._clue_for(track, seen))
+                    if spot in SIDES and track.chances:
+                        self._note_wavering(track)
             elif was_hidden or t - track.told_t > _AGAIN_S or (self.showing[spot].last < t - _BLINK_S):
                 self._tell(track, self._clue_for(track, seen, again=True))
             self._revise(track)
+
+    def _note_change(self, side: Side, place: Place, seen: Observation) -> None:
+        """A pile that looks different is a clue of its own, unless it shows a card that is plainly on top."""
+        shown = self.showing.get(side)
+        if shown and not any(sight.confidence * sight.on_top > _PLAINLY for sight in place.cards):
+            after = max(track.last for track in self.at[side] if track.last < seen.t or track is shown) - _AGAIN_S
+            self._clues.append(Clue(seen.t, "change", side, odds.CHANGED, after=after, off_pile={side: 0.0}, in_rows=self._in_rows()))
+
+    def _in_rows(self) -> dict[Card, float]:
+        lying = (each for each in self.showing.values() if each.spot not in SIDES and each.confidence > _PLAINLY)
+        return {each.card: each.last for each in lying if each.card}
+
+    def _note_wavering(self, track: Track) -> None:
+        """A card that moves under a hand, and was never let go, had not been laid."""
+        for each in self.at[track.spot]:
+            was_held = each.let_go_t is None and each.weight < odds.MOST_TOUCHED and track.since - each.last < _AGAIN_S
+            if each is not track and each.clue and each.card == track.card and was_held and each.last < track.since and each.clue.weight > 0:
+                each.clue.weight = each.weight = odds.WAVERED
+                self._clues.append(each.clue)
 
     def _continued(self, tracks: list[Track], sight: Sight | None, t: float) -> Track | None:
         """A card that was named can be known again after it was hidden. Anything else must follow straight on."""
@@ -227,8 +248,7 @@ class Tracks:
             clue.beside = frozenset(
                 card for card, each in latest.items() if each.last >= t or math.dist(each.sight.at_mm, sight.at_mm) > _BESIDE_MM  # type: ignore[union-attr]
             )
-            lying = (each for each in self.showing.values() if each.spot not in SIDES and each.last >= t and each.confidence > 0.8)
-            clue.in_rows = frozenset(each.card for each in lying if each.card)
+            clue.in_rows = self._in_rows()
             twin = latest.get(track.card) if track.card and not again else None
             clue.moved = twin is not None and twin.weight > odds.MOST_TOUCHED
         return clue
@@ -247,6 +267,6 @@ class Tracks:
         weight = track.weight
         was = clue.chances[0] if clue.chances else None
         surer = was is not None and (was[0] != track.card or 1 - track.confidence < 0.4 * (1 - was[1]) - 0.002)
-        if surer or weight > clue.weight + _STEP:
+        if (surer and weight > 0) or weight > clue.weight + _STEP:
             clue.weight, clue.chances, clue.let_go_t = max(weight, clue.weight), track.chances, track.let_go_t
             self._clues.append(clue)
