@@ -26,7 +26,7 @@ class Act(NamedTuple):
         if exactly:
             return self[:6] == other[:6] and abs(self.t - other.t) < 1.5
         same_way = (self.type == "take_back") == (other.type == "take_back")
-        return self.card == other.card and self.player == other.player and same_way and abs(self.t - other.t) < 1.5
+        return self.card == other.card and same_way and abs(self.t - other.t) < 1.5
 
 
 class Account(NamedTuple):

@@ -36,10 +36,11 @@ class Clue:
     beside: frozenset[Card] = frozenset()
     """Cards that could lie on the same pile, above this one, without covering it."""
     in_rows: Mapping[Card, float] = field(default_factory=dict)
-    """When each card of the rows had last been seen lying there."""
+    """When each card that has lately lain in a row was last seen there."""
+    fingers_mm: Mapping[Player, float] = field(default_factory=dict)
+    """How near each player's fingers had just been to the card."""
     reaching: frozenset[Player] = frozenset()
     """Who had a hand out towards the piles."""
-    let_go_t: float | None = None
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
 

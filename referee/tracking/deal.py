@@ -35,9 +35,9 @@ class DealTracker:
     def __init__(self, rules: Rules, start: Account, tracks: Tracks, hands: Hands, second_look: SecondLook | None, seen: Observation) -> None:
         self._rules, self._tracks, self._hands, self._second_look, self._seen = rules, tracks, hands, second_look, seen
         clues = tracks.recap()
-        self.search = Search(Moves(rules, hands, tracks.readings), start, seen.t)
+        self.search = Search(Moves(rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
-        self.plays = Plays(self.search, self._look_twice)
+        self.plays = Plays(self.search, tracks, self._look_twice)
         self.stalls = Stalls(rules, self.search, tracks, hands)
         self._fouls = Fouls(rules, self.search, tracks, hands)
         self._lost_since: float | None = None
@@ -71,11 +71,11 @@ class DealTracker:
         likeliest, now = self.search.accounts[0], self._seen.t
         endings = []
         for player in PLAYERS:
-            if not (last := self._last_card(player, likeliest)) or last.t == self.overruled_t:
+            if not (last := self._last_card(player, likeliest)) or last.t <= self.overruled_t:
                 continue
             agreed = self.search.share(lambda each, p=player: self._is_out(p, each), with_lost=True) > odds.CALL_SHARE  # type: ignore[misc]
             if agreed and last.type == "play":
-                endings.append(Ending(last.t, player, now - last.t < _LATE_END_S))
+                endings.append(Ending(self.plays.landed_t(last), player, now - last.t < _LATE_END_S))
             elif self.is_lost:
                 endings.append(Ending(last.t, player, called=False))
         return min(endings, default=None)

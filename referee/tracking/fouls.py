@@ -15,8 +15,8 @@ from referee.tracking.tracks import Tracks
 
 JOINS_SPIT_S = 5.0
 """An opponent who spits within this has agreed to it."""
-_TOGETHER_S = 0.9
-"""Cards that land further apart than this were played by someone who changed hands, which is allowed."""
+_APART_S = 2.0
+"""Cards that land further apart than this are not judged together."""
 
 
 class Fouls:
@@ -36,13 +36,10 @@ class Fouls:
                 foul = act.reason if self._spat_alone(act, story, now) else None
             elif act.type == "take_back":
                 foul = act.reason if now - act.t < CALL_WITHIN_S and self._is_back_in_row(act) else None
-            elif now - act.t > 0.3:
-                self._judged = [*self._judged[-20:], act]
-                foul = self._handling(act, story)
             else:
-                continue
+                foul = self._handling(act, story) if 0.3 < now - act.t < CALL_WITHIN_S else None
             if foul and self._search.support(act, exactly=act.type in ("spit", "take_back")) > odds.CALL_SHARE:
-                self._judged.append(act)
+                self._judged = [*self._judged[-20:], act]
                 if not self._hands.blind_s(act.t - 2.0, now):
                     yield Event("foul", act.t, now, act.player, reason=foul)
 
@@ -67,14 +64,15 @@ class Fouls:
         position = self._search.best.position
         in_row = any(act.card in cards for cards in position.row(act.player).face_up)
         top = position.tops.get(act.pile)
-        return in_row and top is not None and self._tracks.last_seen_t(act.pile, top) > act.t + 0.1
+        return in_row and top is not None and self._tracks.has_lain(act.card, act.t - 4.0) and self._tracks.last_seen_t(act.pile, top) > act.t + 0.1
 
     def _handling(self, second: Act, story: tuple[Act, ...]) -> str | None:
         own = sorted((act for act in story if act.player == second.player), key=lambda act: act.t)
         first = next((one for one, other in pairwise(own) if other is second), None)
-        if first is None or first.type not in ("play", "illegal_play") or second.t - first.t > _TOGETHER_S:
+        if first is None or first.type not in ("play", "illegal_play") or second.t - first.t > _APART_S:
             return None
-        if self._search.support(first, exactly=False) < odds.CALL_SHARE:
+        one, other = (self._tracks.in_row(act.card, act.t) for act in (first, second))
+        if not one or not other or self._search.support(first, exactly=False) < odds.CALL_SHARE:
             return None
-        foul = handling_foul(self._hands, first, second)
+        foul = handling_foul(self._hands, first, second, (one, other))
         return None if foul == "two_hands" and self._rules.both_hands else foul

@@ -31,7 +31,7 @@ class Step(NamedTuple):
 class Visit:
     """A hand's stay at a spit pile."""
 
-    player: Player
+    trail: "Trail"
     side: Side
     start: float
     end: float
@@ -119,11 +119,11 @@ class Hands:
                 if visit and visit.end > trail.in_row_t and t - visit.end <= _BLINK_S:
                     visit.end, visit.nearest_mm = t, min(visit.nearest_mm, away_mm)
                 else:
-                    trail.visits[side] = Visit(trail.player, side, t, t, trail.in_row_t, away_mm)
+                    trail.visits[side] = Visit(trail, side, t, t, trail.in_row_t, away_mm)
                     self._visits.append(trail.visits[side])
 
     def visits(self, player: Player, side: Side, start: float, end: float) -> list[Visit]:
-        return [v for v in self._visits if v.end >= start and v.start <= end and v.side == side and v.player == player]
+        return [v for v in self._visits if v.end >= start and v.start <= end and v.side == side and v.trail.player == player]
 
     def blind_s(self, start: float, end: float) -> float:
         """How much of that time there were no looks for."""
@@ -137,6 +137,10 @@ class Hands:
             if self.now - trail.moved_t < 1.0
             and any(math.dist(step.tip_mm, at_mm) < GRIP_MM and step.reach > 0 for step in trail.between(self.now - 0.3, self.now))
         ]
+
+    def nearest_mm(self, player: Player, at_mm: Point, t: float) -> float:
+        trails = (trail for trail in self.trails if trail.player == player and trail.moved_t > t - 1.0)
+        return min((math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - 0.3, t)), default=math.inf)
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(trail.player == player and math.dist(trail.steps[-1].tip_mm, at_mm) < GRIP_MM for trail in self.present)

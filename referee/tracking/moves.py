@@ -1,5 +1,6 @@
 """The moves that an account can make, each with its price. They are the steps of every explanation."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,11 +9,13 @@ from referee.rules import PLAYERS, UNREAD, Card, Held, Laid, Player, Rules, Side
 from referee.rules.race import lost_race
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act
-from referee.tracking.clues import Clue, Readings
-from referee.tracking.hands import GRIP_MM, Hands, Visit
+from referee.tracking.clues import Clue
+from referee.tracking.hands import Hands, Visit
+from referee.tracking.tracks import Tracks
 
 _OUTAGE_S = 0.4
-_AT_PILE_MM = 60.0
+_DRAWING_BACK_S = 0.2
+_AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
 
 
 class Trip(NamedTuple):
@@ -24,8 +27,8 @@ class Trip(NamedTuple):
 
 
 class Moves:
-    def __init__(self, rules: Rules, hands: Hands, readings: Readings) -> None:
-        self.rules, self.hands, self.readings = rules, hands, readings
+    def __init__(self, rules: Rules, hands: Hands, tracks: Tracks) -> None:
+        self.rules, self.hands, self.tracks, self.readings = rules, hands, tracks, tracks.readings
         self.is_stuck = lru_cache(256)(lambda position: position.is_stuck(rules))
 
     def lift(self, account: Account, player: Player, place: int, count: int = 1) -> Account:
@@ -86,11 +89,12 @@ class Moves:
         free = [visit for visit in visits if not is_spent(visit)]
         if self.hands.blind_s(start, clue.t) > _OUTAGE_S and not (seen and free):
             return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start)
+        fingers_mm = clue.fingers_mm.get(player, math.inf) if seen else math.inf
         if not visits:
-            return Trip(odds.NO_HAND if seen else odds.UNSEEN_HAND, clue.t, clue.t)
+            return Trip(_reach_cost(fingers_mm) if seen else odds.UNSEEN_HAND, clue.t, clue.t)
         visit = visits[-1] if seen and visits[-1].end > clue.t - 0.1 else (free or visits)[-1 if seen else 0]
         t = min(clue.t, max(visit.start, visit.end - 0.05)) if seen else min(clue.t - 0.02, (visit.start + visit.end) / 2)
-        cost = max(0.0, visit.nearest_mm - _AT_PILE_MM) / (GRIP_MM - _AT_PILE_MM) * odds.NO_HAND
+        cost = _reach_cost(min(fingers_mm, visit.nearest_mm))
         return Trip(cost + (0.0 if visit in free else odds.SECOND_CARD * (1 if seen else 2)), t, visit.set_off_t)
 
     def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
@@ -102,6 +106,8 @@ class Moves:
         reason: str | None = self.rules.fault(card, pile[-1].card)
         if reason:
             top_t = account.landed_t(side)
+            if top_t is not None:
+                top_t = max(top_t, self.tracks.held_until(pile[-1].card, top_t) - _DRAWING_BACK_S)
             late = top_t is not None and lost_race(self.rules, pile, card, player, trip.t - top_t, trip.set_off_t < top_t)
             reason, cost = ("too_late", cost + odds.TOO_LATE) if late else (reason, cost + odds.ILLEGAL)
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
@@ -166,3 +172,7 @@ class Moves:
     @staticmethod
     def _spat_early(account: Account) -> bool:
         return any(act.reason == "early_spit" for act in account.story)
+
+
+def _reach_cost(away_mm: float) -> float:
+    return odds.NO_HAND * min(1.0, max(0.0, away_mm - _AT_PILE_MM) / (_OUT_OF_REACH_MM - _AT_PILE_MM))

@@ -73,7 +73,7 @@ LET_GO_PER_S: Final = 45.0
 """Once the hand that brought it has drawn back."""
 ALONE_PER_S: Final = 8.0
 """With no hand seen at all. Hands can go unseen, so this is slow."""
-IN_ROW_PER_S: Final = 22.0
+IN_ROW_PER_S: Final = 32.0
 MOST_ON_PILE: Final = 11.0
 MOST_IN_ROW: Final = 6.0
 MOST_TOUCHED: Final = 3.0

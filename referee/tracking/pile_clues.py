@@ -9,8 +9,6 @@ from referee.tracking.account import Account
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves, Trip
 
-_PRESSED_S = 0.9
-"""A card that stays under the fingers for longer was probably held above the pile at first."""
 
 
 def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
@@ -108,8 +106,6 @@ def _landings(moves: Moves, account: Account, clue: Clue, side: Side, limit: flo
     names = moves.readings.new_names(clue)
     for player in PLAYERS:
         trip = moves.trip(account, player, side, clue, seen=True)
-        if clue.let_go_t is not None and trip.t == clue.t:
-            trip = trip._replace(t=max(trip.t, clue.let_go_t - _PRESSED_S))
         if account.cost + trip.cost <= limit:
             yield from _bring(moves, account, clue, player, side, trip, names, limit, seen=True)
 
@@ -147,6 +143,7 @@ def _bring(
 
     stuck = bool(position.to_spit) or moves.is_stuck(position)
     for name, cost in names:
+        cost += odds.NEW_CARD * (name in clue.in_rows and not moves.rules.own_decks)
         if cost + odds.EARLY_SPIT * (not stuck) <= spare:
             yield moves.spit(account.plus(cost), player, name, side, trip, stuck and not position.to_spit)
         if not pile or cost + odds.UNREAD > spare:
@@ -173,7 +170,9 @@ def pass_time(moves: Moves, account: Account, clue: Clue) -> Iterator[Account]:
     """Nobody holds a card for ever: it may have landed unseen, or never have been there."""
     position = account.position
     held = [(player, each) for player in PLAYERS for each in position.row(player).in_hand]
-    yield account.plus(min(1.0, clue.weight) * sum(odds.IN_HAND_PER_S if player in clue.reaching else odds.IN_IDLE_HAND_PER_S for player, _ in held))
+    per_s = sum(odds.IN_HAND_PER_S if player in clue.reaching else odds.IN_IDLE_HAND_PER_S for player, _ in held)
+    per_s += odds.IN_IDLE_HAND_PER_S * (len(held) - len(dict(held))) * (not moves.rules.both_hands)
+    yield account.plus(per_s * min(1.0, clue.weight))
     for player, each in held:
         taken = moves.take(account, player, each)
         yield taken.plus(odds.BURIED + 2).doubted(len(each.cards))

@@ -8,16 +8,18 @@ from referee.rules import UNREAD, Card
 from referee.tracking import odds
 from referee.tracking.account import Act
 from referee.tracking.search import Search
+from referee.tracking.tracks import Tracks
 
 CALL_WITHIN_S = 3.0
 """An act that is still in doubt by then is logged, and nothing is said."""
+_PRESSED_S = 0.8
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
 
 class Plays:
-    def __init__(self, search: Search, look_twice: Callable[[Act], None]) -> None:
-        self._search, self._look_twice = search, look_twice
+    def __init__(self, search: Search, tracks: Tracks, look_twice: Callable[[Act], None]) -> None:
+        self._search, self._tracks, self._look_twice = search, tracks, look_twice
         self.logged: list[Act] = []
         self._studied: list[Act] = []
         self.is_behind = False
@@ -33,17 +35,22 @@ class Plays:
         events = []
         called_t = max((act.t for act in self._unlogged() if act.type == "illegal_play"), default=-math.inf)
         for act in self._unlogged():
-            late = (last_chance and act.t <= until_t) or now - act.t > CALL_WITHIN_S
+            t = self.landed_t(act)
+            late = (last_chance and act.t <= until_t) or now - t > CALL_WITHIN_S
             sure = search.support(act, exactly=True) > odds.CALL_SHARE
             if act.type == "illegal_play":
-                sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
-            elif now - act.t < _SETTLES_S and act.t > called_t and not last_chance:
+                sure &= may_accuse and not late and self._tracks.has_lain(act.card, act.t) and any(act.is_like(other) for other in self._studied)
+            elif now - t < _SETTLES_S and act.t > called_t and not last_chance:
                 continue
-            if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.6):
+            if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.5):
                 self.logged = [*self.logged[-40:], act]
-                events.append(_event(act, now, sure))
+                events.append(_event(act._replace(t=t), now, sure))
         self.is_behind = not last_chance or until_t < math.inf
         return events
+
+    def landed_t(self, act: Act) -> float:
+        """A card that stays under the fingers is being pressed down, or has not been laid yet. This splits the difference."""
+        return act.t if act.type == "take_back" else max(act.t, self._tracks.held_until(act.card, act.t) - _PRESSED_S)
 
     def rename(self, old: Card, new: Card) -> None:
         self.logged = [act._replace(card=new) if act.card == old else act for act in self.logged]

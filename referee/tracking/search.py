@@ -15,7 +15,7 @@ from referee.tracking.moves import Moves
 
 LAG_S = 4.0
 _STORY_S = 10.0
-_TICK_S = 0.5
+_TICK_S = 0.33
 _OUTAGE_S = 1.5
 
 
@@ -123,7 +123,7 @@ def _merged(accounts: list[Account]) -> list[Account]:
         if account.cost > accounts[0].cost + odds.BEAM_COST:
             break
         a, b, left, right, to_spit = account.position
-        showing = a.face_up, b.face_up, a.in_hand, b.in_hand, left[-1:], right[-1:], to_spit
+        showing = a.face_up, b.face_up, a.in_hand, b.in_hand, left and left[-1][::2], right and right[-1][::2], to_spit
         first = by_position.setdefault(showing, account)
         if first is account or (ratio := math.exp(first.cost - account.cost)) < 1e-3:
             continue

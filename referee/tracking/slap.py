@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from referee.observation import Observation
-from referee.rules import Player, Position, Side, opponent, other_side
+from referee.rules import SIDES, Player, Position, Side, opponent, other_side
 from referee.tracking.hands import GRIP_MM, Hands, Trail
 
 _ARRIVED = 0.7
@@ -38,10 +38,15 @@ class SlapJudge:
     def __init__(self, hands: Hands, ended_t: float, position: Position) -> None:
         self._hands, self._after_t = hands, ended_t + _REACTION_S
         self._laid = {laid.card for laid in position.left + position.right}
+        self._brought_t = dict.fromkeys(SIDES, -math.inf)
+        """When each pile last showed a card that came too late."""
         self.slap: Slap | None = None
 
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
+        for side, pile in seen.piles.items():
+            if any(sight.confidence > 0.85 and sight.card not in self._laid for sight in pile.cards):
+                self._brought_t[side] = seen.t
         arrivals = sorted(self._arrivals(), key=lambda arrival: arrival.t)
         if not arrivals or seen.t < arrivals[0].t + _REST_S:
             return None
@@ -50,7 +55,7 @@ class SlapJudge:
         side = min(seen.piles, key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:]))
         pile = seen.piles[side]
         stayed = pile.cover > 0.5 or any(math.dist(hand.tip_mm, pile.at_mm) < GRIP_MM for hand in seen.hands)
-        brought = pile.cover < 0.5 and any(sight.confidence > 0.9 and sight.card not in self._laid for sight in pile.cards)
+        brought = self._brought_t[side] > first.t - 0.1 and pile.cover < 0.7
         if not stayed or brought or self._hands.blind_s(self._after_t - _REACTION_S, seen.t):
             self._after_t = first.t
             return None

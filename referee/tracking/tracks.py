@@ -12,19 +12,20 @@ from referee.observation import Chances, Observation, Place, Point, Sight
 from referee.rules import SIDES, Card, Side
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Readings, Shows, Spot
-from referee.tracking.hands import Hands, Trail
+from referee.tracking.hands import GRIP_MM, Hands, Trail
 
 _SAME_MM, _SAME_DEG = 14.0, 25.0
 """Under fingers, the outline of a card that lies still wanders this much."""
 _NAMED, _RUNNER_UP = 0.35, 0.08
 """Two readings that are both this sure, and differ, are of two cards, unless one gives the other that chance."""
+_LONGEST_HOLD_S = 3.0
 _PLAINLY = 0.8
 _BLINK_S = 0.3
 _AGAIN_S = 1.0
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
-_DRAWN_BACK_MM = 30.0
-_TOUCH_MM, _ALONE_MM = 15.0, 85.0
+_DRAWN_BACK_MM, _FINGERS_MM = 35.0, 65.0
+_TOUCH_MM, _ALONE_MM = 15.0, 75.0
 _BESIDE_MM = 45.0
 """Two cards whose middles are this far apart can both look uncovered."""
 _ON_PILE_MM, _OFF_PILE_PER_MM = 55.0, 0.1
@@ -142,6 +143,28 @@ class Tracks:
         track = self.showing.get(spot)
         return track is not None and track.last >= self._handled_t.get(spot, -math.inf) - 0.1
 
+    def held_until(self, card: Card, t: float) -> float:
+        """When the hand that brought a card to a pile at `t` let go of it, or was last seen with it."""
+        until = t
+        tracks = (track for side in SIDES for track in self.at.get(side, ()) if track.card == card and track.last >= t)
+        for track in sorted(tracks, key=lambda track: track.since):
+            if track.since > until + _AGAIN_S or (track.let_go_t is None and track.weight > odds.MOST_TOUCHED):
+                break
+            until = track.let_go_t or min(track.last, t + _LONGEST_HOLD_S)
+            if track.let_go_t:
+                break
+        return max(t, until)
+
+    def in_row(self, card: Card, before: float) -> Track | None:
+        """Where a card last lay in a row."""
+        tracks = (track for spot, tracks in self.at.items() if spot not in SIDES for track in tracks if track.clue)
+        return max((each for each in tracks if each.card == card and each.since < before), key=lambda each: (each.weight > odds.MOST_TOUCHED, each.last), default=None)
+
+    def has_lain(self, card: Card, t: float) -> bool:
+        """That card was seen to lie on a pile with no hand holding it, since about that time."""
+        tracks = (track for side in SIDES for track in self.at.get(side, ()))
+        return any(track.card == card and track.last > t and track.weight > odds.MOST_TOUCHED + 1 for track in tracks)
+
     def last_seen_t(self, side: Side, card: Card) -> float:
         def may_be(track: Track) -> bool:
             return track.clue is not None and bool(track.chances) and self.readings.cost_as(replace(track.clue, chances=track.chances), card) < 1
@@ -183,8 +206,8 @@ class Tracks:
             self._clues.append(Clue(seen.t, "change", side, odds.CHANGED, after=after, off_pile={side: 0.0}, in_rows=self._in_rows()))
 
     def _in_rows(self) -> dict[Card, float]:
-        lying = (each for each in self.showing.values() if each.spot not in SIDES and each.confidence > _PLAINLY)
-        return {each.card: each.last for each in lying if each.card}
+        lying = (each for spot, tracks in self.at.items() if spot not in SIDES for each in tracks if each.clue)
+        return {each.chances[0][0]: each.last for each in sorted(lying, key=lambda each: each.last) if each.confidence > _PLAINLY}
 
     def _note_wavering(self, track: Track) -> None:
         """A card that moves under a hand, and was never let go, had not been laid."""
@@ -218,9 +241,8 @@ class Tracks:
         if track.spot not in SIDES:
             grown = track.weight + odds.IN_ROW_PER_S * dt_s * quality * (1 - sight.cover) ** 2
             return grown if sight.arm_gap_mm > _TOUCH_MM else max(track.weight, min(grown, odds.MOST_TOUCHED))
-        if track.let_go_t is None and track.carriers and all(list(self._drawn_back(track, sight.at_mm))):
-            track.let_go_t = track.last
-        if track.let_go_t is not None:
+        if track.carriers and all(list(self._drawn_back(track, sight.at_mm))):
+            track.let_go_t = track.let_go_t or track.last
             return track.weight + odds.LET_GO_PER_S * dt_s * quality
         return track.weight + odds.ALONE_PER_S * dt_s * quality * min(1.0, sight.arm_gap_mm / _ALONE_MM) ** 4
 
@@ -229,7 +251,9 @@ class Tracks:
             away_mm = math.dist(trail.steps[-1].tip_mm, at_mm)
             recent = (math.dist(step.tip_mm, at_mm) for step in trail.between(track.since - 0.2, track.since))
             track.carriers[trail] = nearest_mm = min(away_mm, nearest_mm if nearest_mm < math.inf else min(recent, default=away_mm))
-            yield away_mm > max(nearest_mm, 50.0) + _DRAWN_BACK_MM
+            # A quick hand can be out of sight by the next look.
+            gone = trail.steps[-1].t < track.last - 0.05 and away_mm > _FINGERS_MM
+            yield away_mm > nearest_mm + _DRAWN_BACK_MM and (gone or away_mm > GRIP_MM)
 
     def _clue_for(self, track: Track, seen: Observation, again: bool = False) -> Clue:
         spot, sight = track.spot, track.sight
@@ -237,7 +261,7 @@ class Tracks:
         others = [each for each in self.at[spot] if each is not track and each.clue and each.since < t]
         settled = [min(each.last, t) for each in others if each.weight > odds.HELD + 1]
         after = max([*settled, track.told_t if again else -math.inf])
-        clue = Clue(t, track.shows, spot, min(track.weight, odds.AGAIN) if again else track.weight, track.chances, after, let_go_t=track.let_go_t)
+        clue = Clue(t, track.shows, spot, min(track.weight, odds.AGAIN) if again else track.weight, track.chances, after)
         clue.handled = self._handled_t.get(spot, -math.inf) >= after - 0.2
         if isinstance(spot, str) and sight:
             away_mm = {side: math.dist(sight.at_mm, pile.at_mm) for side, pile in seen.piles.items()}
@@ -249,6 +273,7 @@ class Tracks:
                 card for card, each in latest.items() if each.last >= t or math.dist(each.sight.at_mm, sight.at_mm) > _BESIDE_MM  # type: ignore[union-attr]
             )
             clue.in_rows = self._in_rows()
+            clue.fingers_mm = {player: self._hands.nearest_mm(player, sight.at_mm, t) for player in seen.rows}
             twin = latest.get(track.card) if track.card and not again else None
             clue.moved = twin is not None and twin.weight > odds.MOST_TOUCHED
         return clue
@@ -268,5 +293,5 @@ class Tracks:
         was = clue.chances[0] if clue.chances else None
         surer = was is not None and (was[0] != track.card or 1 - track.confidence < 0.4 * (1 - was[1]) - 0.002)
         if (surer and weight > 0) or weight > clue.weight + _STEP:
-            clue.weight, clue.chances, clue.let_go_t = max(weight, clue.weight), track.chances, track.let_go_t
+            clue.weight, clue.chances = max(weight, clue.weight), track.chances
             self._clues.append(clue)
