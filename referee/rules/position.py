@@ -124,6 +124,12 @@ class Position(NamedTuple):
     def land(self, side: Side, laid: Laid) -> Self:
         return self.with_pile(side, (*self.pile(side), laid))
 
+    def raised(self, side: Side, depth: int) -> Self:
+        """The card that lies so far down a pile, counting the top as 1, comes to the top."""
+        pile = list(self.pile(side))
+        laid = pile.pop(-depth)
+        return self.with_pile(side, (*pile, laid._replace(how="found")))
+
     def take_back(self, side: Side, player: Player) -> "Position":
         *under, top = self.pile(side)
         row = self.row(player)

@@ -7,9 +7,9 @@ from referee.observation import Chances
 from referee.rules import RANKS, SUITS, Card
 
 # Chances that a card, as it now lies, is read that way. The mistake lasts until something passes over the card.
-_ON_PILE = {"missed": 0.02, "wrong": 0.002, "poor": 0.025, "soft": 0.1}
-_IN_ROW = {"missed": 0.002, "wrong": 0.001, "poor": 0.012, "soft": 0.06}
-_BENEATH_SHOWS = 0.5
+_ON_PILE = {"missed": 0.015, "wrong": 0.0015, "poor": 0.008, "soft": 0.014}
+_IN_ROW = {"missed": 0.002, "wrong": 0.0003, "poor": 0.002, "soft": 0.006}
+_BENEATH_SHOWS = 0.3
 """That the card under one that is missed reads as the top."""
 
 

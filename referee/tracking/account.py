@@ -1,9 +1,12 @@
 """One account of a deal: where it says the cards are, how they got there, and how unlikely all that is."""
 
+import math
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from referee.rules import Card, Player, Position, Side
 
+_SAME_S = 2.5
 GUESSED = 99
 """The doubt of counts that were never known."""
 
@@ -23,10 +26,18 @@ class Act(NamedTuple):
     """Of the accounts that were merged into this one, the weight of those that had it."""
 
     def is_like(self, other: "Act", exactly: bool = False) -> bool:
+        if self.card != other.card or abs(self.t - other.t) > _SAME_S:
+            return False
         if exactly:
-            return self[:6] == other[:6] and abs(self.t - other.t) < 1.5
-        same_way = (self.type == "take_back") == (other.type == "take_back")
-        return self.card == other.card and same_way and abs(self.t - other.t) < 1.5
+            return self[:5] == other[:5] and (self.reason == other.reason or self.type == "illegal_play")
+        return (self.type == "take_back") == (other.type == "take_back")
+
+
+@dataclass(slots=True)
+class Bound:
+    """The cost beyond which explanations need not be looked for. It falls as better ones are found."""
+
+    cost: float = math.inf
 
 
 class Account(NamedTuple):
@@ -40,7 +51,7 @@ class Account(NamedTuple):
     """Set on the account that has given up, and explains nothing that came after."""
 
     def plus(self, cost: float, position: Position | None = None) -> "Account":
-        return Account(self.cost + cost, position or self.position, *self[2:])
+        return Account(self.cost + cost, position or self.position, self.story, self.doubt, self.lost_t)
 
     def told(self, act: Act) -> Self:
         return self._replace(story=(*self.story, act))

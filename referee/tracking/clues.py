@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from referee.observation import Chances
@@ -41,6 +42,8 @@ class Clue:
     """How near each player's fingers had just been to the card."""
     reaching: frozenset[Player] = frozenset()
     """Who had a hand out towards the piles."""
+    is_echo: bool = False
+    """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
 
@@ -50,25 +53,37 @@ class Readings:
 
     def __init__(self) -> None:
         self._surest: dict[Card, Chances] = {}
+        self._views: dict[Card, set[object]] = {}
         self._looks_like: dict[Card, Card] = {}
         """For a corrected card, what the camera takes it for."""
+        self._cost_as = lru_cache(4096)(self._mistaken_for)
 
-    def add(self, chances: Chances) -> None:
+    def add(self, chances: Chances, view: object) -> None:
+        """`view` tells apart the places and poses in which a card has been read."""
         (card, chance), *_ = chances
         if card not in self._surest or chance > self._surest[card][0][1]:
             self._surest[card] = chances
+        if chance > 0.9:
+            self._views.setdefault(card, set()).add(view)
 
     def correct(self, misread: Card, card: Card) -> None:
         self._looks_like[card] = self._looks_like.pop(misread, misread)
+        self._cost_as.cache_clear()
 
     def cost_as(self, clue: Clue, card: Card) -> float:
         """That the face in a clue is this card, which is known to be on the table."""
         chances = clue.chances
-        if not chances or card == chances[0][0] or card == UNREAD:
+        if not chances or clue.is_echo or card == chances[0][0] or card == UNREAD:
             return 0.0
+        return self._cost_as(chances, card)
+
+    def _mistaken_for(self, chances: Chances, card: Card) -> float:
         alias = self._looks_like.get(card)
         chance = max(_chance(chances, card), _chance(chances, alias) if alias else 0.0)
         return max(0.0, _cost(chance / chances[0][1]) - odds.NEW_CARD) + 0.3 * (alias != chances[0][0])
+
+    def may_be(self, chances: Chances, card: Card) -> bool:
+        return bool(chances) and (chances[0][0] == card or self._cost_as(chances, card) < 1)
 
     def new_names(self, clue: Clue) -> list[tuple[Card, float]]:
         """What the face in a clue may be, if it is a card that has not shown before."""
@@ -91,7 +106,7 @@ class Readings:
         if (chances := self._surest.get(card)) is None:
             return 1.0
         listed = sum(chance for other, chance in chances[1:] if could_be(other))
-        return _cost(listed + _rest(chances) * others)
+        return _cost(listed + _rest(chances) * others) + odds.OTHER_VIEW * min(2, max(0, len(self._views.get(card, ())) - 1))
 
 
 def _rest(chances: Chances) -> float:

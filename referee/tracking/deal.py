@@ -1,5 +1,6 @@
 """Following one deal from the first spit card to its end."""
 
+from functools import partial
 from typing import NamedTuple
 
 from referee.events.event import Event
@@ -11,7 +12,7 @@ from referee.tracking.clues import Clue
 from referee.tracking.fouls import Fouls
 from referee.tracking.hands import Hands
 from referee.tracking.moves import Moves
-from referee.tracking.plays import Plays
+from referee.tracking.plays import CALL_WITHIN_S, Plays
 from referee.tracking.search import Search
 from referee.tracking.stalls import STILL_S, Stalls
 from referee.tracking.tracks import Tracks
@@ -37,7 +38,7 @@ class DealTracker:
         clues = tracks.recap()
         self.search = Search(Moves(rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
-        self.plays = Plays(self.search, tracks, self._look_twice)
+        self.plays = Plays(self.search, tracks, hands, self._look_twice)
         self.stalls = Stalls(rules, self.search, tracks, hands)
         self._fouls = Fouls(rules, self.search, tracks, hands)
         self._lost_since: float | None = None
@@ -73,12 +74,20 @@ class DealTracker:
         for player in PLAYERS:
             if not (last := self._last_card(player, likeliest)) or last.t <= self.overruled_t:
                 continue
-            agreed = self.search.share(lambda each, p=player: self._is_out(p, each), with_lost=True) > odds.CALL_SHARE  # type: ignore[misc]
-            if agreed and last.type == "play":
+            if last.type == "play" and self._is_surely_out(player, last):
                 endings.append(Ending(self.plays.landed_t(last), player, now - last.t < _LATE_END_S))
             elif self.is_lost:
                 endings.append(Ending(last.t, player, called=False))
         return min(endings, default=None)
+
+    def _is_surely_out(self, player: Player, last: Act) -> bool:
+        def agreed() -> bool:
+            return self.search.share(partial(self._is_out, player), with_lost=True) > odds.CALL_SHARE
+
+        if not agreed() or (self.plays.may_lie_on_another(last) and self._seen.t - last.t < CALL_WITHIN_S):
+            return False
+        self.search.think_twice(last.t - 2.0, self._seen.t)
+        return agreed()
 
     def _is_out(self, player: Player, account: Account) -> bool:
         last = self._last_card(player, account)

@@ -55,7 +55,7 @@ class Fouls:
         return (
             (declined or now - spit.t > JOINS_SPIT_S)
             and best.position.row(rival).spit_cards > min(best.doubt, 2)
-            and all(now - self._tracks.last_seen_t(side, top) < 1.0 for side, top in best.position.tops.items())
+            and all(now - self._tracks.last_seen_t(top) < 1.0 for top in best.position.tops.values())
             and self._search.share(lambda account: never_joined(account.story)) > odds.CALL_SHARE
         )
 
@@ -64,7 +64,7 @@ class Fouls:
         position = self._search.best.position
         in_row = any(act.card in cards for cards in position.row(act.player).face_up)
         top = position.tops.get(act.pile)
-        return in_row and top is not None and self._tracks.has_lain(act.card, act.t - 4.0) and self._tracks.last_seen_t(act.pile, top) > act.t + 0.1
+        return in_row and top is not None and self._tracks.has_lain(act.card, act.t - 4.0) and self._tracks.last_seen_t(top) > act.t + 0.1
 
     def _handling(self, second: Act, story: tuple[Act, ...]) -> str | None:
         own = sorted((act for act in story if act.player == second.player), key=lambda act: act.t)

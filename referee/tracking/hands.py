@@ -18,6 +18,7 @@ _BLINK_S = 0.25
 """A hand that goes unseen for longer is a new one. Looks further apart could hide a trip to the piles."""
 _FASTEST_MM_S = 2400.0
 _STILL_MM = 18.0
+_TOSS_MM = 150.0
 
 
 class Step(NamedTuple):
@@ -135,7 +136,7 @@ class Hands:
             trail
             for trail in self.trails
             if self.now - trail.moved_t < 1.0
-            and any(math.dist(step.tip_mm, at_mm) < GRIP_MM and step.reach > 0 for step in trail.between(self.now - 0.3, self.now))
+            and any(math.dist(step.tip_mm, at_mm) < _TOSS_MM and step.reach > 0 for step in trail.between(self.now - 0.3, self.now))
         ]
 
     def nearest_mm(self, player: Player, at_mm: Point, t: float) -> float:

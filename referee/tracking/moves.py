@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from referee.rules import PLAYERS, UNREAD, Card, Held, Laid, Player, Rules, Side, opponent
+from referee.rules import UNREAD, Card, Held, Laid, Player, Rules, Side, opponent
 from referee.rules.race import lost_race
 from referee.tracking import odds
-from referee.tracking.account import GUESSED, Account, Act
+from referee.tracking.account import GUESSED, Account, Act, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.hands import Hands, Visit
 from referee.tracking.tracks import Tracks
@@ -148,11 +148,12 @@ class Moves:
         act = Act("take_back", player, pile[-1].card, side, None, "took_back_legal" if legal and visits else None, t)
         return account.plus(cost, account.position.take_back(side, player)).told(act)
 
-    def misread(self, account: Account, card: Card, really: Card) -> Account | None:
+    def misread(self, account: Account, card: Card, really: Card, limit: Bound) -> Account | None:
         """What was taken for one card is another."""
-        if any(account.position.has_shown(self.rules, really, player) for player in PLAYERS) and not self.rules.own_decks:
+        account = account.plus(self.readings.misread_as(card, really))
+        if account.cost > limit.cost or (not self.rules.own_decks and account.position.has_shown(self.rules, really, "A")):
             return None
-        return account.renamed(card, really).plus(self.readings.misread_as(card, really))
+        return account.renamed(card, really)
 
     def _first_sight(self, account: Account, player: Player, card: Card) -> Account:
         if not account.position.has_shown(self.rules, card, player):

@@ -56,6 +56,8 @@ NEW_CARD: Final = 3.0
 """A card that is turned up is any one of some twenty, so a doubtful face is likelier one that is known."""
 MISREAD_POWER: Final = 1.5
 """The reader's doubts are raised to this. Over several looks it is wrong less often than it fears."""
+OTHER_VIEW: Final = 1.0
+"""What a second and a third sure reading add, from another place or pose."""
 MOST_SURE: Final = 11.0
 FITS_BY_LUCK: Final = 1.7
 """That a card which was never read fits."""
@@ -84,7 +86,9 @@ CHANGED: Final = 1.0
 """A pile that looks different, with no new card read."""
 
 # When to speak.
-CALL_SHARE: Final = 0.95
+CALL_SHARE: Final = 0.97
 """Of all the accounts' weight. Higher calls later and less, and lower accuses wrongly."""
-BEAM_COST: Final = 8.0
-BEAM_ACCOUNTS: Final = 12
+BEAM: Final = 7.0, 8
+"""How far behind the best an account may be, and how many are kept."""
+WIDE_BEAM: Final = 10.0, 30
+"""The same, before a call."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from referee.rules import PLAYERS, SIDES, UNREAD, Card, Laid, Player, Side
 from referee.tracking import odds
-from referee.tracking.account import Account
+from referee.tracking.account import Account, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves, Trip
 
@@ -16,23 +16,23 @@ def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
         return clue.shows == "bare" and not account.position.pile(side)
     for each in clue.off_pile:
         pile = account.position.pile(each)
-        if pile and clue.chances and pile[-1].card == clue.chances[0][0]:
+        if pile and clue.chances and (pile[-1].card == clue.chances[0][0] or (clue.is_echo and pile[-1].card != UNREAD)):
             return not (clue.moved and moves.rules.own_decks)
     return False
 
 
-def explain(moves: Moves, account: Account, clue: Clue, limit: float) -> Iterator[Account]:
+def explain(moves: Moves, account: Account, clue: Clue, limit: Bound) -> Iterator[Account]:
     """Those that cost more than `limit` may be left out."""
     if clue.shows == "bare":
         yield account.plus(clue.weight)
         return
     yield account.plus(min(clue.weight, odds.MOST_BENEATH) if _is_beneath(account, clue) else clue.weight)
-    for side, off_cost in clue.off_pile.items():
-        if clue.shows == "face":
-            yield from _already_there(moves, account, clue, side)
+    for side, off_cost in sorted(clue.off_pile.items(), key=lambda each: each[1]):
         here = account.plus(off_cost if account.position.pile(side) or side != clue.spot else 0.0)
         for before in _unseen_moves(moves, here, clue, side, limit, most=2):
             yield from _landings(moves, before, clue, side, limit)
+        if clue.shows == "face":
+            yield from _already_there(moves, account, clue, side, limit)
 
 
 def _is_beneath(account: Account, clue: Clue) -> bool:
@@ -40,7 +40,7 @@ def _is_beneath(account: Account, clue: Clue) -> bool:
     return any(laid.card == name for laid in account.position.left + account.position.right)
 
 
-def _already_there(moves: Moves, account: Account, clue: Clue, side: Side) -> Iterator[Account]:
+def _already_there(moves: Moves, account: Account, clue: Clue, side: Side, limit: Bound) -> Iterator[Account]:
     """The face is the top, or a card under it that peeps out, has been uncovered or has come to the top."""
     pile = account.position.pile(side)
     if not pile:
@@ -49,8 +49,8 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side) -> It
     for name, cost in moves.readings.new_names(clue):
         if top == UNREAD and not account.position.has_shown(moves.rules, name, pile[-1].player or "A"):
             yield _name_top(moves, account, side, name).plus(cost)
-        elif name not in (top, UNREAD) and top != UNREAD and (renamed := moves.misread(account, top, name)):
-            yield _rejudged(moves, renamed.plus(cost), side)
+        elif top != UNREAD and name not in (top, UNREAD) and (renamed := moves.misread(account.plus(cost), top, name, limit)):
+            yield _rejudged(moves, renamed, side)
     for depth, laid in enumerate(reversed(pile)):
         cost = moves.readings.cost_as(clue, laid.card)
         if laid.card == UNREAD or cost > (clue.weight if depth < 3 else 0):
@@ -60,9 +60,8 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side) -> It
         if depth == 1 and (fetched := moves.take_back(account, side, clue.t - 3.0, clue.t)):
             yield fetched.plus(cost)
         if depth:
-            raised = (*pile[: -depth - 1], *pile[-depth:], laid._replace(how="found"))
             cost += odds.DISTURB + odds.NO_HAND * (not clue.handled)
-            yield account.plus(cost, account.position.with_pile(side, raised))
+            yield account.plus(cost, account.position.raised(side, depth + 1))
 
 
 def _name_top(moves: Moves, account: Account, side: Side, name: Card) -> Account:
@@ -84,12 +83,12 @@ def _rejudged(moves: Moves, account: Account, side: Side) -> Account:
     return account.plus(odds.ILLEGAL, account.position.with_pile(side, (*pile[:-1], pile[-1]._replace(how="illegal"))))
 
 
-def _unseen_moves(moves: Moves, account: Account, clue: Clue, side: Side, limit: float, most: int) -> Iterator[Account]:
+def _unseen_moves(moves: Moves, account: Account, clue: Clue, side: Side, limit: Bound, most: int) -> Iterator[Account]:
     """The account as it is, and after what may have happened on the pile while it could not be read."""
-    if account.cost > limit:
+    if account.cost > limit.cost:
         return
     yield account
-    if not most or clue.shows == "change" or account.cost + odds.UNSEEN / 2 > limit:
+    if not most or clue.shows == "change" or account.cost + odds.UNSEEN / 2 > limit.cost:
         return
     pile = account.position.pile(side)
     if pile and pile[-1].how == "illegal" and (fetched := moves.take_back(account, side, clue.after, clue.t)):
@@ -97,16 +96,16 @@ def _unseen_moves(moves: Moves, account: Account, clue: Clue, side: Side, limit:
     for player in PLAYERS:
         trip = moves.trip(account, player, side, clue, seen=False)
         trip = trip._replace(cost=trip.cost + odds.UNSEEN)
-        if account.cost + trip.cost <= limit:
+        if account.cost + trip.cost <= limit.cost:
             for landed in _bring(moves, account, clue, player, side, trip, [(UNREAD, 0.0)], limit, seen=False):
                 yield from _unseen_moves(moves, landed, clue, side, limit, most - 1)
 
 
-def _landings(moves: Moves, account: Account, clue: Clue, side: Side, limit: float) -> Iterator[Account]:
+def _landings(moves: Moves, account: Account, clue: Clue, side: Side, limit: Bound) -> Iterator[Account]:
     names = moves.readings.new_names(clue)
     for player in PLAYERS:
         trip = moves.trip(account, player, side, clue, seen=True)
-        if account.cost + trip.cost <= limit:
+        if account.cost + trip.cost <= limit.cost:
             yield from _bring(moves, account, clue, player, side, trip, names, limit, seen=True)
 
 
@@ -118,15 +117,17 @@ def _bring(
     side: Side,
     trip: Trip,
     names: list[tuple[Card, float]],
-    limit: float,
+    limit: Bound,
     seen: bool,
 ) -> Iterator[Account]:
     """Each way that a player could have laid a card: from the row, from under a card in it, or as a spit card."""
-    position, spare = account.position, limit - account.cost - trip.cost
+    position, spare = account.position, limit.cost - account.cost - trip.cost
     row, pile = position.row(player), position.pile(side)
     for _, held in moves.in_hand(account, player) if pile else ():
         card = held.cards[-1]
         cost = moves.readings.cost_as(clue, card) if seen else 0.0
+        if cost > spare:
+            continue
         if clue.in_rows.get(card, -math.inf) >= (clue.t if seen and clue.chances else trip.t):
             cost += odds.STILL_IN_ROW
         if held not in row.in_hand and not (seen and clue.chances):
@@ -164,6 +165,10 @@ def _play(moves: Moves, account: Account, player: Player, card: Card, side: Side
         yield moves.play(account.renamed(top, UNREAD).plus(cost), player, card, side, trip)
         cost = moves.readings.misread(card, lambda other: fits(other, top)) - odds.FITS_BY_LUCK
         yield moves.play(account.plus(cost), player, UNREAD, side, trip)
+        pile = account.position.pile(side)
+        for depth in range(2, min(4, len(pile)) + 1) if pile[-1].how == "found" else ():
+            if fits(card, pile[-depth].card):  # the top only seemed to have changed
+                yield moves.play(account.plus(0.0, account.position.raised(side, depth)), player, card, side, trip)
 
 
 def pass_time(moves: Moves, account: Account, clue: Clue) -> Iterator[Account]:

@@ -4,22 +4,25 @@ import math
 from collections.abc import Callable
 
 from referee.events.event import Event
-from referee.rules import UNREAD, Card
+from referee.rules import PLAYERS, UNREAD, Card
 from referee.tracking import odds
 from referee.tracking.account import Act
+from referee.tracking.hands import Hands
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
 
 CALL_WITHIN_S = 3.0
 """An act that is still in doubt by then is logged, and nothing is said."""
+_WORTH_A_LOOK = 0.8
+_THINK_BACK_S = 2.0
 _PRESSED_S = 0.8
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
 
 class Plays:
-    def __init__(self, search: Search, tracks: Tracks, look_twice: Callable[[Act], None]) -> None:
-        self._search, self._tracks, self._look_twice = search, tracks, look_twice
+    def __init__(self, search: Search, tracks: Tracks, hands: Hands, look_twice: Callable[[Act], None]) -> None:
+        self._search, self._tracks, self._hands, self._look_twice = search, tracks, hands, look_twice
         self.logged: list[Act] = []
         self._studied: list[Act] = []
         self.is_behind = False
@@ -27,26 +30,45 @@ class Plays:
 
     def update(self, now: float, may_accuse: bool, last_chance: bool = False, until_t: float = math.inf) -> list[Event]:
         search = self._search
-        for act in self._unlogged():
+        waiting = self._unlogged()
+        for act in waiting:
             is_new = not any(act.is_like(other) for other in self._studied)
-            if act.reason and may_accuse and is_new and search.support(act, exactly=False) > odds.CALL_SHARE:
+            if act.reason and may_accuse and is_new and search.support(act, exactly=False) > _WORTH_A_LOOK and self._has_lain(act):
                 self._studied = [*self._studied[-5:], act]
                 self._look_twice(act)
+                waiting = self._unlogged()
         events = []
-        called_t = max((act.t for act in self._unlogged() if act.type == "illegal_play"), default=-math.inf)
-        for act in self._unlogged():
+        called_t = max((act.t for act in waiting if act.type == "illegal_play"), default=-math.inf)
+        for act in waiting:
             t = self.landed_t(act)
             late = (last_chance and act.t <= until_t) or now - t > CALL_WITHIN_S
-            sure = search.support(act, exactly=True) > odds.CALL_SHARE
-            if act.type == "illegal_play":
-                sure &= may_accuse and not late and self._tracks.has_lain(act.card, act.t) and any(act.is_like(other) for other in self._studied)
-            elif now - t < _SETTLES_S and act.t > called_t and not last_chance:
+            if not (late or last_chance or act.t <= called_t or now - t > _SETTLES_S):
                 continue
+            sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
+            if act.type == "illegal_play":
+                sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
+                if sure:
+                    search.think_twice(act.t - _THINK_BACK_S, now)
+                    sure = search.support(act, exactly=True) > odds.CALL_SHARE
             if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.5):
                 self.logged = [*self.logged[-40:], act]
                 events.append(_event(act._replace(t=t), now, sure))
         self.is_behind = not last_chance or until_t < math.inf
         return events
+
+    def may_lie_on_another(self, act: Act) -> bool:
+        """Another card is unaccounted for, whose hand was at the same pile at about that time."""
+        position = self._search.best.position
+        holding = (player for player in PLAYERS if position.row(player).in_hand)
+        visits = (visit for player in holding for visit in self._hands.visits(player, act.pile, act.t - 0.8, act.t))
+        return act.type != "take_back" and any(visit.trail.player != act.player and visit.nearest_mm < 85 for visit in visits)
+
+    def _has_lain(self, act: Act) -> bool:
+        """Seen with no hand on it, or seen before another card was played on it."""
+        covered = any(other.on == act.card and other.t > act.t and other.type == "play" for other in self._search.best.story)
+        if covered and act.type == "illegal_play" and self._tracks.last_seen_t(act.card) > act.t + 0.1:
+            return True
+        return self._tracks.has_lain(act.card, act.t - _THINK_BACK_S * (act.type == "take_back"))
 
     def landed_t(self, act: Act) -> float:
         """A card that stays under the fingers is being pressed down, or has not been laid yet. This splits the difference."""
@@ -56,13 +78,17 @@ class Plays:
         self.logged = [act._replace(card=new) if act.card == old else act for act in self.logged]
 
     def _unlogged(self) -> list[Act]:
-        logged = self.logged[-16:]
-        return [act for act in self._search.best.story if not any(_is_same(act, other) for other in logged)]
+        known = {(act.t, act.pile, act.type == "take_back") for act in self.logged}
+        # A card that was logged is not logged again under a better name.
+        story = (act for act in self._search.best.story if (act.t, act.pile, act.type == "take_back") not in known)
+        return [act for act in story if not self._is_logged(act)]
 
-
-def _is_same(act: Act, logged: Act) -> bool:
-    """A card that was logged is not logged again under a better name."""
-    return act.is_like(logged) or (act.t == logged.t and act.pile == logged.pile and act.player == logged.player)
+    def _is_logged(self, act: Act) -> bool:
+        same = [other for other in self.logged if other.card == act.card]
+        return any(
+            act.is_like(other) and not any(other.t < undone.t < act.t and not act.is_like(undone) for undone in same)
+            for other in same
+        )
 
 
 def _event(act: Act, now: float, sure: bool) -> Event:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.rules import SIDES, UNREAD, Card, Held, Player
 from referee.tracking import odds
-from referee.tracking.account import Account
+from referee.tracking.account import Account, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves
 
@@ -18,7 +18,7 @@ def agrees(moves: Moves, account: Account, clue: Clue, player: Player, place: in
     return not cards and all(bool(depths[place]) == some for depths in row.deals)
 
 
-def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: int) -> Iterator[Account]:
+def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: int, limit: Bound) -> Iterator[Account]:
     yield account.plus(clue.weight)
     cards = account.position.row(player).face_up[place]
     handled = account.plus(0.0 if clue.handled else odds.NO_HAND)
@@ -37,7 +37,7 @@ def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: i
             uncovered = moves.lift(handled, player, place, depth) if depth else account
             yield uncovered.plus(moves.readings.cost_as(clue, card))
     for name, cost in names:
-        if cards and name not in cards and (renamed := _misread(moves, account, player, place, name)):
+        if cards and name not in cards and (renamed := _misread(moves, account, player, place, name, limit)):
             yield renamed.plus(cost)
         if name not in cards:
             yield moves.turn_up(emptied, player, place, name).plus(cost)
@@ -49,10 +49,10 @@ def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: i
                 yield _put(moves, source.plus(cost), player, held, place, name)
 
 
-def _misread(moves: Moves, account: Account, player: Player, place: int, name: Card) -> Account | None:
+def _misread(moves: Moves, account: Account, player: Player, place: int, name: Card, limit: Bound) -> Account | None:
     row = account.position.row(player)
     if (card := row.face_up[place][-1]) != UNREAD:
-        return moves.misread(account, card, name)
+        return moves.misread(account, card, name, limit)
     return account.plus(0.0, account.position.with_row(player, row.naming_top(place, name)))
 
 

@@ -9,11 +9,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
 from referee.tracking import odds, pile_clues, row_clues
-from referee.tracking.account import Account, Act
+from referee.tracking.account import Account, Act, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves
 
 LAG_S = 4.0
+_WIDE_S = 0.7
 _STORY_S = 10.0
 _TICK_S = 0.33
 _OUTAGE_S = 1.5
@@ -26,7 +27,7 @@ class Search:
         self._beams = [[start]]
         """The accounts before each open clue, likeliest first, and after the last."""
         self._tick_t = t
-        self._settled_t = -math.inf
+        self._settled_t = self._wide_until = -math.inf
 
     @property
     def accounts(self) -> list[Account]:
@@ -55,11 +56,22 @@ class Search:
             del self._beams[0]
         return bool(clues)
 
+    @property
+    def _width(self) -> tuple[float, int]:
+        return odds.WIDE_BEAM if self._tick_t < self._wide_until else odds.BEAM
+
+    def think_twice(self, since: float, t: float) -> None:
+        """Before a call, search again with a wide beam: a narrow one drops the very accounts that would excuse a player."""
+        if self._tick_t >= self._wide_until:
+            del self._beams[bisect_right(self._clues, since, key=lambda each: each.t) + 1 :]
+        self._wide_until = t + _WIDE_S
+        self.update((), t)
+
     def settle(self, change: Callable[[Account], Account | None]) -> None:
         """Apply something that cannot be wrong, such as a player's correction, to every account that allows it."""
         changed = [account for each in self.accounts if each.lost_t is None and (account := change(each))]
         self._settled_t = self._clues[-1].t if self._clues else self._settled_t
-        self._clues, self._beams = [], [_merged(changed) if changed else self.accounts]
+        self._clues, self._beams = [], [_merged(changed, math.inf) if changed else self.accounts]
 
     def share(self, holds: Callable[[Account], float], with_lost: bool = False) -> float:
         """The share of all the weight that lies on accounts for which something holds."""
@@ -74,25 +86,22 @@ class Search:
     def _step(self, beam: list[Account], clue: Clue) -> list[Account]:
         following = [account for account in beam if account.lost_t is None]
         found: list[Account] = []
-        limit, agreed = math.inf, clue.shows != "time"
+        most_cost, most_accounts = self._width
+        limit, agreed = Bound(), clue.shows != "time"
         for account in following:
-            if self._agrees(account, clue):
-                found.append(account)
-                limit = min(limit, account.cost + odds.BEAM_COST)
-                continue
-            agreed = False
-            dismissed = account.cost + (0.0 if clue.shows == "time" else clue.weight)
-            for each in self._explain(account, clue, min(limit, dismissed + odds.BEAM_COST - 2)):
-                if each.cost <= limit:
+            agrees = self._agrees(account, clue)
+            agreed &= agrees
+            for each in (account,) if agrees else self._explain(account, clue, limit) if account.cost < limit.cost else ():
+                if each.cost <= limit.cost:
                     found.append(each)
-                    limit = min(limit, each.cost + odds.BEAM_COST)
+                    limit.cost = min(limit.cost, each.cost + most_cost)
         lost = [each.plus(odds.LOST_PER_CLUE * min(1.0, clue.weight / odds.AGAIN)) for each in beam if each.lost_t is not None]
         if agreed and not lost:
             return beam
         if following and not agreed:
             outage = clue.shows == "time" and clue.weight > _OUTAGE_S
             lost.append(following[0].plus(odds.LOST_IN_OUTAGE if outage else odds.LOST)._replace(lost_t=clue.t))
-        kept = _merged(found)
+        kept = _merged(found, most_cost)[:most_accounts]
         given_up = min(lost, key=lambda each: each.cost, default=None)
         if given_up and (not kept or given_up.cost < kept[0].cost + 2 * odds.LOST):
             kept.insert(bisect_right(kept, given_up.cost, key=lambda each: each.cost), given_up)
@@ -106,21 +115,21 @@ class Search:
             return pile_clues.agrees(self._moves, account, clue, clue.spot)
         return row_clues.agrees(self._moves, account, clue, *clue.spot)
 
-    def _explain(self, account: Account, clue: Clue, limit: float) -> Iterator[Account]:
+    def _explain(self, account: Account, clue: Clue, limit: Bound) -> Iterator[Account]:
         if clue.shows == "time":
             recent = tuple(act for act in account.story if act.t >= clue.t - _STORY_S)
             return pile_clues.pass_time(self._moves, account._replace(story=recent), clue)
         if isinstance(clue.spot, str):
             return pile_clues.explain(self._moves, account, clue, limit)
-        return row_clues.explain(self._moves, account, clue, *clue.spot)
+        return row_clues.explain(self._moves, account, clue, *clue.spot, limit)
 
 
-def _merged(accounts: list[Account]) -> list[Account]:
+def _merged(accounts: list[Account], most_cost: float) -> list[Account]:
     """The likeliest, in order. Those that come to show the same cards become one, which keeps the likelier story."""
     accounts.sort(key=lambda account: account.cost)
     by_position: dict[object, Account] = {}
     for account in accounts:
-        if account.cost > accounts[0].cost + odds.BEAM_COST:
+        if account.cost > accounts[0].cost + most_cost:
             break
         a, b, left, right, to_spit = account.position
         showing = a.face_up, b.face_up, a.in_hand, b.in_hand, left and left[-1][::2], right and right[-1][::2], to_spit
@@ -136,8 +145,8 @@ def _merged(accounts: list[Account]) -> list[Account]:
         # One mistake can be made in many ways, so the weights are not added.
         counted = len(first.position.left), len(first.position.right)
         unsure = ratio > 0.2 and counted != (len(left), len(right))
-        by_position[showing] = first._replace(story=story, doubt=max(first.doubt, unsure))
-    return list(by_position.values())[: odds.BEAM_ACCOUNTS]
+        by_position[showing] = first._replace(story=story, doubt=max(first.doubt, int(unsure)))
+    return list(by_position.values())
 
 
 def _share_in(account: Account, act: Act, exactly: bool) -> float:

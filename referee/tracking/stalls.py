@@ -90,7 +90,7 @@ class Stalls:
         for side, top in position.tops.items():
             visits = (visit for player in PLAYERS for visit in self._hands.visits(player, side, now - 10, now))
             came_t = max((min(visit.end - 0.2, visit.start + 1.0) for visit in visits), default=now - 10)
-            seen_t = tracks.last_seen_t(side, top)
+            seen_t = tracks.last_seen_t(top)
             if top == UNREAD or seen_t < came_t or self._hands.blind_s(seen_t, now):
                 return side
         for player in PLAYERS:

@@ -18,13 +18,14 @@ _SAME_MM, _SAME_DEG = 14.0, 25.0
 """Under fingers, the outline of a card that lies still wanders this much."""
 _NAMED, _RUNNER_UP = 0.35, 0.08
 """Two readings that are both this sure, and differ, are of two cards, unless one gives the other that chance."""
-_LONGEST_HOLD_S = 3.0
-_PLAINLY = 0.8
+_HESITATION_S, _LONGEST_HOLD_S = 2.3, 3.0
+"""A card that lies still for longer than the first has been laid, though no hand was seen to leave it."""
+_PLAINLY, _SURE = 0.8, 0.9
 _BLINK_S = 0.3
 _AGAIN_S = 1.0
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
-_DRAWN_BACK_MM, _FINGERS_MM = 35.0, 65.0
+_DRAWN_BACK_MM, _FINGERS_MM, _OUT_OF_REACH_MM = 35.0, 65.0, 135.0
 _TOUCH_MM, _ALONE_MM = 15.0, 75.0
 _BESIDE_MM = 45.0
 """Two cards whose middles are this far apart can both look uncovered."""
@@ -107,7 +108,7 @@ class Tracks:
             assert track.clue
             track.clue = replace(track.clue, t=track.since, weight=max(track.clue.weight, track.weight), chances=track.chances, handled=True)
             if track.chances:
-                self.readings.add(track.chances)
+                self.readings.add(track.chances, (track.spot, track.since))
         first_t = min(track.since for track in tracks)
         for track in tracks:
             if track.clue and track.spot not in SIDES:
@@ -123,7 +124,7 @@ class Tracks:
                 self._read(track, sight)
                 self._revise(track)
             elif sight.chances:
-                self.readings.add(sight.chances)
+                self.readings.add(sight.chances, side)
                 weight = odds.MOST_TOUCHED * sight.confidence * sight.on_top
                 clue = self._clue_for(Track(side, "face", t, t, sight, sight.chances, weight), seen)
                 self._clues.append(replace(clue, in_rows={}))
@@ -163,13 +164,15 @@ class Tracks:
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
         tracks = (track for side in SIDES for track in self.at.get(side, ()))
-        return any(track.card == card and track.last > t and track.weight > odds.MOST_TOUCHED + 1 for track in tracks)
+        return any(
+            (track.let_go_t and track.weight > odds.MOST_TOUCHED) or track.last - track.since > _HESITATION_S
+            for track in tracks
+            if track.card == card and track.last > t and track.weight > odds.HELD + 1
+        )
 
-    def last_seen_t(self, side: Side, card: Card) -> float:
-        def may_be(track: Track) -> bool:
-            return track.clue is not None and bool(track.chances) and self.readings.cost_as(replace(track.clue, chances=track.chances), card) < 1
-
-        return max((track.last for each in SIDES for track in self.at.get(each, ()) if may_be(track)), default=-math.inf)
+    def last_seen_t(self, card: Card) -> float:
+        tracks = (track for each in SIDES for track in self.at.get(each, ()))
+        return max((track.last for track in tracks if self.readings.may_be(track.chances, card)), default=-math.inf)
 
     def _follow(self, spot: Spot, place: Place, seen: Observation, dt_s: float) -> None:
         t, tracks = seen.t, self.at.setdefault(spot, [])
@@ -232,7 +235,7 @@ class Tracks:
         if sight.confidence > track.confidence:
             track.chances, track.sight = sight.chances, sight
         if track.weight > odds.HELD or track.spot in SIDES:
-            self.readings.add(track.chances)
+            self.readings.add(track.chances, (track.spot, track.since))
 
     def _grown(self, track: Track, sight: Sight | None, place: Place, dt_s: float) -> float:
         if sight is None:
@@ -253,7 +256,7 @@ class Tracks:
             track.carriers[trail] = nearest_mm = min(away_mm, nearest_mm if nearest_mm < math.inf else min(recent, default=away_mm))
             # A quick hand can be out of sight by the next look.
             gone = trail.steps[-1].t < track.last - 0.05 and away_mm > _FINGERS_MM
-            yield away_mm > nearest_mm + _DRAWN_BACK_MM and (gone or away_mm > GRIP_MM)
+            yield away_mm > _OUT_OF_REACH_MM or (away_mm > nearest_mm + _DRAWN_BACK_MM and (gone or away_mm > GRIP_MM))
 
     def _clue_for(self, track: Track, seen: Observation, again: bool = False) -> Clue:
         spot, sight = track.spot, track.sight
@@ -262,6 +265,7 @@ class Tracks:
         settled = [min(each.last, t) for each in others if each.weight > odds.HELD + 1]
         after = max([*settled, track.told_t if again else -math.inf])
         clue = Clue(t, track.shows, spot, min(track.weight, odds.AGAIN) if again else track.weight, track.chances, after)
+        clue.is_echo = again and track.confidence < _SURE
         clue.handled = self._handled_t.get(spot, -math.inf) >= after - 0.2
         if isinstance(spot, str) and sight:
             away_mm = {side: math.dist(sight.at_mm, pile.at_mm) for side, pile in seen.piles.items()}
