@@ -89,7 +89,7 @@ class Readings:
         """What the face in a clue may be, if it is a card that has not shown before."""
         chances = clue.chances
         if not chances or chances[0][1] < _LEAST_NAMEABLE:
-            return [(UNREAD, odds.NEW_CARD * bool(chances))]
+            return [(UNREAD, odds.NEW_CARD if chances else odds.UNSEEN)]
         vagueness = odds.NEW_CARD * (1 - chances[0][1])
         return [(card, vagueness + _cost(chance / chances[0][1])) for card, chance in chances[:3] if chance > 0.03]
 

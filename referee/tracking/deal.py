@@ -14,7 +14,7 @@ from referee.tracking.hands import Hands
 from referee.tracking.moves import Moves
 from referee.tracking.plays import CALL_WITHIN_S, Plays
 from referee.tracking.search import Search
-from referee.tracking.stalls import STILL_S, Stalls
+from referee.tracking.stalls import STILL_S, Patience, Stalls
 from referee.tracking.tracks import Tracks
 
 _LOST_S = 1.0
@@ -33,13 +33,14 @@ class Ending(NamedTuple):
 
 
 class DealTracker:
-    def __init__(self, rules: Rules, start: Account, tracks: Tracks, hands: Hands, second_look: SecondLook | None, seen: Observation) -> None:
+    def __init__(self, rules: Rules, start: Account, tracks: Tracks, hands: Hands, patience: Patience, second_look: SecondLook | None, seen: Observation) -> None:
         self._rules, self._tracks, self._hands, self._second_look, self._seen = rules, tracks, hands, second_look, seen
         clues = tracks.recap()
         self.search = Search(Moves(rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
         self.plays = Plays(self.search, tracks, hands, self._look_twice)
-        self.stalls = Stalls(rules, self.search, tracks, hands)
+        self.stalls = Stalls(rules, self.search, tracks, hands, patience)
+        self._patience = patience
         self._fouls = Fouls(rules, self.search, tracks, hands)
         self._lost_since: float | None = None
         self.overruled_t = -1.0
@@ -63,6 +64,9 @@ class DealTracker:
             self.search.update(self._tracks.look_at_rows(self._seen), now)
         if news:
             events += self.plays.update(now, may_accuse)
+            for event in events:
+                if event.type == "spit" and len(self.plays.logged) > 2:
+                    self._patience.note_spit(event.t)
             events += self._fouls.update(self.plays.logged, now)
         return events + list(self.stalls.update(now))
 

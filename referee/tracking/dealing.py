@@ -26,20 +26,23 @@ def pile_faces(tracks: Tracks, now: float) -> list[Track]:
 
 
 def match_counts(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> bool:
-    """Each row has a face at just the places that the player's cards would fill."""
+    """Each row has cards at just the places that the player's would fill, as far as can be seen."""
     for player in PLAYERS:
-        faces = tuple(bool(track and track.shows == "face") for track in row_tracks(rules, tracks, player))
-        if faces not in {tuple(map(bool, sizes)) for sizes in rules.possible_rows(owned[player])}:
+        row = row_tracks(rules, tracks, player)
+        if not any(
+            all(track is None or (track.shows != "bare") == bool(size) for track, size in zip(row, sizes, strict=True))
+            for sizes in rules.possible_rows(owned[player])
+        ):
             return False
     return True
 
 
 def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> float | None:
     """How long the rows must lie as they are to count as dealt. None if they cannot be."""
-    rows = [[track.shows if track else "bare" for track in row_tracks(rules, tracks, player)] for player in PLAYERS]
+    rows = [[track.shows if track else None for track in row_tracks(rules, tracks, player)] for player in PLAYERS]
     if any("back" in row or "face" not in row for row in rows) or all("bare" in row for row in rows):
         return None
-    return _LAIN_S if match_counts(rules, tracks, owned) else _UNEXPECTED_S
+    return _LAIN_S if all(map(all, rows)) and match_counts(rules, tracks, owned) else _UNEXPECTED_S
 
 
 def are_nearly_dealt(rules: Rules, tracks: Tracks) -> bool:

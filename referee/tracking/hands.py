@@ -15,7 +15,9 @@ OUT = 0.3
 """Fingertips this share of the way to the piles have left the row."""
 _MEMORY_S = 10.0
 _BLINK_S = 0.25
-"""A hand that goes unseen for longer is a new one. Looks further apart could hide a trip to the piles."""
+"""Looks further apart could hide a trip to the piles. A hand that goes unseen for longer is a new one."""
+_LOST_S = 2.0
+"""Unless it shows up again, within this, where it lay."""
 _FASTEST_MM_S = 2400.0
 _STILL_MM = 18.0
 _TOSS_MM = 150.0
@@ -87,13 +89,15 @@ class Hands:
         self._gaps.append((self.now - _BLINK_S, self.now))
 
     def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[Trail, Point]]:
-        live = [trail for trail in self.trails if trail.player == player and self.now - trail.steps[-1].t <= _BLINK_S]
+        live = [trail for trail in self.trails if trail.player == player and self.now - trail.steps[-1].t <= _LOST_S]
         pairs = sorted(
             (math.dist(trail.steps[-1].tip_mm, tip), i, tip) for i, trail in enumerate(live) for tip in tips
         )
         taken = set()
         for distance_mm, i, tip in pairs:
-            if i not in taken and tip in tips and distance_mm < _FASTEST_MM_S * min(0.1, self.now - live[i].steps[-1].t + 0.02):
+            unseen_s = self.now - live[i].steps[-1].t
+            reach_mm = _FASTEST_MM_S * min(0.1, unseen_s + 0.02) if unseen_s <= _BLINK_S else 2 * _STILL_MM
+            if i not in taken and tip in tips and distance_mm < reach_mm:
                 taken.add(i)
                 tips.remove(tip)
                 yield live[i], tip

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from referee.rules import UNREAD, Card, Held, Laid, Player, Rules, Side, opponent
+from referee.rules import UNREAD, Card, Held, Laid, Player, Row, Rules, Side, opponent
 from referee.rules.race import lost_race
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act, Bound
@@ -33,8 +33,10 @@ class Moves:
 
     def lift(self, account: Account, player: Player, place: int, count: int = 1) -> Account:
         row = account.position.row(player)
-        cost = odds.SECOND_CARD * len(row.in_hand) * (0.3 if self.rules.both_hands else 1)
-        return account.plus(cost, account.position.with_row(player, row.lift(place, count)))
+        return account.plus(self.busy_cost(row), account.position.with_row(player, row.lift(place, count)))
+
+    def busy_cost(self, row: Row) -> float:
+        return odds.SECOND_CARD * max(0, len(row.in_hand) - self.rules.both_hands)
 
     def face_down(self, account: Account, player: Player, place: int, some: bool) -> Account:
         """Learn that cards lie face down at a place, or that none do."""

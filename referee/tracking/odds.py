@@ -11,13 +11,13 @@ PUT_BACK: Final = 2.0
 """A lifted card goes back where it was."""
 MISPLACE: Final = 6.0
 """A card is put on a stock pile that it does not belong on."""
-SECOND_CARD: Final = 2.0
-"""A player lifts a card while they hold another."""
+SECOND_CARD: Final = 3.0
+"""A player lifts or turns a card while they hold another."""
 IN_HAND_PER_S: Final = 0.4
-IN_IDLE_HAND_PER_S: Final = 2.0
+IN_IDLE_HAND_PER_S: Final = 2.5
 """A card stays in a hand that is not reaching for the piles."""
 ILLEGAL: Final = 4.0
-TOO_LATE: Final = 2.5
+TOO_LATE: Final = 1.3
 TAKE_BACK_ILLEGAL: Final = 0.5
 TAKE_BACK_LEGAL: Final = 5.5
 EARLY_SPIT: Final = 4.5
@@ -25,7 +25,7 @@ OTHER_PILE: Final = 2.0
 """A player spits on the pile that the opponent has been spitting on."""
 SKIPPED_SPIT: Final = 3.5
 """Play goes on though a player who has spit cards has not spat."""
-DISTURB: Final = 5.5
+DISTURB: Final = 6.5
 """A card from inside a spit pile comes to the top."""
 MISCOUNT: Final = 6.5
 """A place has a card more or less than was counted. It is nearly free where the counts are a guess."""
@@ -34,7 +34,7 @@ GUESSED_MISCOUNT: Final = 0.7
 # What the camera misses.
 NO_HAND: Final = 3.0
 """A card moves with no hand seen near it."""
-UNSEEN: Final = 1.8
+UNSEEN: Final = 1.6
 """A hand lays a card that is never seen on the pile."""
 UNSEEN_LIFT: Final = 0.7
 """Nor was it seen to leave the row."""
@@ -88,6 +88,8 @@ CHANGED: Final = 1.0
 # When to speak.
 CALL_SHARE: Final = 0.97
 """Of all the accounts' weight. Higher calls later and less, and lower accuses wrongly."""
+STALL_SHARE: Final = 0.88
+"""Lower, as a stall has other checks: every place was seen, and the hands are still."""
 BEAM: Final = 7.0, 8
 """How far behind the best an account may be, and how many are kept."""
 WIDE_BEAM: Final = 10.0, 30

@@ -57,6 +57,9 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side, limit
             continue
         if all(above.card in clue.beside for above in pile[len(pile) - depth :]):
             yield account.plus(cost + odds.PUT_BACK * (clue.moved and not depth and moves.rules.own_decks))
+        if cost or clue.is_echo or not clue.chances or clue.chances[0][0] != laid.card:
+            continue
+        cost = odds.NEW_CARD * (1 - clue.chances[0][1])
         if depth == 1 and (fetched := moves.take_back(account, side, clue.t - 3.0, clue.t)):
             yield fetched.plus(cost)
         if depth:

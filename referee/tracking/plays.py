@@ -11,7 +11,7 @@ from referee.tracking.hands import Hands
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
 
-CALL_WITHIN_S = 3.0
+CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
 _WORTH_A_LOOK = 0.8
 _THINK_BACK_S = 2.0
@@ -60,7 +60,7 @@ class Plays:
         """Another card is unaccounted for, whose hand was at the same pile at about that time."""
         position = self._search.best.position
         holding = (player for player in PLAYERS if position.row(player).in_hand)
-        visits = (visit for player in holding for visit in self._hands.visits(player, act.pile, act.t - 0.8, act.t))
+        visits = (visit for player in holding for visit in self._hands.visits(player, act.pile, act.t - 0.8, self._tracks.held_until(act.card, act.t) - 0.2))
         return act.type != "take_back" and any(visit.trail.player != act.player and visit.nearest_mm < 85 for visit in visits)
 
     def _has_lain(self, act: Act) -> bool:

@@ -40,7 +40,7 @@ def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: i
         if cards and name not in cards and (renamed := _misread(moves, account, player, place, name, limit)):
             yield renamed.plus(cost)
         if name not in cards:
-            yield moves.turn_up(emptied, player, place, name).plus(cost)
+            yield moves.turn_up(emptied, player, place, name).plus(cost + moves.busy_cost(account.position.row(player)))
     for before in (handled, emptied) if cards else (handled,):
         for source, held in _within_reach(moves, before, clue, player, place):
             cost = moves.readings.cost_as(clue, held.cards[-1])
@@ -70,12 +70,11 @@ def _put(moves: Moves, account: Account, player: Player, held: Held, place: int,
     row = account.position.row(player)
     there = row.face_up[place]
     stacks = bool(there) and moves.rules.stack_ranks and there[-1].rank == held.cards[-1].rank
-    if held.place == place:
-        account = account.plus(odds.PUT_BACK)
-    elif there and not stacks:
+    if there and not stacks:
         account = account.plus(odds.MISPLACE if held.place is not None else odds.PUT_BACK)
+    elif held.place == place:
+        account = account.plus(odds.PUT_BACK)
     elif not there and held.place is not None:
-        gap = row.with_face_down(place, False)
-        row, account = gap or row, account if gap else moves.face_down(account, player, place, False)
-        row = gap or account.position.row(player)
+        account = moves.face_down(account, player, place, False)
+        row = account.position.row(player)
     return account.plus(0.0, account.position.with_row(player, row.put((name,) if name else held.cards, place)))

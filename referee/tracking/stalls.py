@@ -17,6 +17,8 @@ from referee.tracking.tracks import Tracks
 
 STILL_S = 0.35
 """How long the hands must keep still before "Spit!". Shorter risks a player who has begun to spit."""
+_UNKNOWN_S, _HASTY_S = 0.85, 1.2
+"""The same, until the players have shown that they wait for the call, and after they have not."""
 _RESTING_S = 1.0
 """The same, where a hand hides a place: one that lies there this long is resting."""
 _GAP_LEFT_S = 3.5
@@ -25,8 +27,29 @@ _SPIT_AGAIN_S, _OVERLOOKED_S, _HIDDEN_S = 5.0, 8.0, 4.0
 _SURE_COST = -math.log(1 - odds.CALL_SHARE)
 
 
+class Patience:
+    """How long to wait before "Spit!". A hand that has left the picture may be fetching a spit card unprompted."""
+
+    def __init__(self) -> None:
+        self.called_t = -math.inf
+        self._waited = 0
+        self._spat_t = -math.inf
+
+    @property
+    def still_s(self) -> float:
+        return STILL_S if self._waited >= 2 else _HASTY_S if self._waited < 0 else _UNKNOWN_S
+
+    def note_spit(self, t: float) -> None:
+        """A spit card has landed, other than the first two of a deal."""
+        if self._spat_t < max(self.called_t, t - JOINS_SPIT_S):
+            waited = self._spat_t < self.called_t < t - _HASTY_S
+            self._waited = self._waited + 1 if waited else -3
+        self._spat_t = t
+
+
 class Stalls:
-    def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands) -> None:
+    def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands, patience: Patience) -> None:
+        self._patience = patience
         self._rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
         self._position: Position | None = None
         self.changed_t = -math.inf
@@ -35,7 +58,8 @@ class Stalls:
         """What has been said since then."""
         self.called_t: float | None = None
         """When "Spit!" was last called, while nobody has answered it."""
-        self._called_at: tuple[int, int] | None = None
+        self._called_at: tuple[Card, ...] = ()
+        """The tops of the piles at that call."""
         self.is_blocked = False
         """Nobody can move, and nobody has a spit card."""
 
@@ -44,8 +68,9 @@ class Stalls:
         position = best.position
         if position != self._position:
             self._position, self.changed_t, self._said = position, now, set()
-        if self._called_at != (sizes := (len(position.left), len(position.right))) and position.tops:
-            self.called_t = self._called_at = None
+        piles = tuple(position.tops.values())
+        if piles != self._called_at:
+            self.called_t = None
         still_s = now - self._hands.moved_t
         if still_s < STILL_S or "overruled" in self._said or self._search.accounts[0].lost_t is not None:
             return
@@ -60,11 +85,12 @@ class Stalls:
             most_spit_cards = max(position.row(player).spit_cards for player in PLAYERS)
             if most_spit_cards <= min(best.doubt, 2):
                 self.is_blocked = not best.doubt or quiet_s > _SPIT_AGAIN_S
-            elif self._called_at is None:
-                self.called_t, self._called_at = now, sizes
-                yield Event("stall", now - quiet_s, now)
-            else:
+            elif piles == self._called_at:
                 yield from self._call_again(now)
+            elif still_s > self._patience.still_s:
+                self.called_t, self._called_at = now, piles
+                self._patience.called_t = now
+                yield Event("stall", now - quiet_s, now)
         elif quiet_s > _OVERLOOKED_S and not position.to_spit and (movers := self._movers(best)):
             yield from self._once(Event("overlooked", now - quiet_s, now, movers[0] if len(movers) == 1 else None))
 
@@ -111,7 +137,7 @@ class Stalls:
         if any(not any(position.row(player).faces()) for player in PLAYERS) or (last and last.t > now - STILL_S):
             return False
         stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S)
-        return stuck(best) and self._search.share(stuck) > odds.CALL_SHARE and not self._misread_may_hide_a_move(position)
+        return stuck(best) and self._search.share(stuck) > odds.STALL_SHARE and not self._misread_may_hide_a_move(position)
 
     def _cannot_move(self, account: Account, gaps_left: bool) -> bool:
         position = account.position
@@ -122,9 +148,10 @@ class Stalls:
             return not kinds
         if gaps_left:
             return not kinds - {"shift", "refill", "stack"}
-        # There may be a card that the counts do not know of.
+        # In a deal that was joined, there may be a card that the counts do not know of.
+        joined = any(pile and pile[0].player is None for pile in (position.left, position.right))
         could_fill = self._rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
-        return not kinds and (not could_fill or account.doubt < 3)
+        return not kinds and not (joined and could_fill)
 
     def _misread_may_hide_a_move(self, position: Position) -> bool:
         fits, misread = self._rules.fits, self._tracks.readings.misread

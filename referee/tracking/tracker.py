@@ -12,7 +12,7 @@ from referee.tracking.deal import DealTracker
 from referee.tracking.hands import Hands
 from referee.tracking.legibility import Legibility
 from referee.tracking.share_out import ShareOut
-from referee.tracking.stalls import STILL_S
+from referee.tracking.stalls import STILL_S, Patience
 from referee.tracking.tracks import Tracks
 from referee.tracking.view import view_of
 from referee.view import GameView, Phase
@@ -40,6 +40,7 @@ class Tracker:
         self.now = 0.0
         self._hands = Hands()
         self.tracks = Tracks(self._hands)
+        self._patience = Patience()
         self._legibility = Legibility()
         self._recent: deque[Observation] = deque(maxlen=180)
         self._bare_t = -math.inf
@@ -171,7 +172,7 @@ class Tracker:
         self._start(dealing.fresh_deal(self.rules, self.owned, self.doubt))
 
     def _start(self, account: Account) -> None:
-        self.deal = DealTracker(self.rules, account, self.tracks, self._hands, self._second_look, self._recent[-1])
+        self.deal = DealTracker(self.rules, account, self.tracks, self._hands, self._patience, self._second_look, self._recent[-1])
         self.share_out, self._unproven, self.given = None, False, frozenset()
 
     @property

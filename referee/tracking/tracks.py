@@ -274,7 +274,7 @@ class Tracks:
             clue.off_pile = {side: cost + nearer[side] for side, cost in costs.items() if cost < 6 or side == spot}
             latest = {each.card: each for side in SIDES for each in self.at.get(side, ()) if each.card and each.sight and each is not track}
             clue.beside = frozenset(
-                card for card, each in latest.items() if each.last >= t or math.dist(each.sight.at_mm, sight.at_mm) > _BESIDE_MM  # type: ignore[union-attr]
+                card for card, each in latest.items() if (again and each.last >= t) or math.dist(each.sight.at_mm, sight.at_mm) > _BESIDE_MM  # type: ignore[union-attr]
             )
             clue.in_rows = self._in_rows()
             clue.fingers_mm = {player: self._hands.nearest_mm(player, sight.at_mm, t) for player in seen.rows}
@@ -294,6 +294,9 @@ class Tracks:
         if clue is None:
             return
         weight = track.weight
+        if track.let_go_t and track.let_go_t > clue.t + _AGAIN_S / 2 and clue.weight < odds.MOST_TOUCHED:
+            # Another card may have landed while this one was held, so the evidence belongs to the later moment.
+            clue = track.clue = replace(clue, t=track.let_go_t, weight=0.0)
         was = clue.chances[0] if clue.chances else None
         surer = was is not None and (was[0] != track.card or 1 - track.confidence < 0.4 * (1 - was[1]) - 0.002)
         if (surer and weight > 0) or weight > clue.weight + _STEP:
