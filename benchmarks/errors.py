@@ -34,20 +34,30 @@ def _pile_spells(recording: Recording, side: Side) -> Iterator[str]:
     times, stacks = [0.0], [tuple[str, ...]()]
     for true in recording.truth:
         if true["type"] in ("deal", "deal_end") or (true.get("pile") == side and "card" in true):
-            stack = stacks[-1][:-1] if true["type"] == "take_back" else (*stacks[-1], true["card"]) if "card" in true else ()
+            stack = (
+                stacks[-1][:-1]
+                if true["type"] == "take_back"
+                else (*stacks[-1], true["card"])
+                if "card" in true
+                else ()
+            )
             times.append(true["t"])
             stacks.append(stack)
 
     def stack_in_view(t: float, pile: Place) -> tuple[str, ...]:
         return () if pile.cover > 0.02 or pile.bare else stacks[bisect_right(times, t) - 1]
 
-    for stack, looks in groupby(recording.observations, lambda seen: () if _hand_near(seen, side) else stack_in_view(seen.t, seen.piles[side])):
+    for stack, looks in groupby(
+        recording.observations, lambda seen: () if _hand_near(seen, side) else stack_in_view(seen.t, seen.piles[side])
+    ):
         spell = list(looks)
         if stack and spell[-1].t - spell[0].t > _LASTING_S:
             sights = [sight for seen in spell for sight in seen.piles[side].cards]
             right = max((sight.confidence for sight in sights if str(sight.card) == stack[-1]), default=0.0)
             # A card that is held over the pile, or lies beside it, is no misreading of the top.
-            wrong = max((sight.confidence for sight in sights if str(sight.card) not in stack), default=0.0) * (not right)
+            wrong = max((sight.confidence for sight in sights if str(sight.card) not in stack), default=0.0) * (
+                not right
+            )
             if right or wrong:
                 yield "wrong" if wrong > max(right, 0.85) else _by_confidence(max(right, wrong))
             else:
@@ -62,7 +72,9 @@ def _row_spells(recording: Recording) -> Iterator[str]:
     for player in PLAYERS:
         for place in range(len(recording.rules.stock_sizes)):
             looks = [(seen.t, seen.rows[player][place]) for seen in recording.observations]
-            for is_face, group in groupby(looks, lambda look: look[1].cover < 0.02 and any(each.chances for each in look[1].cards)):
+            for is_face, group in groupby(
+                looks, lambda look: look[1].cover < 0.02 and any(each.chances for each in look[1].cards)
+            ):
                 spell = list(group)
                 if is_face and spell[-1][0] - spell[0][0] > _LASTING_S:
                     yield _by_confidence(max(each.cards[0].confidence for _, each in spell))

@@ -41,7 +41,9 @@ class Recording:
 
     def _second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
         found = self.second_looks.items()
-        return [sight for (pile, t), sights in found if pile == side and start_t - 0.2 <= t <= end_t for sight in sights]
+        return [
+            sight for (pile, t), sights in found if pile == side and start_t - 0.2 <= t <= end_t for sight in sights
+        ]
 
 
 def record_video(video: Path) -> Recording:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from benchmarks.scoring import Score, score
 from referee.events.event import Event
+from referee.observation import Observation
 from referee.simulator.game import Game
 from referee.simulator.judge import State
 from referee.simulator.observer import observe
-from referee.observation import Observation
 from referee.tracking.tracker import Tracker
 from referee.view import GameView
 

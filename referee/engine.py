@@ -4,14 +4,16 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
+from referee.area import TableArea
 from referee.events.event import Event
 from referee.rules import Card, Player, Rules, Side
 from referee.source import Frame
-from referee.table.area import TableArea
-from referee.table.groundwork import Groundwork, Groundworker
+from referee.table.calibrator import Calibrator
+from referee.table.obstacles import Obstacle
+from referee.table.prefetch import Prefetched, Prefetcher
 from referee.table.preview import Preview
-from referee.table.watcher import TableWatcher
 from referee.tracking import corrections
 from referee.tracking.tracker import Tracker
 from referee.view import CameraView, GameView
@@ -30,11 +32,12 @@ class Referee:
 
     def __init__(self, rules: Rules = _STANDARD, reader: Reader | None = None, area: TableArea | None = None) -> None:
         self._locator = Locator()
-        self._watcher = TableWatcher(self._locator, reader or Reader(), len(rules.stock_sizes), area)
-        self._tracker = Tracker(rules, self._watcher.second_look)
-        self._preview = Preview(self._watcher)
+        self._calibrator = Calibrator(self._locator, reader or Reader(), len(rules.stock_sizes), area)
+        self._tracker = Tracker(rules, self._calibrator.second_look)
+        self._preview = Preview(self._calibrator)
         self._tick = -math.inf
         self._moves = 0
+        self._obstacle: Obstacle | None = None
 
     def update(self, frame: Frame) -> list[Event]:
         """What the referee learns from this frame: usually nothing."""
@@ -42,23 +45,23 @@ class Referee:
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, list[Event]]]:
         """Each frame of a recording, with just what `update` would give for it. Sooner, as it uses a second core."""
-        groundworker, watcher, tick = Groundworker(self._locator), self._watcher, self._tick
-        in_hand: deque[tuple[Frame, Future[Groundwork] | None]] = deque()
+        prefetcher, calibrator, tick = Prefetcher(self._locator), self._calibrator, self._tick
+        in_hand: deque[tuple[Frame, Future[Prefetched] | None]] = deque()
 
         def judge_down_to(count: int) -> Iterator[tuple[Frame, list[Event]]]:
             while len(in_hand) > count:
-                frame, groundwork = in_hand.popleft()
-                yield frame, self._update(frame, groundwork.result() if groundwork else None)
+                frame, prefetched = in_hand.popleft()
+                yield frame, self._update(frame, prefetched.result() if prefetched else None)
 
-        with ThreadPoolExecutor(1, "groundwork") as second_core:
+        with ThreadPoolExecutor(1, "prefetched") as second_core:
             for frame in frames:
-                groundwork = None
-                if watcher.observer and self._is_due(frame, tick):
+                prefetched = None
+                if calibrator.observer and self._is_due(frame, tick):
                     tick = _tick_of(frame)
-                    groundwork = second_core.submit(
-                        groundworker.prepare, frame, watcher.observer.canvas, watcher.mirrored
+                    prefetched = second_core.submit(
+                        prefetcher.prepare, frame, calibrator.observer.canvas, calibrator.mirrored
                     )
-                in_hand.append((frame, groundwork))
+                in_hand.append((frame, prefetched))
                 yield from judge_down_to(_FRAMES_IN_HAND)
             yield from judge_down_to(0)
 
@@ -66,19 +69,29 @@ class Referee:
         tick = _tick_of(frame)
         return tick != last_tick and (tick // 2 != last_tick // 2 or self._tracker.is_racing)
 
-    def _update(self, frame: Frame, ready: Groundwork | None) -> list[Event]:
+    def _update(self, frame: Frame, ready: Prefetched | None) -> list[Event]:
         self._preview.count_frame(frame.t)
         if not self._is_due(frame, self._tick):
             return []
         self._tick = _tick_of(frame)
-        seen = self._watcher.look(frame.image, frame.t, ready)
+        was_found = self.found_table
+        seen = self._calibrator.look(frame.image, frame.t, ready)
+        events = self._notices(frame.t)
+        if self.found_table and not was_found and self._calibrator.began_mid_game:
+            self._tracker.lose_count()
         if seen is None:
-            return []
-        events = self._tracker.update(seen)
-        if self._moves != self._watcher.moves:
-            self._moves = self._watcher.moves
+            return events
+        events += self._tracker.update(seen)
+        if self._moves != self._calibrator.moves:
+            self._moves = self._calibrator.moves
             events.insert(0, Event("resync", frame.t, frame.t, reason="camera_moved"))
         return events
+
+    def _notices(self, t: float) -> list[Event]:
+        """Say once why a table that is in the picture is not being refereed."""
+        obstacle = self._calibrator.obstacle
+        is_new, self._obstacle = obstacle != self._obstacle, obstacle
+        return [Event("notice", t, t, reason=obstacle.reason, text=obstacle.text)] if obstacle and is_new else []
 
     def finish(self) -> list[Event]:
         """The frames have ended. Returns the events that were waiting for more evidence."""
@@ -91,23 +104,25 @@ class Referee:
     @property
     def found_table(self) -> bool:
         """Whether a Spit layout has been seen."""
-        return self._watcher.observer is not None
+        return self._calibrator.observer is not None
 
     def game(self) -> GameView:
         return self._tracker.view()
 
     def camera(self) -> CameraView:
-        return self._preview.view()
+        places = self._obstacle and self._obstacle.places
+        suggested = self._tracker.rules.with_places(places).names if places else None
+        return replace(self._preview.view(), suggested_rules=suggested)
 
     def hold(self, held: bool) -> list[Event]:
         """Hold back the call that starts a deal, or release it."""
         return corrections.hold(self._tracker, held)
 
     def new_game(self) -> list[Event]:
-        now, held = self._tracker.now, self.game().held
-        self._tracker = Tracker(self._tracker.rules, self._watcher.second_look)
-        self.hold(held)
-        return [Event("correction", now, now, reason="new_game")]
+        last = self._tracker
+        self._tracker = Tracker(last.rules, self._calibrator.second_look, last.house_rules)
+        self.hold(last.held)
+        return [Event("correction", last.now, last.now, reason="new_game")]
 
     def overrule(self, call: Event) -> list[Event]:
         return corrections.overrule(self._tracker, call)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from referee.area import TableArea
 from referee.rules import Card, Player, Side
-from referee.table.area import TableArea
 
 Shows: TypeAlias = Literal["hidden", "empty", "back", "face"]
 Phase: TypeAlias = Literal["searching", "ready", "playing", "stalled", "slapping", "between_deals", "over"]

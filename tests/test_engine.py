@@ -14,7 +14,7 @@ from benchmarks.scoring import score
 from referee import Frame, Referee
 from referee.art import drawn_art
 from referee.simulator import Camera, demo_film, demo_game, film, skin_colored_table
-from referee.table import watcher
+from referee.table import calibrator
 from referee.vision.mirror import is_mirrored
 
 OPENING_S = 12.0
@@ -68,7 +68,7 @@ def test_a_mirrored_picture_gives_the_same_game(opening):
 
 def test_a_mirror_that_was_missed_when_the_rows_were_found_is_noticed_before_play(opening, monkeypatch):
     too_few = iter([False])
-    monkeypatch.setattr(watcher, "is_mirrored", lambda *seen: next(too_few, True) and is_mirrored(*seen))
+    monkeypatch.setattr(calibrator, "is_mirrored", lambda *seen: next(too_few, True) and is_mirrored(*seen))
     _, events = referee_of((t, cv2.flip(picture, 1)) for t, picture in opening)
     assert faults(events) == score(GAME.truth, events).wrong_details == []
 

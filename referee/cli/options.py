@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from referee.area import TableArea
 from referee.events.calls import DEFAULT_NAMES
 from referee.events.switches import CALL_KINDS
 from referee.rules import HOUSE_RULES, Player
 from referee.settings import player_names
-from referee.table.area import TableArea
 
 Source = Annotated[
     str | None,

@@ -3,11 +3,11 @@
 import json
 from contextlib import suppress
 
+from referee.area import TableArea
 from referee.errors import RefereeError
 from referee.live.status import Setup
 from referee.rules import PLAYERS, Rules
 from referee.settings import player_names
-from referee.table.area import TableArea
 from referee.table.profile import SIZE_RANGE_MM, check_area
 
 FORMAT = 1

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from referee.area import TableArea
 from referee.events.calls import DEFAULT_NAMES
 from referee.rules import Player, Rules
-from referee.table.area import TableArea
 from referee.view import CameraView, GameView
 
 

@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from referee.area import TableArea
 from referee.decks.store import load_reader
 from referee.live import Listener, LiveGame
 from referee.page.outline import check_holds_both_rows
@@ -18,7 +19,6 @@ from referee.page.replays import to_jpeg
 from referee.page.server import jpeg_response, posted
 from referee.pixels import Floats
 from referee.source import Frame
-from referee.table.area import TableArea
 from referee.table.profile import SIZE_RANGE_MM, check_area, profile_path, save_profile
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from referee.area import TableArea
 from referee.errors import RefereeError
 from referee.pixels import Floats
-from referee.table.area import TableArea
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 _LEAST_IN_A_ROW = 3

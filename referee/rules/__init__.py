@@ -1,6 +1,19 @@
 """The rules of Spit. Pure Python that knows no pixels."""
 
-from referee.rules.cards import DECK, JOKER, PLAYERS, RANKS, SIDES, SUITS, UNREAD, Card, Player, Side, opponent, other_side
+from referee.rules.cards import (
+    DECK,
+    JOKER,
+    PLAYERS,
+    RANKS,
+    SIDES,
+    SUITS,
+    UNREAD,
+    Card,
+    Player,
+    Side,
+    opponent,
+    other_side,
+)
 from referee.rules.deal import Deal, Seat
 from referee.rules.house import HOUSE_RULES, Rules
 from referee.rules.moves import Move, StockPile, moves

@@ -61,6 +61,11 @@ class Rules:
             rules = replace(rules, **HOUSE_RULES[name].changes)
         return rules
 
+    def with_places(self, places: int) -> "Rules":
+        """The nearest rules that lay out four or five stock piles."""
+        others = [name for name in self.names if "stock_sizes" not in HOUSE_RULES[name].changes]
+        return Rules.named(["four-piles"] * (places == 4) + others)
+
     @property
     def cards_each(self) -> int:
         """What each player starts the game with."""

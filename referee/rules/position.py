@@ -80,7 +80,9 @@ class Row(NamedTuple):
     def recount(self, place: int, face_down: int) -> Self:
         """The table shows that every deal was wrong about this place. The nearest are kept, and put right."""
         nearest = min(self.depths_at(place))
-        return self._replace(deals=tuple(_with(each, place, face_down) for each in self.deals if each[place] == nearest))
+        return self._replace(
+            deals=tuple(_with(each, place, face_down) for each in self.deals if each[place] == nearest)
+        )
 
     def turn_up(self, place: int, card: Card) -> Self:
         deals = tuple(_with(depths, place, depths[place] - 1) for depths in self.deals)

@@ -2,13 +2,13 @@
 
 from collections.abc import Generator, Sequence
 
+from referee.observation import Point
 from referee.rules import PLAYERS, SIDES, Card, Player, Seat, Side, opponent, other_side
 from referee.simulator import motions
 from referee.simulator.layout import facing, stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.scene import Pose, Spot
 from referee.simulator.stage import Act, moved, squared
-from referee.observation import Point
 
 
 def slap(match: Match) -> Generator[float, None, dict[Side, Player]]:

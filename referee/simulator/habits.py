@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import atan, cos, degrees, radians, sin
 from random import Random
 
+from referee.observation import Point
 from referee.rules import PLAYERS, Player, Side
 from referee.simulator.layout import Layout, facing, stock_spot
 from referee.simulator.style import SHARED_HABITS, Style
-from referee.observation import Point
 
 _HEAP_MM = 36.0
 """How far a tossed card's middle may land from its pile's, which makes a heap two cards wide."""

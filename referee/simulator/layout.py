@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from random import Random
 
+from referee.observation import Point
 from referee.rules import PLAYERS, Player
 from referee.simulator.scene import Spot
-from referee.observation import Point
 
 
 def stock_spot(player: Player, place: int) -> Spot:

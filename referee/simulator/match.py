@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal, NamedTuple
 
+from referee.observation import Point
 from referee.rules import DECK, JOKER, PLAYERS, SIDES, Player, Rules, Side
 from referee.simulator.habits import Habits, draw_habits, habitual_layout, habitual_pace
 from referee.simulator.judge import Judge
@@ -11,7 +12,6 @@ from referee.simulator.layout import Layout, facing, stock_spot
 from referee.simulator.scene import AWAY_MM, Spot, Stack
 from referee.simulator.stage import Limb, Stage, moved
 from referee.simulator.style import Style
-from referee.observation import Point
 
 _MAX_DRIFT_MM = 32.0
 _FASTEST_PACE = 2.2

@@ -36,7 +36,9 @@ def quirk(rng: Random, card: Card, on_pile: bool) -> Quirk:
 
 def under_fingers(rng: Random, card: Card, cover: float) -> Chances:
     """A fresh reading of a card that is moving or partly hidden."""
-    confidence = rng.uniform(0.15, 0.85) if rng.random() < 0.12 + 0.6 * cover else 0.99 - (0.08 + 0.15 * cover) * rng.random()
+    confidence = (
+        rng.uniform(0.15, 0.85) if rng.random() < 0.12 + 0.6 * cover else 0.99 - (0.08 + 0.15 * cover) * rng.random()
+    )
     return _reading(rng, card, confidence, rng.random() < confidence**0.7 or confidence > 0.93)
 
 

@@ -98,7 +98,13 @@ class _Observer:
                 sights = self._lying(index, t, arms, seen_arms, [pose for pose, _ in over])
                 sights += tuple(self._held(over, index, t, arms, seen_arms))
             bare = not (self._stacks[index] or over or sights or scene.mug_mm) and covered < 0.4
-            bare |= bool(scene.mug_mm and not self._stacks[index] and not over and dist(scene.mug_mm, at_mm) > 90 and covered < 0.4)
+            bare |= bool(
+                scene.mug_mm
+                and not self._stacks[index]
+                and not over
+                and dist(scene.mug_mm, at_mm) > 90
+                and covered < 0.4
+            )
             changed = on_pile and self._changed[index] and not covered
             self._changed[index] &= not changed
             places.append(Place(at_mm, sights if on_pile else sights[-1:], bare, covered, under, changed))
@@ -111,7 +117,9 @@ class _Observer:
             if (stack := scene.stacks.get(spot, ())) != self._stacks[index]:
                 if stack:
                     pull = 0.35 if spot in ("left", "right") and self._stacks[index] else 1.0
-                    x, y = (old + pull * (new - old) for old, new in zip(self._at_mm[index], stack[-1].at_mm, strict=True))
+                    x, y = (
+                        old + pull * (new - old) for old, new in zip(self._at_mm[index], stack[-1].at_mm, strict=True)
+                    )
                     self._at_mm[index] = x, y
                 self._stacks[index], self._kept[index], self._changed[index] = stack, None, True
         elsewhere = [stack[-1] for spot, stack in scene.stacks.items() if spot not in self._spots and stack]
@@ -142,7 +150,9 @@ class _Observer:
                 hands.append(Hand(pose.player, (x, y)))
         return arms, found, hands
 
-    def _lying(self, index: int, t: float, arms: list[_Arm], seen_arms: list[_Arm], over: list[Pose]) -> tuple[Sight, ...]:
+    def _lying(
+        self, index: int, t: float, arms: list[_Arm], seen_arms: list[_Arm], over: list[Pose]
+    ) -> tuple[Sight, ...]:
         stack, on_pile = self._stacks[index], index >= 2 * self._places
         if not stack or self._rng.random() < _DROPOUT:
             return ()
@@ -167,14 +177,23 @@ class _Observer:
         if on_pile and len(stack) > 1 and stack[-2].face_up:
             under = stack[-2]
             if kind == "beneath" or (dist(under.at_mm, top.at_mm) > _PEEPS_MM and rng.random() < 0.7):
-                yield self._sight(under, t)._replace(chances=((under.card, rng.uniform(0.6, 0.99)),), on_top=rng.uniform(0.55, 0.95))
+                yield self._sight(under, t)._replace(
+                    chances=((under.card, rng.uniform(0.6, 0.99)),), on_top=rng.uniform(0.55, 0.95)
+                )
 
-    def _held(self, over: list[tuple[Pose, float]], index: int, t: float, arms: list[_Arm], seen_arms: list[_Arm]) -> Iterator[Sight]:
+    def _held(
+        self, over: list[tuple[Pose, float]], index: int, t: float, arms: list[_Arm], seen_arms: list[_Arm]
+    ) -> Iterator[Sight]:
         on_pile = index >= 2 * self._places
         for pose, speed_mm_s in over:
             away_mm = dist(pose.at_mm, self._at_mm[index])
             nearest = away_mm <= min(dist(pose.at_mm, at_mm) for at_mm in self._at_mm)
-            if nearest and (pose.face_up if on_pile else away_mm < _AT_STOCK_MM) and pose.width > 0.8 and speed_mm_s < _SHARP_MM_S:
+            if (
+                nearest
+                and (pose.face_up if on_pile else away_mm < _AT_STOCK_MM)
+                and pose.width > 0.8
+                and speed_mm_s < _SHARP_MM_S
+            ):
                 yield from self._touched(pose, t, cover(pose.at_mm, arms)[0], seen_arms)
 
     def _touched(self, pose: Pose, t: float, covered: float, seen_arms: list[_Arm]) -> Iterator[Sight]:
@@ -182,7 +201,9 @@ class _Observer:
         if covered < 0.4 + 0.3 * rng.random():
             seen_cover, _, gap_mm = cover(pose.at_mm, seen_arms)
             chances = under_fingers(rng, pose.card, covered) if pose.face_up else None
-            yield self._sight(pose, t)._replace(chances=chances, on_top=rng.uniform(0.7, 1.0), cover=seen_cover, arm_gap_mm=gap_mm)
+            yield self._sight(pose, t)._replace(
+                chances=chances, on_top=rng.uniform(0.7, 1.0), cover=seen_cover, arm_gap_mm=gap_mm
+            )
 
     def _sight(self, pose: Pose, t: float) -> Sight:
         random = self._rng.random

@@ -5,12 +5,12 @@ from math import atan2, cos, dist, radians, sin
 import cv2
 import numpy as np
 
+from referee.observation import Point
 from referee.pixels import Floats, Image
 from referee.simulator.camera import Camera, on_table, project
 from referee.simulator.props import TABLE_MM, Props
 from referee.simulator.scene import ArmPose, Pose, Scene, Spot, Stack
 from referee.simulator.sprites import Box, Patch, Shadow, Sprite, project_sprite
-from referee.observation import Point
 
 _FLOOR = (46, 50, 56)
 _STILL = (0.0, 0.0)

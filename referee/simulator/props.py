@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from referee.art import Art, draw_clutter, draw_joker, with_forearm
 from referee.errors import RefereeError
+from referee.observation import Point
 from referee.pixels import Image
 from referee.rules import DECK, JOKER, PLAYERS, Card, Player
 from referee.simulator.scene import CARD_WIDTH_MM, MUG_RADIUS_MM, Pose
 from referee.simulator.sprites import Sprite
-from referee.observation import Point
 
 TABLE_MM = (1900, 1300)
 _WRIST_MM, _SPAN_MM, _HAND_MM = 56.0, 140.0, (125.0, 190.0)

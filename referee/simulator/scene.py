@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from math import cos, hypot, pi
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from referee.rules import Card, Player
 from referee.observation import Point
+from referee.rules import Card, Player
 
 CARD_WIDTH_MM, CARD_LENGTH_MM = 63.0, 88.0
 MUG_RADIUS_MM = 44.0

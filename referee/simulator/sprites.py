@@ -6,8 +6,8 @@ from math import ceil, floor, hypot, log2
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
 from referee.observation import Point
+from referee.pixels import Floats, Image
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""

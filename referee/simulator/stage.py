@@ -9,10 +9,10 @@ from math import dist
 from random import Random
 from typing import TypeAlias
 
+from referee.observation import Point
 from referee.rules import Player
 from referee.simulator.layout import facing
 from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Script, Spot, Stack, Stroke
-from referee.observation import Point
 
 Act: TypeAlias = Iterator[float]
 

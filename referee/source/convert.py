@@ -33,6 +33,7 @@ class Converter:
         if scale < 1:
             scale = min(scale, 1920 / max(width, height))
         self._size = (max(1, round(width * scale)), max(1, round(height * scale)))
+        self._wider_by = first.width - first.height
         self._transposed, self._flip = _orientation(first)
         self._scaler, self._colorer = VideoReformatter(), VideoReformatter()
         self._lock = threading.Lock()
@@ -44,11 +45,16 @@ class Converter:
         """Scaling is not put off, so that a queue of 4K frames holds no more memory than one of 1080p."""
         return partial(self._convert, self._scaled(frame))
 
+    def _is_turned(self, frame: VideoFrame) -> bool:
+        """A phone that is turned part-way swaps its picture's width and height."""
+        return (frame.width - frame.height) * self._wider_by < 0
+
     def _scaled(self, frame: VideoFrame) -> VideoFrame:
-        if (frame.width, frame.height) == self._size:
+        size = (self._size[1], self._size[0]) if self._is_turned(frame) else self._size
+        if (frame.width, frame.height) == size:
             return frame
         eight_bit = "yuv420p" if frame.format.name == "yuv420p10le" else None
-        return self._scaler.reformat(frame, *self._size, eight_bit, interpolation="AREA", threads=1)
+        return self._scaler.reformat(frame, *size, eight_bit, interpolation="AREA", threads=1)
 
     def _as_bgr(self, frame: VideoFrame) -> Image:
         with self._lock:
@@ -56,6 +62,8 @@ class Converter:
 
     def _convert(self, frame: VideoFrame) -> Image:
         image = self._as_bgr(frame)
+        if image.shape[1::-1] != self._size:  # Either way round will do: the cards show which way it went.
+            image = cv2.rotate(image, cv2.ROTATE_90_COUNTERCLOCKWISE)
         if self._tone_map:
             image = self._tone_map(image)
         if self._transposed:

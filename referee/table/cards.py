@@ -94,7 +94,9 @@ class TableCard:
             evidence = weights @ np.log([each.scores + 1e-6 for each in self.readings]) / weights.sum() ** 0.75
             chances = np.exp(evidence - evidence.max())
             # Fingers, or another card, hide the very pips and index that would give a misreading away.
-            chances *= math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * (1 - _COVERED_DOUBT * covered**2) / chances.sum()
+            chances *= (
+                math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * (1 - _COVERED_DOUBT * covered**2) / chances.sum()
+            )
             best = np.argsort(-chances)[:_NAMES_KEPT].tolist()
             self.chances = tuple((DECK[i], float(chances[i])) for i in best if chances[i] > _LEAST_CHANCE)
 
@@ -107,7 +109,9 @@ def on_table(located: Sequence[Located], canvas: Canvas, t: float) -> list[Table
     """The finds that are about the size of a card: a lifted one looks larger."""
     outlines = ((canvas.to_mm(found.corners), found) for found in located)
     return [
-        TableCard.outlined(corners, found.score, t, found.face_up) for corners, found in outlines if is_card_sized(corners)
+        TableCard.outlined(corners, found.score, t, found.face_up)
+        for corners, found in outlines
+        if is_card_sized(corners)
     ]
 
 
@@ -127,7 +131,14 @@ def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Seq
         for old in before:
             if card.looks_face_up == old.looks_face_up and lie_alike(card, old):
                 if touched:
-                    return replace(old, corners_mm=card.corners_mm, at_mm=card.at_mm, turn_deg=card.turn_deg, score=card.score, stale=True)
+                    return replace(
+                        old,
+                        corners_mm=card.corners_mm,
+                        at_mm=card.at_mm,
+                        turn_deg=card.turn_deg,
+                        score=card.score,
+                        stale=True,
+                    )
                 old.score = card.score
                 return old
         return card

@@ -12,10 +12,10 @@ from referee.table.arms import arm_gaps_mm, find_hands, owners
 from referee.table.canvas import Canvas
 from referee.table.cards import ON_TOP, SURE, TableCard, carry_over, lie_alike, on_table, read_cards
 from referee.table.changes import Changes
-from referee.table.groundwork import Groundwork
 from referee.table.layout import Layout, Spot
 from referee.table.piles import PileRegion
 from referee.table.plane import outline_mm, project
+from referee.table.prefetch import Prefetched
 from referee.table.sizes import CARD_WIDTH_MM
 from referee.vision.blending import is_only_table
 from referee.vision.locator import Locator, Survey
@@ -72,7 +72,7 @@ class Observer:
     def second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
         return [card.sight for card in self._regions[side].study(start_t, end_t)]
 
-    def look(self, picture: Image, t: float, ready: Groundwork | None = None) -> Observation | None:
+    def look(self, picture: Image, t: float, ready: Prefetched | None = None) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
         flat, survey = (ready.flat, ready.survey) if ready else (self.canvas.draw(picture), None)
         changed = self._changes.find(flat)
@@ -96,7 +96,9 @@ class Observer:
             spot: place._replace(at_mm=spot.at_mm, cards=tuple(card.sight for card in self.shown.get(spot, ())))
             for spot, place in self._places.items()
         }
-        piles = {side: self._watch_pile(side, places[spot], picture, flat, t) for side, spot in self.layout.piles.items()}
+        piles = {
+            side: self._watch_pile(side, places[spot], picture, flat, t) for side, spot in self.layout.piles.items()
+        }
         self.layout.follow(self.shown, [spot for spot, place in places.items() if place.bare], t)
         if np.any(np.subtract(self.layout.half_size_mm, self.canvas.half_size_mm) > CARD_WIDTH_MM / 2):
             self.move(self.canvas.to_picture)
@@ -132,7 +134,8 @@ class Observer:
 
     def _sample(self, cells: Floats, quads_mm: Floats, weights: Floats) -> Floats:
         points = self.canvas.to_cells(weights @ quads_mm)
-        return cv2.remap(cells, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+        x, y = points[..., 0], points[..., 1]
+        return np.asarray(cv2.remap(cells, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
     def _with_studied(self) -> list[TableCard]:
         rest = [card for card in self.cards if not any(lie_alike(card, other, slack=3) for other in self._studied)]
@@ -175,7 +178,10 @@ class Observer:
                 self._clear_t[side] = t
         if side in self._unread and region.is_clear and t - self._unread[side][1] > _UNREAD_S:
             before_t, _ = self._unread.pop(side)
-            if not any(card.confidence > SURE and card.on_top > 0.7 and card.since > before_t for card in self.shown.get(spot, ())):
+            if not any(
+                card.confidence > SURE and card.on_top > 0.7 and card.since > before_t
+                for card in self.shown.get(spot, ())
+            ):
                 found = [card for card in region.study(t, t) if card.on_top > ON_TOP]
                 self._studied = [card for card in self._studied if card not in self.shown.get(spot, ())] + found
                 self._arms_t = -math.inf

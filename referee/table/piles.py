@@ -79,16 +79,24 @@ class PileRegion:
     def study(self, start_t: float, end_t: float) -> list[TableCard]:
         """The top cards in the clearest frames between two times, found and read as thoroughly as in a photograph."""
         kept = list(self._snapshots)
-        shown = [i for i, each in enumerate(kept) if each.t <= end_t and (i + 1 == len(kept) or kept[i + 1].t > start_t)]
+        shown = [
+            i for i, each in enumerate(kept) if each.t <= end_t and (i + 1 == len(kept) or kept[i + 1].t > start_t)
+        ]
         covers = [kept[i].cover for i in shown]
         # Between one hand and the next there is a moment when the least is hidden.
-        lulls = [kept[i] for n, i in enumerate(shown) if covers[n] <= min(covers[max(0, n - 2) : n + 1]) and covers[n] < min(covers[n + 1 : n + 3], default=1.0)]
+        lulls = [
+            kept[i]
+            for n, i in enumerate(shown)
+            if covers[n] <= min(covers[max(0, n - 2) : n + 1]) and covers[n] < min(covers[n + 1 : n + 3], default=1.0)
+        ]
         return [card for each in lulls[-_MOST_FRAMES:] for card in self._top_cards(each)]
 
     def _top_cards(self, snapshot: _Snapshot) -> list[TableCard]:
         found: list[TableCard] = []
         for outline in self._outlines(snapshot):
-            fitted = study(self._reader, snapshot.picture, project(snapshot.to_picture, outline.corners_mm).astype(np.float32))
+            fitted = study(
+                self._reader, snapshot.picture, project(snapshot.to_picture, outline.corners_mm).astype(np.float32)
+            )
             corners_mm = project(np.linalg.inv(snapshot.to_picture), fitted.corners)
             card = TableCard.outlined(corners_mm, max(outline.score, fitted.certainty), snapshot.t, True)
             card.add(fitted.reading, snapshot.t)

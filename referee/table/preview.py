@@ -1,17 +1,17 @@
-"""What the watcher sees, for the person who is aiming the camera."""
+"""What the calibrator sees, for the person who is aiming the camera."""
 
 import math
 
 import numpy as np
 
+from referee.area import TableArea
 from referee.pixels import Floats, Image
-from referee.table.area import TableArea
-from referee.table.coaching import Face, advise
+from referee.table.advice import Face, advise
+from referee.table.calibrator import Calibrator
 from referee.table.cards import ON_TOP, TOUCHED
 from referee.table.plane import project
 from referee.table.search import area_of
 from referee.table.sizes import CARD_LENGTH_MM
-from referee.table.watcher import TableWatcher
 from referee.view import CameraView, Mark
 
 _ADVISE_S = 2.0
@@ -19,8 +19,8 @@ _LEAST_SHOWN = 0.5
 
 
 class Preview:
-    def __init__(self, watcher: TableWatcher) -> None:
-        self._watcher = watcher
+    def __init__(self, calibrator: Calibrator) -> None:
+        self._calibrator = calibrator
         self._t = 0.0
         self._advised_t = -math.inf
         self._advice: tuple[str, ...] = ()
@@ -29,14 +29,14 @@ class Preview:
         self._t = t
 
     def view(self) -> CameraView:
-        watcher, picture, observer = self._watcher, self._watcher.picture, self._watcher.observer
+        calibrator, picture, observer = self._calibrator, self._calibrator.picture, self._calibrator.observer
         if picture is None:
             return CameraView()
         t = self._t
         if t - self._advised_t >= _ADVISE_S:
             self._advised_t, self._advice = t, self._advise(picture, t)
         if observer is None:
-            marks = [Mark(self._fractions(each.corners, picture), each.name) for each in watcher.found]
+            marks = [Mark(self._fractions(each.corners, picture), each.name) for each in calibrator.found]
             return CameraView(tuple(marks), None, self._advice)
         to_picture, size = observer.canvas.to_picture, (picture.shape[1], picture.shape[0])
         marks = [
@@ -53,16 +53,18 @@ class Preview:
 
     def _fractions(self, points_px: Floats, picture: Image) -> tuple[tuple[float, float], ...]:
         fractions = (points_px / picture.shape[1::-1]).tolist()
-        return tuple((1 - x if self._watcher.mirrored else x, y) for x, y in fractions)
+        return tuple((1 - x if self._calibrator.mirrored else x, y) for x, y in fractions)
 
     def _advise(self, picture: Image, t: float) -> tuple[str, ...]:
-        observer = self._watcher.observer
+        observer = self._calibrator.observer
         if observer is None:
             return advise(
-                picture, [Face(each.corners, each.confidence) for each in self._watcher.found if each.card], False
+                picture, [Face(each.corners, each.confidence) for each in self._calibrator.found if each.card], False
             )
         resting = [
-            card for card, *_ in observer.shown.values() if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
+            card
+            for card, *_ in observer.shown.values()
+            if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
         ]
         faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
         spots = np.array([spot.at_mm for spot in observer.layout.stock_spots()])

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from referee.area import TableArea
 from referee.errors import RefereeError
 from referee.inifile import read_ini, write_ini
 from referee.storage import numbered, saved_file
-from referee.table.area import TableArea
 
 CORNERS = ("near_left", "near_right", "far_right", "far_left")
 SIZE_RANGE_MM = (100, 2000)
@@ -27,7 +27,7 @@ def load_profile(name: str) -> TableArea:
     for key in (*CORNERS, "size_mm"):
         if key not in values:
             raise RefereeError(f"{path}: the key {key!r} is missing.")
-    area = TableArea(tuple(values[key] for key in CORNERS), values["size_mm"])
+    area = TableArea(tuple(values[key] for key in CORNERS), values["size_mm"], path.stem)
     if not _is_a_rectangle_in_view(area):
         raise RefereeError(f"{path}: the keys {', '.join(CORNERS)} must go round the rows in that order.")
     return area

@@ -33,6 +33,8 @@ class Rows:
     far: Floats
     fresh: bool
     """The rows look just dealt: at least one is full, and no card lies between them."""
+    full: bool
+    """Each row has a face at every place, and no card beyond them."""
 
 
 def find_rows(quads_mm: Floats, face_up: Sequence[bool], places: int) -> Rows | None:
@@ -92,7 +94,23 @@ def _lay_out(
         return None
     far, near = sorted((rows[0], rows[1]), key=lambda row: row[:, 1].mean())
     origin = (far.mean(axis=0) + near.mean(axis=0)) / 2
-    return Rows(rigid(0.0, origin) @ to_table, near - origin, far - origin, fresh)
+    return Rows(
+        rigid(0.0, origin) @ to_table,
+        near - origin,
+        far - origin,
+        fresh,
+        fresh and all(len(line) == places for line in tops) and not _has_backs(at, faces, lines, tops),
+    )
+
+
+def _has_backs(at: Floats, faces: Floats, lines: tuple[tuple[int, ...], ...], tops: list[NDArray[np.intp]]) -> bool:
+    """A back that carries on each row at its own spacing is a pile yet to be turned up. Spit cards lie further off."""
+
+    def carries_on(line: tuple[int, ...], top: NDArray[np.intp]) -> bool:
+        pitch = float(np.ptp(at[top, 0])) / max(1, len(top) - 1)
+        return any(np.abs(at[top, 0] - at[i, 0]).min() < 1.15 * pitch for i in line if not faces[i])
+
+    return any(map(carries_on, lines, tops))
 
 
 def _places(at: Floats, faces: Floats, places: int, middle_x: float) -> Floats | None:

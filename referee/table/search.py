@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.area import TableArea
 from referee.pixels import Floats
-from referee.table.area import TableArea
 from referee.table.layout import Layout
 from referee.table.plane import fit_plane, project
 from referee.table.rows import find_rows
 from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
+from referee.vision.finder import Detection
 from referee.vision.quads import length_px
 
 _HALF_TURN = np.diag([-1.0, -1.0, 1.0])
@@ -24,11 +25,13 @@ class Table:
     """From millimetres on the table, with player A at positive y, to pixels."""
     layout: Layout
     fresh: bool
+    full: bool
 
 
-def find_table(quads_px: Floats, face_up: Sequence[bool], places: int, towards_a: Floats | None = None) -> Table | None:
+def find_table(found: Sequence[Detection], places: int, towards_a: Floats | None = None) -> Table | None:
     """`towards_a` is the direction in the picture where player A sat before, if that is known."""
-    if len(quads_px) < 3:
+    quads_px, face_up = np.array([each.corners for each in found], float), [each.card is not None for each in found]
+    if sum(face_up) < 3:
         return None
     to_plane = fit_plane(quads_px[list(face_up)] if sum(face_up) >= 4 else quads_px)
     lengths = np.array([length_px(quad) for quad in project(to_plane, quads_px)])
@@ -40,8 +43,8 @@ def find_table(quads_px: Floats, face_up: Sequence[bool], places: int, towards_a
     x, y = near = direction_of_a(to_picture)
     is_a = near @ towards_a > 0 if towards_a is not None else y > 0 if abs(y) >= abs(x) else x < 0
     if is_a:
-        return Table(to_picture, Layout(rows.near, rows.far), rows.fresh)
-    return Table(to_picture @ _HALF_TURN, Layout(-rows.far[::-1], -rows.near[::-1]), rows.fresh)
+        return Table(to_picture, Layout(rows.near, rows.far), rows.fresh, rows.full)
+    return Table(to_picture @ _HALF_TURN, Layout(-rows.far[::-1], -rows.near[::-1]), rows.fresh, rows.full)
 
 
 def direction_of_a(to_picture: Floats) -> Floats:

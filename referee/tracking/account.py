@@ -29,7 +29,7 @@ class Act(NamedTuple):
         if self.card != other.card or abs(self.t - other.t) > _SAME_S:
             return False
         if exactly:
-            return self[:5] == other[:5] and (self.reason == other.reason or self.type == "illegal_play")
+            return self[:4] == other[:4] and (self.type == "illegal_play" or self[4:6] == other[4:6])
         return (self.type == "take_back") == (other.type == "take_back")
 
 

@@ -106,7 +106,9 @@ class Readings:
         if (chances := self._surest.get(card)) is None:
             return 1.0
         listed = sum(chance for other, chance in chances[1:] if could_be(other))
-        return _cost(listed + _rest(chances) * others) + odds.OTHER_VIEW * min(2, max(0, len(self._views.get(card, ())) - 1))
+        return _cost(listed + _rest(chances) * others) + odds.OTHER_VIEW * min(
+            2, max(0, len(self._views.get(card, ())) - 1)
+        )
 
 
 def _rest(chances: Chances) -> float:

@@ -7,6 +7,8 @@ from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker
 from referee.tracking.tracker import Tracker
 
+_MOST_MISSING = 12
+
 
 def hold(tracker: Tracker, held: bool) -> list[Event]:
     """Hold or release the start of a deal."""
@@ -20,7 +22,9 @@ def hold(tracker: Tracker, held: bool) -> list[Event]:
 def overrule(tracker: Tracker, call: Event) -> list[Event]:
     """Withdraw a call, and whatever followed from it."""
     now, deal, share_out = tracker.now, tracker.deal, tracker.share_out
-    events = [Event("correction", now, now, call.player, call.card, pile=call.pile, reason="overrule", overruled=call.t)]
+    events = [
+        Event("correction", now, now, call.player, call.card, pile=call.pile, reason="overrule", overruled=call.t)
+    ]
     if deal is None:
         return events
     if call.type == "illegal_play" and call.pile and call.card:
@@ -36,7 +40,7 @@ def overrule(tracker: Tracker, call: Event) -> list[Event]:
             deal.search.settle(lambda account: account.doubted(GUESSED))
             deal.stalls.overrule()
         else:
-            share_out.set_counts({player: tracker.rules.cards_each for player in PLAYERS}, GUESSED)
+            share_out.set_counts(dict.fromkeys(PLAYERS, tracker.rules.cards_each), GUESSED)
     elif call.type == "counts" and share_out and share_out.counts:
         share_out.set_counts(share_out.counts, GUESSED)
     return events
@@ -55,7 +59,9 @@ def correct_card(
     else:
         raise RefereeError("Say which card to correct: a spit pile, or a player and a place in their row.")
     misread = was or there
-    events = [Event("correction", now, now, player, card, misread if misread != UNREAD else None, pile, "card", place=place)]
+    events = [
+        Event("correction", now, now, player, card, misread if misread != UNREAD else None, pile, "card", place=place)
+    ]
 
     def corrected(account: Account) -> Account:
         if not tracker.rules.own_decks and misread != card:
@@ -68,9 +74,14 @@ def correct_card(
     if misread and misread != UNREAD:
         tracker.tracks.readings.correct(misread, card)
         for act in deal.plays.logged:
-            now_fits = act.on and tracker.rules.fits(*(card if each == misread else each for each in (act.card, act.on)))
+            now_fits = act.on and tracker.rules.fits(
+                *(card if each == misread else each for each in (act.card, act.on))
+            )
             if act.type == "illegal_play" and misread in (act.card, act.on) and now_fits:
-                events += overrule(tracker, Event(act.type, act.t, act.t, act.player, card if act.card == misread else act.card, pile=act.pile))
+                events += overrule(
+                    tracker,
+                    Event(act.type, act.t, act.t, act.player, card if act.card == misread else act.card, pile=act.pile),
+                )
         deal.plays.rename(misread, card)
     return events
 
@@ -83,14 +94,20 @@ def correct_count(tracker: Tracker, player: Player, cards: int) -> list[Event]:
         showing = sum(1 for _ in search.best.position.row(player).faces())
         if not showing <= cards < total:
             raise RefereeError(f"That player holds from {showing} to {total - 1} cards.")
-        search.settle(lambda each: each.plus(0.0, each.position.with_row(player, _holding(each.position.row(player), cards))))
+        search.settle(
+            lambda each: each.plus(0.0, each.position.with_row(player, _holding(each.position.row(player), cards)))
+        )
         tracker.given |= {player}
         counts = {each: search.best.position.row(each).cards for each in PLAYERS}
     else:
         if not 0 < cards < total:
             raise RefereeError(f"A player holds from 1 to {total - 1} cards.")
-        counts = {player: cards, opponent(player): total - cards}
-        tracker.owned, tracker.doubt = counts, 0
+        # The opponent has the rest of the deck, unless they have just given their own count: a card may be missing.
+        rival = opponent(player)
+        kept = tracker.started_with == rival and 0 <= total - cards - tracker.owned[rival] <= _MOST_MISSING
+        rest = tracker.owned[rival] if kept else total - cards
+        counts = {each: cards if each == player else rest for each in PLAYERS}
+        tracker.owned, tracker.doubt, tracker.started_with = counts, 0, player
         if tracker.share_out:
             tracker.share_out.set_counts(counts, 0)
         elif tracker.deal:
@@ -108,7 +125,10 @@ def _deal_in_play(tracker: Tracker) -> DealTracker:
 
 def _as_legal(account: Account, side: Side, card: Card) -> Account:
     pile = tuple(laid._replace(how="play") if laid.card == card else laid for laid in account.position.pile(side))
-    story = tuple(act._replace(type="play", reason=None) if act.card == card and act.type == "illegal_play" else act for act in account.story)
+    story = tuple(
+        act._replace(type="play", reason=None) if act.card == card and act.type == "illegal_play" else act
+        for act in account.story
+    )
     return account._replace(position=account.position.with_pile(side, pile), story=story)
 
 

@@ -33,10 +33,20 @@ class Ending(NamedTuple):
 
 
 class DealTracker:
-    def __init__(self, rules: Rules, start: Account, tracks: Tracks, hands: Hands, patience: Patience, second_look: SecondLook | None, seen: Observation) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        start: Account,
+        tracks: Tracks,
+        hands: Hands,
+        patience: Patience,
+        second_look: SecondLook | None,
+        seen: Observation,
+    ) -> None:
         self._rules, self._tracks, self._hands, self._second_look, self._seen = rules, tracks, hands, second_look, seen
         clues = tracks.recap()
-        self.search = Search(Moves(rules, hands, tracks), start, seen.t)
+        self._moves = Moves(rules, hands, tracks)
+        self.search = Search(self._moves, start, seen.t)
         self.search.update(clues, seen.t)
         self.plays = Plays(self.search, tracks, hands, self._look_twice)
         self.stalls = Stalls(rules, self.search, tracks, hands, patience)
@@ -45,6 +55,11 @@ class DealTracker:
         self._lost_since: float | None = None
         self.overruled_t = -1.0
         """The time of an ending that the players said was none."""
+
+    def adopt(self, rules: Rules) -> None:
+        """Go by other rules from now on."""
+        self.search.settle(lambda account: account)
+        self._rules = self._moves.rules = self.stalls.rules = self._fouls.rules = rules
 
     def follow(self, seen: Observation, clues: list[Clue]) -> bool:
         """Say whether there was anything new."""
@@ -67,7 +82,7 @@ class DealTracker:
             for event in events:
                 if event.type == "spit" and len(self.plays.logged) > 2:
                     self._patience.note_spit(event.t)
-            events += self._fouls.update(self.plays.logged, now)
+            events += self._fouls.update(now)
         return events + list(self.stalls.update(now))
 
     def ending(self) -> Ending | None:
@@ -120,6 +135,9 @@ class DealTracker:
         clues = self._tracks.look_at_rows(self._seen)
         if self._second_look:
             beneath = [other.t for other in self.search.best.story if other.pile == act.pile and other.t < act.t]
-            sights = [*self._second_look(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05), *self._second_look(act.pile, now, now)]
+            sights = [
+                *self._second_look(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05),
+                *self._second_look(act.pile, now, now),
+            ]
             clues += self._tracks.add_study(act.pile, sights, self._seen)
         self.search.update(clues, now)

@@ -22,7 +22,9 @@ def row_tracks(rules: Rules, tracks: Tracks, player: Player) -> list[Track | Non
 def pile_faces(tracks: Tracks, now: float) -> list[Track]:
     """The cards that surely lie on the spit piles."""
     shown = (tracks.showing.get(side) for side in SIDES)
-    return [track for track in shown if track and track.chances and track.weight > odds.AGAIN and now - track.last < 1.0]
+    return [
+        track for track in shown if track and track.chances and track.weight > odds.AGAIN and now - track.last < 1.0
+    ]
 
 
 def match_counts(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> bool:
@@ -53,7 +55,9 @@ def are_nearly_dealt(rules: Rules, tracks: Tracks) -> bool:
 
 def is_under_way(rules: Rules, tracks: Tracks, now: float) -> bool:
     """Both rows and a spit pile show cards that have lain still."""
-    rows = [[track for track in row_tracks(rules, tracks, player) if track and now - track.last < 1.0] for player in PLAYERS]
+    rows = [
+        [track for track in row_tracks(rules, tracks, player) if track and now - track.last < 1.0] for player in PLAYERS
+    ]
     faces = [[track for track in row if track.chances and track.last - track.since > _LAIN_S] for row in rows]
     piles = [track for track in pile_faces(tracks, now) if track.last - track.since > _LAIN_S]
     middle = [tracks.showing.get(side) for side in SIDES]
@@ -74,7 +78,9 @@ def joined_deal(rules: Rules, tracks: Tracks, now: float, before: Position | Non
         earlier = before.row(player) if before else Row.dealt(rules, rules.cards_each)
         showing = [bool(track and track.shows != "bare") for track in row_tracks(rules, tracks, player)]
         depths = earlier.deals[0] if before else (1,) * len(showing)
-        face_down = tuple(0 if rules.own_decks else (depth + 1) * shows for depth, shows in zip(depths, showing, strict=True))
+        face_down = tuple(
+            0 if rules.own_decks else (depth + 1) * shows for depth, shows in zip(depths, showing, strict=True)
+        )
         used = 1 if before else _SPITS_GUESSED
         spit_cards = max(0, earlier.spit_cards - used + (sum(showing) if rules.own_decks and before else 0))
         rows.append(Row(((),) * len(showing), (face_down,), spit_cards))

@@ -21,16 +21,18 @@ _APART_S = 2.0
 
 class Fouls:
     def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands) -> None:
-        self._rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
+        self.rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
         self._judged: list[Act] = []
 
-    def update(self, logged: list[Act], now: float) -> Iterator[Event]:
+    def update(self, now: float) -> Iterator[Event]:
         story = self._search.best.story
         for act in story:
             is_due = act.type != "spit" or act.reason
-            if not is_due or now - act.t > JOINS_SPIT_S + CALL_WITHIN_S or any(act.is_like(other) for other in self._judged):
-                continue
-            if not any(act.is_like(other) for other in logged[-12:]):
+            if (
+                not is_due
+                or now - act.t > JOINS_SPIT_S + CALL_WITHIN_S
+                or any(act.is_like(other) for other in self._judged)
+            ):
                 continue
             if act.type == "spit":
                 foul = act.reason if self._spat_alone(act, story, now) else None
@@ -64,7 +66,12 @@ class Fouls:
         position = self._search.best.position
         in_row = any(act.card in cards for cards in position.row(act.player).face_up)
         top = position.tops.get(act.pile)
-        return in_row and top is not None and self._tracks.has_lain(act.card, act.t - 4.0) and self._tracks.last_seen_t(top) > act.t + 0.1
+        return (
+            in_row
+            and top is not None
+            and self._tracks.has_lain(act.card, act.t - 4.0)
+            and self._tracks.last_seen_t(top) > act.t + 0.1
+        )
 
     def _handling(self, second: Act, story: tuple[Act, ...]) -> str | None:
         own = sorted((act for act in story if act.player == second.player), key=lambda act: act.t)
@@ -75,4 +82,4 @@ class Fouls:
         if not one or not other or self._search.support(first, exactly=False) < odds.CALL_SHARE:
             return None
         foul = handling_foul(self._hands, first, second, (one, other))
-        return None if foul == "two_hands" and self._rules.both_hands else foul
+        return None if foul == "two_hands" and self.rules.both_hands else foul

@@ -14,7 +14,7 @@ _TOGETHER_S = 0.9
 _FETCH_S = 1.0
 """A hand may hide the card that it is about to lift for this long."""
 _AT_CARD_MM, _RESTING_MM = 85.0, 25.0
-_BLINK_S = 0.21
+_BLINK_S = 0.15
 
 
 def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, Track]) -> str | None:
@@ -33,7 +33,7 @@ def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, T
     if one.trail is other.trail:
         alone = all(trail is one.trail or _is_idle(trail, start - _FETCH_S / 2, end) for trail in trails)
         unbroken = all(b.t - a.t < _BLINK_S for a, b in pairwise(one.trail.between(start, end)))
-        return "two_cards" if len(trips) == 1 and alone and unbroken else None
+        return "two_cards" if len(trips) == 1 and alone and unbroken and sources[1].last < one.start else None
     # A hand that passes a resting one can swap trails with it, and so seem to be two.
     together = {step.t for step in one.trail.between(start, end)} & {step.t for step in other.trail.between(start, end)}
     return "two_hands" if len(together) >= 3 and not _one_rests(trails, start - 0.2, end) else None
@@ -45,7 +45,9 @@ def _carrier(visits: list[Visit], act: Act, source: Track) -> Visit | None:
     at_mm = source.sight.at_mm
 
     def fetched(visit: Visit) -> bool:
-        return visit.set_off_t > source.last - _FETCH_S / 2 and _came_to(visit.trail, at_mm, source.last - _FETCH_S / 2, visit.start)
+        return visit.set_off_t > source.last - _FETCH_S / 2 and _came_to(
+            visit.trail, at_mm, source.last - _FETCH_S / 2, visit.start
+        )
 
     there = [v for v in visits if v.side == act.pile and v.start - 0.1 <= act.t <= v.end + 0.25 and fetched(v)]
     return max(there, key=lambda visit: visit.start, default=None)
@@ -57,7 +59,9 @@ def _came_to(trail: Trail, at_mm: Point, start: float, end: float) -> bool:
 
 def _is_idle(trail: Trail, start: float, end: float) -> bool:
     steps = trail.between(start, end)
-    return all(step.reach < -0.25 for step in steps) or all(math.dist(step.tip_mm, steps[0].tip_mm) < _RESTING_MM for step in steps)
+    return all(step.reach < -0.25 for step in steps) or all(
+        math.dist(step.tip_mm, steps[0].tip_mm) < _RESTING_MM for step in steps
+    )
 
 
 def _one_rests(trails: list[Trail], start: float, end: float) -> bool:

@@ -90,9 +90,7 @@ class Hands:
 
     def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[Trail, Point]]:
         live = [trail for trail in self.trails if trail.player == player and self.now - trail.steps[-1].t <= _LOST_S]
-        pairs = sorted(
-            (math.dist(trail.steps[-1].tip_mm, tip), i, tip) for i, trail in enumerate(live) for tip in tips
-        )
+        pairs = sorted((math.dist(trail.steps[-1].tip_mm, tip), i, tip) for i, trail in enumerate(live) for tip in tips)
         taken = set()
         for distance_mm, i, tip in pairs:
             unseen_s = self.now - live[i].steps[-1].t
@@ -128,7 +126,9 @@ class Hands:
                     self._visits.append(trail.visits[side])
 
     def visits(self, player: Player, side: Side, start: float, end: float) -> list[Visit]:
-        return [v for v in self._visits if v.end >= start and v.start <= end and v.side == side and v.trail.player == player]
+        return [
+            v for v in self._visits if v.end >= start and v.start <= end and v.side == side and v.trail.player == player
+        ]
 
     def blind_s(self, start: float, end: float) -> float:
         """How much of that time there were no looks for."""
@@ -140,19 +140,28 @@ class Hands:
             trail
             for trail in self.trails
             if self.now - trail.moved_t < 1.0
-            and any(math.dist(step.tip_mm, at_mm) < _TOSS_MM and step.reach > 0 for step in trail.between(self.now - 0.3, self.now))
+            and any(
+                math.dist(step.tip_mm, at_mm) < _TOSS_MM and step.reach > 0
+                for step in trail.between(self.now - 0.6, self.now)
+            )
         ]
 
     def nearest_mm(self, player: Player, at_mm: Point, t: float) -> float:
         trails = (trail for trail in self.trails if trail.player == player and trail.moved_t > t - 1.0)
-        return min((math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - 0.3, t)), default=math.inf)
+        return min(
+            (math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - 0.3, t)), default=math.inf
+        )
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
-        return any(trail.player == player and math.dist(trail.steps[-1].tip_mm, at_mm) < GRIP_MM for trail in self.present)
+        return any(
+            trail.player == player and math.dist(trail.steps[-1].tip_mm, at_mm) < GRIP_MM for trail in self.present
+        )
 
     def reaching(self, since: float) -> frozenset[Player]:
         return frozenset(trail.player for trail in self.trails if trail.out_t > since)
 
     def are_out(self) -> set[Player]:
         """Who has a hand on its way to the spit piles, or there."""
-        return {trail.player for trail in self.present if trail.steps[-1].reach > OUT and self.now - trail.moved_t < 1.0}
+        return {
+            trail.player for trail in self.present if trail.steps[-1].reach > OUT and self.now - trail.moved_t < 1.0
+        }

@@ -28,7 +28,10 @@ class Legibility:
         names = {track.card for track in self._faces}
         poor = names - {track.card for track in self._faces if track.confidence > _READ_WELL}
         self.is_legible = len(names) < _LEAST_FACES or len(poor) < max(_LEAST_POOR, _POOR_SHARE * len(names))
-        joker = any(track.card == JOKER and track.confidence > _READ_WELL and track.weight > odds.AGAIN for track in tracks.showing.values())
+        joker = any(
+            track.card == JOKER and track.confidence > _READ_WELL and track.weight > odds.AGAIN
+            for track in tracks.showing.values()
+        )
         texts = {UNREADABLE_DECK: not self.is_legible, JOKER_LEFT_IN: joker}
         due = [text for text, holds in texts.items() if holds and text not in self._said]
         self._said.update(due)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from referee.rules import UNREAD, Card, Held, Laid, Player, Row, Rules, Side, opponent
+from referee.rules import UNREAD, Card, Held, Laid, Player, Position, Row, Rules, Side, opponent
 from referee.rules.race import lost_race
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act, Bound
@@ -14,6 +14,7 @@ from referee.tracking.hands import Hands, Visit
 from referee.tracking.tracks import Tracks
 
 _OUTAGE_S = 0.4
+_NEARLY_OUT = 3
 _DRAWING_BACK_S = 0.2
 _AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
 
@@ -29,7 +30,7 @@ class Trip(NamedTuple):
 class Moves:
     def __init__(self, rules: Rules, hands: Hands, tracks: Tracks) -> None:
         self.rules, self.hands, self.tracks, self.readings = rules, hands, tracks, tracks.readings
-        self.is_stuck = lru_cache(256)(lambda position: position.is_stuck(rules))
+        self.is_stuck = lru_cache(256)(Position.is_stuck)
 
     def lift(self, account: Account, player: Player, place: int, count: int = 1) -> Account:
         row = account.position.row(player)
@@ -95,22 +96,29 @@ class Moves:
         if not visits:
             return Trip(_reach_cost(fingers_mm) if seen else odds.UNSEEN_HAND, clue.t, clue.t)
         visit = visits[-1] if seen and visits[-1].end > clue.t - 0.1 else (free or visits)[-1 if seen else 0]
-        t = min(clue.t, max(visit.start, visit.end - 0.05)) if seen else min(clue.t - 0.02, (visit.start + visit.end) / 2)
+        t = (
+            min(clue.t, max(visit.start, visit.end - 0.05))
+            if seen
+            else min(clue.t - 0.02, (visit.start + visit.end) / 2)
+        )
         cost = _reach_cost(min(fingers_mm, visit.nearest_mm))
         return Trip(cost + (0.0 if visit in free else odds.SECOND_CARD * (1 if seen else 2)), t, visit.set_off_t)
 
     def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
         """A card that has been taken from a row lands, whether or not it fits."""
-        position = account.position
+        if account.position.to_spit and not self._spat_early(account):
+            account = self._skip_spits(account)
+        position, cost = account.position, trip.cost
         pile = position.pile(side)
-        cost = trip.cost + odds.SKIPPED_SPIT * (bool(position.to_spit) and not self._spat_early(account))
         cost += odds.FITS_BY_LUCK * (UNREAD in (card, pile[-1].card))
         reason: str | None = self.rules.fault(card, pile[-1].card)
         if reason:
             top_t = account.landed_t(side)
             if top_t is not None:
                 top_t = max(top_t, self.tracks.held_until(pile[-1].card, top_t) - _DRAWING_BACK_S)
-            late = top_t is not None and lost_race(self.rules, pile, card, player, trip.t - top_t, trip.set_off_t < top_t)
+            late = top_t is not None and lost_race(
+                self.rules, pile, card, player, trip.t - top_t, trip.set_off_t < top_t
+            )
             reason, cost = ("too_late", cost + odds.TOO_LATE) if late else (reason, cost + odds.ILLEGAL)
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
@@ -153,9 +161,23 @@ class Moves:
     def misread(self, account: Account, card: Card, really: Card, limit: Bound) -> Account | None:
         """What was taken for one card is another."""
         account = account.plus(self.readings.misread_as(card, really))
-        if account.cost > limit.cost or (not self.rules.own_decks and account.position.has_shown(self.rules, really, "A")):
+        if account.cost > limit.cost or (
+            not self.rules.own_decks and account.position.has_shown(self.rules, really, "A")
+        ):
             return None
         return account.renamed(card, really)
+
+    def _skip_spits(self, account: Account) -> Account:
+        """Play goes on without a player's spit card. If they were thought to have few left, they have none."""
+        for player in account.position.to_spit:
+            row = account.position.row(player)
+            if row.spit_cards <= _NEARLY_OUT:
+                account = account.plus(0.0, account.position.with_row(player, row._replace(spit_cards=0))).doubted(
+                    row.spit_cards
+                )
+            else:
+                account = account.doubted()
+        return account.plus(odds.GUESSED_MISCOUNT if account.doubt >= GUESSED else odds.SKIPPED_SPIT)
 
     def _first_sight(self, account: Account, player: Player, card: Card) -> Account:
         if not account.position.has_shown(self.rules, card, player):

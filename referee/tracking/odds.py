@@ -11,6 +11,8 @@ PUT_BACK: Final = 2.0
 """A lifted card goes back where it was."""
 MISPLACE: Final = 6.0
 """A card is put on a stock pile that it does not belong on."""
+STACK_ANYWAY: Final = 3.5
+"""On one of its own rank, without the house rule that allows it."""
 SECOND_CARD: Final = 3.0
 """A player lifts or turns a card while they hold another."""
 IN_HAND_PER_S: Final = 0.4
@@ -86,7 +88,7 @@ CHANGED: Final = 1.0
 """A pile that looks different, with no new card read."""
 
 # When to speak.
-CALL_SHARE: Final = 0.97
+CALL_SHARE: Final = 0.955
 """Of all the accounts' weight. Higher calls later and less, and lower accuses wrongly."""
 STALL_SHARE: Final = 0.88
 """Lower, as a stall has other checks: every place was seen, and the hands are still."""

@@ -10,13 +10,16 @@ from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves, Trip
 
 
-
 def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
     if clue.shows != "face":
         return clue.shows == "bare" and not account.position.pile(side)
     for each in clue.off_pile:
         pile = account.position.pile(each)
-        if pile and clue.chances and (pile[-1].card == clue.chances[0][0] or (clue.is_echo and pile[-1].card != UNREAD)):
+        if (
+            pile
+            and clue.chances
+            and (pile[-1].card == clue.chances[0][0] or (clue.is_echo and pile[-1].card != UNREAD))
+        ):
             return not (clue.moved and moves.rules.own_decks)
     return False
 
@@ -49,7 +52,11 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side, limit
     for name, cost in moves.readings.new_names(clue):
         if top == UNREAD and not account.position.has_shown(moves.rules, name, pile[-1].player or "A"):
             yield _name_top(moves, account, side, name).plus(cost)
-        elif top != UNREAD and name not in (top, UNREAD) and (renamed := moves.misread(account.plus(cost), top, name, limit)):
+        elif (
+            top != UNREAD
+            and name not in (top, UNREAD)
+            and (renamed := moves.misread(account.plus(cost), top, name, limit))
+        ):
             yield _rejudged(moves, renamed, side)
     for depth, laid in enumerate(reversed(pile)):
         cost = moves.readings.cost_as(clue, laid.card)
@@ -145,7 +152,7 @@ def _bring(
                 taken = taken.plus(0.0, taken.position.with_row(player, rest))
             yield from _play(moves, taken, player, names[0][0] if card == UNREAD else card, side, trip, seen)
 
-    stuck = bool(position.to_spit) or moves.is_stuck(position)
+    stuck = bool(position.to_spit) or moves.is_stuck(position, moves.rules)
     for name, cost in names:
         cost += odds.NEW_CARD * (name in clue.in_rows and not moves.rules.own_decks)
         if cost + odds.EARLY_SPIT * (not stuck) <= spare:
@@ -159,7 +166,9 @@ def _bring(
                 yield from _play(moves, taken, player, name, side, trip, seen)
 
 
-def _play(moves: Moves, account: Account, player: Player, card: Card, side: Side, trip: Trip, seen: bool) -> Iterator[Account]:
+def _play(
+    moves: Moves, account: Account, player: Player, card: Card, side: Side, trip: Trip, seen: bool
+) -> Iterator[Account]:
     """As it seems, and if that is illegal, with either card misread."""
     yield moves.play(account, player, card, side, trip)
     top, fits = account.position.pile(side)[-1].card, moves.rules.fits

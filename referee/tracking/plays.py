@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from referee.events.event import Event
 from referee.rules import PLAYERS, UNREAD, Card
 from referee.tracking import odds
-from referee.tracking.account import Act
+from referee.tracking.account import Account, Act
 from referee.tracking.hands import Hands
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
@@ -33,7 +34,13 @@ class Plays:
         waiting = self._unlogged()
         for act in waiting:
             is_new = not any(act.is_like(other) for other in self._studied)
-            if act.reason and may_accuse and is_new and search.support(act, exactly=False) > _WORTH_A_LOOK and self._has_lain(act):
+            if (
+                act.reason
+                and may_accuse
+                and is_new
+                and search.support(act, exactly=False) > _WORTH_A_LOOK
+                and self._has_lain(act)
+            ):
                 self._studied = [*self._studied[-5:], act]
                 self._look_twice(act)
                 waiting = self._unlogged()
@@ -49,7 +56,8 @@ class Plays:
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
                 if sure:
                     search.think_twice(act.t - _THINK_BACK_S, now)
-                    sure = search.support(act, exactly=True) > odds.CALL_SHARE
+                    beneath = search.share(partial(_has_it_on_the_same_card, act))
+                    sure = search.support(act, exactly=True) > odds.CALL_SHARE and beneath > _WORTH_A_LOOK
             if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.5):
                 self.logged = [*self.logged[-40:], act]
                 events.append(_event(act._replace(t=t), now, sure))
@@ -60,18 +68,28 @@ class Plays:
         """Another card is unaccounted for, whose hand was at the same pile at about that time."""
         position = self._search.best.position
         holding = (player for player in PLAYERS if position.row(player).in_hand)
-        visits = (visit for player in holding for visit in self._hands.visits(player, act.pile, act.t - 0.8, self._tracks.held_until(act.card, act.t) - 0.2))
-        return act.type != "take_back" and any(visit.trail.player != act.player and visit.nearest_mm < 85 for visit in visits)
+        visits = (
+            visit
+            for player in holding
+            for visit in self._hands.visits(
+                player, act.pile, act.t - 0.8, self._tracks.held_until(act.card, act.t) - 0.2
+            )
+        )
+        return act.type != "take_back" and any(
+            visit.trail.player != act.player and visit.nearest_mm < 85 for visit in visits
+        )
 
     def _has_lain(self, act: Act) -> bool:
         """Seen with no hand on it, or seen before another card was played on it."""
-        covered = any(other.on == act.card and other.t > act.t and other.type == "play" for other in self._search.best.story)
+        covered = any(
+            other.on == act.card and other.t > act.t and other.type == "play" for other in self._search.best.story
+        )
         if covered and act.type == "illegal_play" and self._tracks.last_seen_t(act.card) > act.t + 0.1:
             return True
         return self._tracks.has_lain(act.card, act.t - _THINK_BACK_S * (act.type == "take_back"))
 
     def landed_t(self, act: Act) -> float:
-        """A card that stays under the fingers is being pressed down, or has not been laid yet. This splits the difference."""
+        """A card that stays under the fingers is being pressed down, or is not yet laid. This allows for both."""
         return act.t if act.type == "take_back" else max(act.t, self._tracks.held_until(act.card, act.t) - _PRESSED_S)
 
     def rename(self, old: Card, new: Card) -> None:
@@ -91,8 +109,14 @@ class Plays:
         )
 
 
+def _has_it_on_the_same_card(act: Act, account: Account) -> bool:
+    return any(other.on == act.on and act.is_like(other) for other in account.story)
+
+
 def _event(act: Act, now: float, sure: bool) -> Event:
     card, on = (None if card == UNREAD else card for card in (act.card, act.on))
     if card is None or (act.type == "illegal_play" and not sure):
         return Event("resync", act.t, now, act.player, card, on, act.pile, reason="table")
-    return Event(act.type, act.t, now, act.player, card, on, act.pile, act.reason if act.type == "illegal_play" else None)
+    return Event(
+        act.type, act.t, now, act.player, card, on, act.pile, act.reason if act.type == "illegal_play" else None
+    )

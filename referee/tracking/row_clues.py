@@ -45,8 +45,8 @@ def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: i
         for source, held in _within_reach(moves, before, clue, player, place):
             cost = moves.readings.cost_as(clue, held.cards[-1])
             if cost < clue.weight and not (before is emptied and held.cards == cards):
-                name = names[0][0] if held.cards == (UNREAD,) else None
-                yield _put(moves, source.plus(cost), player, held, place, name)
+                now_read = names[0][0] if held.cards == (UNREAD,) else None
+                yield _put(moves, source.plus(cost), player, held, place, now_read)
 
 
 def _misread(moves: Moves, account: Account, player: Player, place: int, name: Card, limit: Bound) -> Account | None:
@@ -56,11 +56,18 @@ def _misread(moves: Moves, account: Account, player: Player, place: int, name: C
     return account.plus(0.0, account.position.with_row(player, row.naming_top(place, name)))
 
 
-def _within_reach(moves: Moves, account: Account, clue: Clue, player: Player, place: int) -> Iterator[tuple[Account, Held]]:
+def _within_reach(
+    moves: Moves, account: Account, clue: Clue, player: Player, place: int
+) -> Iterator[tuple[Account, Held]]:
     yield from moves.in_hand(account, player, skip=place)
     for side in SIDES:
         pile = account.position.pile(side)
-        is_this = pile and pile[-1].player == player and pile[-1].card != UNREAD and moves.readings.cost_as(clue, pile[-1].card) < 2
+        is_this = (
+            pile
+            and pile[-1].player == player
+            and pile[-1].card != UNREAD
+            and moves.readings.cost_as(clue, pile[-1].card) < 2
+        )
         if is_this and (fetched := moves.take_back(account, side, clue.t - 3.0, clue.t)):
             yield fetched, fetched.position.row(player).in_hand[-1]
 
@@ -69,8 +76,9 @@ def _put(moves: Moves, account: Account, player: Player, held: Held, place: int,
     account = moves.take(account, player, held)
     row = account.position.row(player)
     there = row.face_up[place]
-    stacks = bool(there) and moves.rules.stack_ranks and there[-1].rank == held.cards[-1].rank
-    if there and not stacks:
+    if there and there[-1].rank == held.cards[-1].rank:
+        account = account.plus(0.0 if moves.rules.stack_ranks else odds.STACK_ANYWAY)
+    elif there:
         account = account.plus(odds.MISPLACE if held.place is not None else odds.PUT_BACK)
     elif held.place == place:
         account = account.plus(odds.PUT_BACK)

@@ -42,7 +42,12 @@ class Search:
         """Take in new and revised clues, and say whether there were any."""
         clues = list(clues)
         if t - self._tick_t >= _TICK_S:
-            clues.insert(0, Clue(t, "time", weight=t - self._tick_t, after=t - 3.0, reaching=self._moves.hands.reaching(self._tick_t)))
+            clues.insert(
+                0,
+                Clue(
+                    t, "time", weight=t - self._tick_t, after=t - 3.0, reaching=self._moves.hands.reaching(self._tick_t)
+                ),
+            )
             self._tick_t = t
         for clue in clues:
             if clue not in self._clues:
@@ -61,7 +66,7 @@ class Search:
         return odds.WIDE_BEAM if self._tick_t < self._wide_until else odds.BEAM
 
     def think_twice(self, since: float, t: float) -> None:
-        """Before a call, search again with a wide beam: a narrow one drops the very accounts that would excuse a player."""
+        """Before a call, search again with a wide beam: a narrow one drops the accounts that excuse a player."""
         if self._tick_t >= self._wide_until:
             del self._beams[bisect_right(self._clues, since, key=lambda each: each.t) + 1 :]
         self._wide_until = t + _WIDE_S
@@ -78,7 +83,9 @@ class Search:
         least = self.accounts[0].cost
         weights = [math.exp(least - account.cost) for account in self.accounts]
         agreeing = zip(weights, self.accounts, strict=True)
-        return sum(weight * holds(each) for weight, each in agreeing if weight > 1e-3 and (with_lost or each.lost_t is None)) / sum(weights)
+        return sum(
+            weight * holds(each) for weight, each in agreeing if weight > 1e-3 and (with_lost or each.lost_t is None)
+        ) / sum(weights)
 
     def support(self, act: Act, exactly: bool) -> float:
         return self.share(lambda account: _share_in(account, act, exactly))
@@ -91,11 +98,17 @@ class Search:
         for account in following:
             agrees = self._agrees(account, clue)
             agreed &= agrees
-            for each in (account,) if agrees else self._explain(account, clue, limit) if account.cost < limit.cost else ():
+            for each in (
+                (account,) if agrees else self._explain(account, clue, limit) if account.cost < limit.cost else ()
+            ):
                 if each.cost <= limit.cost:
                     found.append(each)
                     limit.cost = min(limit.cost, each.cost + most_cost)
-        lost = [each.plus(odds.LOST_PER_CLUE * min(1.0, clue.weight / odds.AGAIN)) for each in beam if each.lost_t is not None]
+        lost = [
+            each.plus(odds.LOST_PER_CLUE * min(1.0, clue.weight / odds.AGAIN))
+            for each in beam
+            if each.lost_t is not None
+        ]
         if agreed and not lost:
             return beam
         if following and not agreed:
@@ -150,4 +163,6 @@ def _merged(accounts: list[Account], most_cost: float) -> list[Account]:
 
 
 def _share_in(account: Account, act: Act, exactly: bool) -> float:
-    return max((each.share for each in account.story if each.card == act.card and each.is_like(act, exactly)), default=0.0)
+    return max(
+        (each.share for each in account.story if each.card == act.card and each.is_like(act, exactly)), default=0.0
+    )

@@ -15,12 +15,14 @@ MOST_SPOKEN_DOUBT = 2
 
 
 class ShareOut:
-    def __init__(self, rules: Rules, ending: Ending, account: Account, hands: Hands, given: frozenset[Player]) -> None:
-        """`given` are the players whose counts a person has put right."""
+    def __init__(
+        self, rules: Rules, ending: Ending, account: Account, hands: Hands, deck: int, given: frozenset[Player]
+    ) -> None:
+        """`deck` is how many cards the deal began with. `given` are the players whose counts a person has put right."""
         self._rules, self.ending, self.account, self._given = rules, ending, account, given
         self.counts: dict[Player, int] | None = None
         """What each player owns now, once it is known who takes what."""
-        self.doubt = account.doubt
+        self._deck, self.doubt = deck, account.doubt
         self.over = self._is_fixed = False
         self.winner: Player | None = None
         self._judge = SlapJudge(hands, ending.t, account.position)
@@ -36,7 +38,9 @@ class ShareOut:
         if self._rules.own_decks:
             # Cards can lie unknown in a stack, so a close finish is for the players to count.
             unknown = self._rules.stack_ranks and self.doubt and abs(left["A"] - left["B"]) < 2
-            events += self._end_game(ending.cleared or fewer(left), now, ending.called and (bool(ending.cleared) or not unknown))
+            events += self._end_game(
+                ending.cleared or fewer(left), now, ending.called and (bool(ending.cleared) or not unknown)
+            )
         elif len(self._sides) == 1 and ending.called and (taker := lone_pile_taker(ending.cleared, left)):
             events += self._share({self._sides[0]: taker}, now)
         return events + [event for seen in recent if seen.t >= ending.t for event in self.update(seen, now)]
@@ -66,7 +70,9 @@ class ShareOut:
         """The piles go the other way round."""
         self._is_fixed = bool(self._takers)
         self.over, self.winner = False, None
-        return self._share({side: opponent(player) for side, player in self._takers.items()}, now) if self._takers else []
+        return (
+            self._share({side: opponent(player) for side, player in self._takers.items()}, now) if self._takers else []
+        )
 
     def set_counts(self, counts: dict[Player, int], doubt: int) -> None:
         self.counts, self.doubt, self._is_fixed = counts, doubt, True
@@ -78,7 +84,9 @@ class ShareOut:
         smaller = min(SIDES, key=lambda side: len(position.pile(side)))
         first = self.ending.cleared or "A"
         doubt = self.doubt + abs(len(position.left) - len(position.right))
-        return self._count({smaller: first, other_side(smaller): opponent(first)}), doubt if doubt <= MOST_SPOKEN_DOUBT else GUESSED
+        return self._count(
+            {smaller: first, other_side(smaller): opponent(first)}
+        ), doubt if doubt <= MOST_SPOKEN_DOUBT else GUESSED
 
     def _count(self, takers: Mapping[Side, Player]) -> dict[Player, int]:
         position = self.account.position
@@ -88,7 +96,7 @@ class ShareOut:
         if len(self._given) < 2 and (self._given or self.doubt):
             # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
             trusted = next(iter(self._given), fewer(counts) or "A")
-            counts[opponent(trusted)] = max(1, 2 * self._rules.cards_each - counts[trusted])
+            counts[opponent(trusted)] = max(1, self._deck - counts[trusted])
         return counts
 
     def _share(self, takers: Mapping[Side, Player], now: float) -> list[Event]:

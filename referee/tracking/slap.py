@@ -45,14 +45,17 @@ class SlapJudge:
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, pile in seen.piles.items():
-            if any(sight.confidence > 0.85 and sight.card not in self._laid for sight in pile.cards):
+            if late := {sight.card for sight in pile.cards if sight.card and sight.confidence > 0.85} - self._laid:
                 self._brought_t[side] = seen.t
+                self._laid |= late
         arrivals = sorted(self._arrivals(), key=lambda arrival: arrival.t)
         if not arrivals or seen.t < arrivals[0].t + _REST_S:
             return None
         first, player = arrivals[0], arrivals[0].trail.player
         steps = first.trail.between(first.t, first.t + _REST_S)
-        side = min(seen.piles, key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:]))
+        side = min(
+            seen.piles, key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:])
+        )
         pile = seen.piles[side]
         stayed = pile.cover > 0.5 or any(math.dist(hand.tip_mm, pile.at_mm) < GRIP_MM for hand in seen.hands)
         brought = self._brought_t[side] > first.t - 0.1 and pile.cover < 0.7

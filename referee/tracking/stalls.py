@@ -50,7 +50,7 @@ class Patience:
 class Stalls:
     def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands, patience: Patience) -> None:
         self._patience = patience
-        self._rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
+        self.rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
         self._position: Position | None = None
         self.changed_t = -math.inf
         """When a card last moved."""
@@ -80,7 +80,7 @@ class Stalls:
         elif hidden := self._hidden(position, now, still_s):
             if quiet_s > _HIDDEN_S and self._hands.blind_s(now - _HIDDEN_S, now) == 0:
                 where = {"pile": hidden} if isinstance(hidden, str) else {"player": hidden[0], "place": hidden[1]}
-                yield from self._once(Event("hidden", now - quiet_s, now, **where))  # type: ignore[arg-type]
+                yield from self._once(Event("hidden", now - quiet_s, now, **where))
         elif self._is_stuck(best, now, quiet_s):
             most_spit_cards = max(position.row(player).spit_cards for player in PLAYERS)
             if most_spit_cards <= min(best.doubt, 2):
@@ -120,7 +120,7 @@ class Stalls:
             if top == UNREAD or seen_t < came_t or self._hands.blind_s(seen_t, now):
                 return side
         for player in PLAYERS:
-            for place in range(len(self._rules.stock_sizes)):
+            for place in range(len(self.rules.stock_sizes)):
                 shown = tracks.showing.get((player, place))
                 rests = shown is not None and still_s > _RESTING_S and shown.last > self.changed_t - 3.0
                 if not tracks.is_untouched((player, place)) and not rests:
@@ -137,24 +137,26 @@ class Stalls:
         if any(not any(position.row(player).faces()) for player in PLAYERS) or (last and last.t > now - STILL_S):
             return False
         stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S)
-        return stuck(best) and self._search.share(stuck) > odds.STALL_SHARE and not self._misread_may_hide_a_move(position)
+        return (
+            stuck(best) and self._search.share(stuck) > odds.STALL_SHARE and not self._misread_may_hide_a_move(position)
+        )
 
     def _cannot_move(self, account: Account, gaps_left: bool) -> bool:
         position = account.position
         if position.a.in_hand or position.b.in_hand:
             return False
-        kinds = {move.kind for player in PLAYERS for move in position.moves(self._rules, player)}
+        kinds = {move.kind for player in PLAYERS for move in position.moves(self.rules, player)}
         if not account.doubt:
             return not kinds
         if gaps_left:
             return not kinds - {"shift", "refill", "stack"}
         # In a deal that was joined, there may be a card that the counts do not know of.
         joined = any(pile and pile[0].player is None for pile in (position.left, position.right))
-        could_fill = self._rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
+        could_fill = self.rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
         return not kinds and not (joined and could_fill)
 
     def _misread_may_hide_a_move(self, position: Position) -> bool:
-        fits, misread = self._rules.fits, self._tracks.readings.misread
+        fits, misread = self.rules.fits, self._tracks.readings.misread
         tops = list(position.tops.values())
         cards = [cards[-1] for cards in position.a.face_up + position.b.face_up if cards]
 
@@ -175,7 +177,7 @@ class Stalls:
             return []
 
         def can_move(account: Account, player: Player) -> bool:
-            moves = account.position.moves(self._rules, player)
+            moves = account.position.moves(self.rules, player)
             return any(move.kind in ("play", "turn") or not account.doubt for move in moves)
 
         return [p for p in PLAYERS if self._search.share(partial(can_move, player=p)) > odds.CALL_SHARE]

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
@@ -10,11 +11,12 @@ from referee.tracking import dealing, odds
 from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker
 from referee.tracking.hands import Hands
+from referee.tracking.house_rules import HouseRules
 from referee.tracking.legibility import Legibility
 from referee.tracking.share_out import ShareOut
 from referee.tracking.stalls import STILL_S, Patience
 from referee.tracking.tracks import Tracks
-from referee.tracking.view import view_of
+from referee.tracking.view import with_table
 from referee.view import GameView, Phase
 
 _IN_FLIGHT_S = 0.9
@@ -26,14 +28,19 @@ _BEGUN_S = 2.5
 class Tracker:
     """Feed it one observation at a time; it returns what happened."""
 
-    def __init__(self, rules: Rules, second_look: SecondLook | None = None) -> None:
-        self.rules, self._second_look = rules, second_look
+    def __init__(
+        self, rules: Rules, second_look: SecondLook | None = None, house_rules: HouseRules | None = None
+    ) -> None:
+        """`house_rules` carries what was noticed in an earlier game."""
+        self.house_rules, self._second_look = house_rules or HouseRules(rules), second_look
         self.owned = dict.fromkeys(PLAYERS, rules.cards_each)
         """Each player's cards at the start of this deal, or of the next."""
         self.doubt = 0
         """By how many cards those counts may be out."""
         self.given: frozenset[Player] = frozenset()
         """The players whose counts a person has put right in this deal."""
+        self.started_with: Player | None = None
+        """Whose count was last given before a deal."""
         self.held = False
         self.deal: DealTracker | None = None
         self.share_out: ShareOut | None = None
@@ -50,6 +57,10 @@ class Tracker:
         self._last_t = -math.inf
         self._unproven = False
         """What was joined may be cards that only lie like a game."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.house_rules.rules
 
     def update(self, seen: Observation) -> list[Event]:
         self.now = seen.t
@@ -96,8 +107,13 @@ class Tracker:
         if not self._unproven:
             events += self._legibility.update(deal.search.best.position, self.tracks, now) if news else []
             events += deal.calls(news, self._legibility.is_legible)
+            if news and (notices := self.house_rules.update(events, deal.search.best.position, now)):
+                deal.adopt(self.rules)
+                events += notices
             if ending := deal.ending():
-                self.share_out = ShareOut(self.rules, ending, deal.search.accounts[0], self._hands, self.given)
+                deck = sum(self.owned.values())
+                self.share_out = ShareOut(self.rules, ending, deal.search.accounts[0], self._hands, deck, self.given)
+                self.started_with = None
                 self._last, self._last_t = self.share_out.account.position, now
                 events += deal.plays.update(now, may_accuse=False, last_chance=True, until_t=ending.t)
                 return events + self.share_out.begin(self._recent, now)
@@ -121,7 +137,7 @@ class Tracker:
     def _look_for_deal(self) -> list[Event]:
         rules, tracks, now = self.rules, self.tracks, self.now
         gathered = self._bare_t > self._last_t and self._old_rows_have_gone()
-        owned, doubt = self._next_counts()
+        owned, _ = self._next_counts()
         if gathered and self._bare_t == now and (wait_s := dealing.wait_for_rows_s(rules, tracks, owned)):
             lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)
             if now - lain_t > wait_s and now - self._hands.moved_t > max(STILL_S, wait_s - 1):
@@ -150,7 +166,10 @@ class Tracker:
         if self._last is None:
             return True
         tops: dict[object, Card] = {
-            (player, place): cards[-1] for player in PLAYERS for place, cards in enumerate(self._last.row(player).face_up) if cards
+            (player, place): cards[-1]
+            for player in PLAYERS
+            for place, cards in enumerate(self._last.row(player).face_up)
+            if cards
         }
         still_there = sum(track.card == tops[spot] for spot, track in self.tracks.showing.items() if spot in tops)
         return still_there <= max(1, len(tops) / 2)
@@ -159,20 +178,32 @@ class Tracker:
         self.owned, self.doubt = self._next_counts()
         if reason is None and not dealing.match_counts(self.rules, self.tracks, self.owned):
             self.owned, self.doubt = dict.fromkeys(PLAYERS, self.rules.cards_each), GUESSED
-        if self.rules.own_decks:
+        if self.rules.own_decks and self.doubt:
             self.owned, self.doubt = dict.fromkeys(PLAYERS, self.rules.cards_each), 0
         self.restart()
         assert self.deal
         self.deal.stalls.called_t = None if self.held or reason else self.now
         cards = dict(self.owned) if self.doubt < GUESSED else None
-        return [Event("deal", t, self.now, reason=reason, cards=cards, estimated=bool(self.doubt) or None, held=self.held or None)]
+        return [
+            Event(
+                "deal",
+                t,
+                self.now,
+                reason=reason,
+                cards=cards,
+                estimated=bool(self.doubt) or None,
+                held=self.held or None,
+            )
+        ]
 
     def restart(self) -> None:
         """Follow the rows that are on the table as a fresh deal of the cards that the players own."""
         self._start(dealing.fresh_deal(self.rules, self.owned, self.doubt))
 
     def _start(self, account: Account) -> None:
-        self.deal = DealTracker(self.rules, account, self.tracks, self._hands, self._patience, self._second_look, self._recent[-1])
+        self.deal = DealTracker(
+            self.rules, account, self.tracks, self._hands, self._patience, self._second_look, self._recent[-1]
+        )
         self.share_out, self._unproven, self.given = None, False, frozenset()
 
     @property
@@ -187,6 +218,7 @@ class Tracker:
         return "ready" if not position.tops else "stalled" if stalled else "playing"
 
     def view(self) -> GameView:
+        game = GameView(self.phase, held=self.held, noticed_rules=self.house_rules.noticed)
         if self.deal is None:
-            return GameView(self.phase, cards=dict(self.owned), estimated=bool(self.doubt), held=self.held)
-        return view_of(self.deal.search.best, self.share_out, self.phase, self.held)
+            return replace(game, cards=dict(self.owned), estimated=bool(self.doubt))
+        return with_table(game, self.deal.search.best, self.share_out)

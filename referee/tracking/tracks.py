@@ -64,7 +64,9 @@ class Track:
         if (sight.chances is None) != (mine.chances is None):
             return False
         if sight.card != self.card and min(sight.confidence, self.confidence) > _NAMED:
-            surer, other = (sight.chances, self.chances) if sight.confidence > self.confidence else (self.chances, sight.chances)
+            surer, other = (
+                (sight.chances, self.chances) if sight.confidence > self.confidence else (self.chances, sight.chances)
+            )
             if dict(other or ()).get(surer[0][0], 0.0) < _RUNNER_UP:  # type: ignore[index]
                 return False
         turned = abs((sight.turn_deg - mine.turn_deg + 90) % 180 - 90)
@@ -106,7 +108,13 @@ class Tracks:
         tracks = sorted(self.showing.values(), key=lambda track: (track.spot in SIDES, track.since))
         for track in tracks:
             assert track.clue
-            track.clue = replace(track.clue, t=track.since, weight=max(track.clue.weight, track.weight), chances=track.chances, handled=True)
+            track.clue = replace(
+                track.clue,
+                t=track.since,
+                weight=max(track.clue.weight, track.weight),
+                chances=track.chances,
+                handled=True,
+            )
             if track.chances:
                 self.readings.add(track.chances, (track.spot, track.since))
         first_t = min(track.since for track in tracks)
@@ -159,7 +167,11 @@ class Tracks:
     def in_row(self, card: Card, before: float) -> Track | None:
         """Where a card last lay in a row."""
         tracks = (track for spot, tracks in self.at.items() if spot not in SIDES for track in tracks if track.clue)
-        return max((each for each in tracks if each.card == card and each.since < before), key=lambda each: (each.weight > odds.MOST_TOUCHED, each.last), default=None)
+        return max(
+            (each for each in tracks if each.card == card and each.since < before),
+            key=lambda each: (each.weight > odds.MOST_TOUCHED, each.last),
+            default=None,
+        )
 
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
@@ -180,7 +192,9 @@ class Tracks:
         for sight in sights:
             track = self._continued(tracks, sight, t)
             if track is None:
-                track = Track(spot, "bare" if sight is None else "back" if sight.chances is None else "face", t, t, sight)
+                track = Track(
+                    spot, "bare" if sight is None else "back" if sight.chances is None else "face", t, t, sight
+                )
                 if spot in SIDES and sight:
                     track.carriers = dict.fromkeys(self._hands.carriers(sight.at_mm), math.inf)
                     track.weight = odds.HELD
@@ -206,17 +220,30 @@ class Tracks:
         shown = self.showing.get(side)
         if shown and not any(sight.confidence * sight.on_top > _PLAINLY for sight in place.cards):
             after = max(track.last for track in self.at[side] if track.last < seen.t or track is shown) - _AGAIN_S
-            self._clues.append(Clue(seen.t, "change", side, odds.CHANGED, after=after, off_pile={side: 0.0}, in_rows=self._in_rows()))
+            self._clues.append(
+                Clue(seen.t, "change", side, odds.CHANGED, after=after, off_pile={side: 0.0}, in_rows=self._in_rows())
+            )
 
     def _in_rows(self) -> dict[Card, float]:
         lying = (each for spot, tracks in self.at.items() if spot not in SIDES for each in tracks if each.clue)
-        return {each.chances[0][0]: each.last for each in sorted(lying, key=lambda each: each.last) if each.confidence > _PLAINLY}
+        return {
+            each.chances[0][0]: each.last
+            for each in sorted(lying, key=lambda each: each.last)
+            if each.confidence > _PLAINLY
+        }
 
     def _note_wavering(self, track: Track) -> None:
         """A card that moves under a hand, and was never let go, had not been laid."""
         for each in self.at[track.spot]:
             was_held = each.let_go_t is None and each.weight < odds.MOST_TOUCHED and track.since - each.last < _AGAIN_S
-            if each is not track and each.clue and each.card == track.card and was_held and each.last < track.since and each.clue.weight > 0:
+            if (
+                each is not track
+                and each.clue
+                and each.card == track.card
+                and was_held
+                and each.last < track.since
+                and each.clue.weight > 0
+            ):
                 each.clue.weight = each.weight = odds.WAVERED
                 self._clues.append(each.clue)
 
@@ -252,8 +279,10 @@ class Tracks:
     def _drawn_back(self, track: Track, at_mm: Point) -> Iterator[bool]:
         for trail, nearest_mm in track.carriers.items():
             away_mm = math.dist(trail.steps[-1].tip_mm, at_mm)
-            recent = (math.dist(step.tip_mm, at_mm) for step in trail.between(track.since - 0.2, track.since))
-            track.carriers[trail] = nearest_mm = min(away_mm, nearest_mm if nearest_mm < math.inf else min(recent, default=away_mm))
+            recent = (math.dist(step.tip_mm, at_mm) for step in trail.between(track.since - 0.6, track.since))
+            track.carriers[trail] = nearest_mm = min(
+                away_mm, nearest_mm if nearest_mm < math.inf else min(recent, default=away_mm)
+            )
             # A quick hand can be out of sight by the next look.
             gone = trail.steps[-1].t < track.last - 0.05 and away_mm > _FINGERS_MM
             yield away_mm > _OUT_OF_REACH_MM or (away_mm > nearest_mm + _DRAWN_BACK_MM and (gone or away_mm > GRIP_MM))
@@ -264,7 +293,9 @@ class Tracks:
         others = [each for each in self.at[spot] if each is not track and each.clue and each.since < t]
         settled = [min(each.last, t) for each in others if each.weight > odds.HELD + 1]
         after = max([*settled, track.told_t if again else -math.inf])
-        clue = Clue(t, track.shows, spot, min(track.weight, odds.AGAIN) if again else track.weight, track.chances, after)
+        clue = Clue(
+            t, track.shows, spot, min(track.weight, odds.AGAIN) if again else track.weight, track.chances, after
+        )
         clue.is_echo = again and track.confidence < _SURE
         clue.handled = self._handled_t.get(spot, -math.inf) >= after - 0.2
         if isinstance(spot, str) and sight:
@@ -272,9 +303,16 @@ class Tracks:
             costs = {side: max(0.0, mm - _ON_PILE_MM) * _OFF_PILE_PER_MM for side, mm in away_mm.items()}
             nearer = {side: 0.06 * (away_mm[side] - min(away_mm.values())) for side in SIDES}
             clue.off_pile = {side: cost + nearer[side] for side, cost in costs.items() if cost < 6 or side == spot}
-            latest = {each.card: each for side in SIDES for each in self.at.get(side, ()) if each.card and each.sight and each is not track}
+            latest = {
+                each.card: each
+                for side in SIDES
+                for each in self.at.get(side, ())
+                if each.card and each.sight and each is not track
+            }
             clue.beside = frozenset(
-                card for card, each in latest.items() if (again and each.last >= t) or math.dist(each.sight.at_mm, sight.at_mm) > _BESIDE_MM  # type: ignore[union-attr]
+                card
+                for card, each in latest.items()
+                if (again and each.last >= t) or math.dist(each.sight.at_mm, sight.at_mm) > _BESIDE_MM  # type: ignore[union-attr]
             )
             clue.in_rows = self._in_rows()
             clue.fingers_mm = {player: self._hands.nearest_mm(player, sight.at_mm, t) for player in seen.rows}

@@ -1,28 +1,34 @@
 """An account of a deal as a view for pages and reports."""
 
+from dataclasses import replace
+
 from referee.rules import PLAYERS, SIDES, UNREAD, Card, Row
 from referee.tracking.account import GUESSED, Account
 from referee.tracking.share_out import ShareOut
-from referee.view import GameView, Phase, PlaceView
+from referee.view import GameView, PlaceView
 
 
-def view_of(account: Account, share_out: ShareOut | None, phase: Phase, held: bool) -> GameView:
+def with_table(game: GameView, account: Account, share_out: ShareOut | None) -> GameView:
     if share_out:
         account = share_out.account
     position, known = account.position, account.doubt < GUESSED
     rows = {player: position.row(player) for player in PLAYERS}
     piles = {side: position.pile(side) for side in SIDES}
-    return GameView(
-        phase=phase,
-        rows={player: tuple(_stock(row, place, known) for place in range(len(row.face_up))) for player, row in rows.items()},
+    return replace(
+        game,
+        rows={
+            player: tuple(_stock(row, place, known) for place in range(len(row.face_up)))
+            for player, row in rows.items()
+        },
         piles={
             side: _face(pile[-1].card, len(pile) if known else None) if pile else PlaceView("empty", None, 0)
             for side, pile in piles.items()
         },
-        cards=dict(share_out.counts) if share_out and share_out.counts else {player: row.cards for player, row in rows.items()},
+        cards=dict(share_out.counts)
+        if share_out and share_out.counts
+        else {player: row.cards for player, row in rows.items()},
         spit_cards={player: row.spit_cards for player, row in rows.items()},
         estimated=bool(share_out.doubt if share_out else account.doubt),
-        held=held,
         winner=share_out.winner if share_out else None,
     )
 
@@ -32,7 +38,13 @@ def _stock(row: Row, place: int, known: bool) -> PlaceView:
     size = len(cards) + min(depths) if known and len(depths) == 1 else None
     if cards:
         return _face(cards[-1], size)
-    return PlaceView("back", None, size) if min(depths) else PlaceView("hidden") if max(depths) else PlaceView("empty", None, 0)
+    return (
+        PlaceView("back", None, size)
+        if min(depths)
+        else PlaceView("hidden")
+        if max(depths)
+        else PlaceView("empty", None, 0)
+    )
 
 
 def _face(card: Card, size: int | None) -> PlaceView:

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from referee.area import TableArea
 from referee.cli.remembered import remembered_setup
 from referee.engine import Referee
 from referee.events.log import read_log
 from referee.rules import Rules
 from referee.settings import Settings, save_settings
 from referee.source import CameraInfo, open_video
-from referee.table.area import TableArea
 from referee.table.profile import load_profile, profile_path, save_profile
 
 

@@ -11,6 +11,7 @@ import av
 import numpy as np
 import pytest
 
+from referee.area import TableArea
 from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.live import Setup
@@ -20,7 +21,6 @@ from referee.page.replays import Replays
 from referee.report.evidence import cut_clips
 from referee.rules import Rules
 from referee.source import Frame, open_video
-from referee.table.area import TableArea
 
 LEVELS_PER_S = 25
 

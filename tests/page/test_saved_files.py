@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.area import TableArea
 from referee.errors import RefereeError
 from referee.rules import Rules
 from referee.settings import Settings, load_settings, player_names, save_settings, settings_path
 from referee.storage import bundled
-from referee.table.area import TableArea
 from referee.table.profile import load_profile, save_profile
 
 AREA = TableArea(((0.2, 0.9), (0.8, 0.9), (0.75, 0.1), (0.25, 0.1)), (420, 380))

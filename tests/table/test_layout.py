@@ -9,14 +9,14 @@ ROW = np.array([(x, 140.0) for x in (-160, -80, 0, 80, 160)])
 
 
 def lying(name, at_mm, confidence=0.99):
-    card = TableCard(outline_mm(np.array(at_mm)), at_mm, 0.0, 1.0, 0.0, True)
-    card.card, card.confidence, card.face_up, card.on_top = Card.parse(name), confidence, True, 1.0
+    card = TableCard.outlined(outline_mm(np.array(at_mm)), 1.0, 0.0, True)
+    card.chances, card.face_up, card.on_top = ((Card.parse(name), confidence),), True, 1.0
     return card
 
 
 def show(layout, cards, t):
     shown, loose = layout.assign(cards, t)
-    layout.follow(shown, t)
+    layout.follow(shown, [], t)
     return loose
 
 
@@ -35,4 +35,4 @@ def test_a_card_that_only_paused_in_the_middle_starts_no_pile():
     show(layout, [], 2.0)
     left, right = lying("9H", (-70.0, 0.0)), lying("2S", (70.0, 0.0))
     shown, _ = layout.assign([left, right], 3.0)
-    assert (shown[layout.piles["left"]], shown[layout.piles["right"]]) == (left, right)
+    assert (shown[layout.piles["left"]], shown[layout.piles["right"]]) == ([left], [right])

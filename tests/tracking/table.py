@@ -3,8 +3,9 @@
 import math
 from itertools import count
 
+from referee.observation import Hand, Observation, Place, Sight
+
 from referee.rules import PLAYERS, SIDES, Card, Rules
-from referee.tracking.observation import Hand, Observation, Sight
 from referee.tracking.tracker import Tracker
 
 LOOK_S = 1 / 30
@@ -20,6 +21,8 @@ class Table:
         self.rows = {"A": a.split(), "B": b.split()}
         self.piles = {side: [] for side in SIDES}
         self.tips, self.hidden, self.unsure = {}, set(), set()
+        self.misread, self.unseen_hands = {}, set()
+        """What a card is taken for and how surely, and the hands that the camera does not find."""
         self.held = {}
         self.events, self.t = [], 0.0
         self._turns = count(0, 17)
@@ -44,17 +47,23 @@ class Table:
             for side in SIDES:
                 name, turn = self.held.get(side) or (self.piles[side] or [("_", 0)])[-1]
                 piles[side] = self._sight(side, name, PILE_AT[side], turn)
-            hands = [Hand(hand[0], tip) for hand, tip in self.tips.items()]
+            hands = [Hand(hand[0], tip) for hand, tip in self._seen_tips()]
             self.events += self.tracker.update(Observation(self.t, rows, piles, hands))
 
+    def _seen_tips(self):
+        return [(hand, tip) for hand, tip in self.tips.items() if hand not in self.unseen_hands]
+
     def _sight(self, key, name, at, turn=0):
-        under = [hand[0] for hand, tip in self.tips.items() if math.dist(tip, at) < 35]
+        under = [hand[0] for hand, tip in self._seen_tips() if math.dist(tip, at) < 35]
         cover, under = (0.35, under[-1]) if under else (0.0, None)
         if key in self.hidden:
-            return Sight("hidden", at, cover=0.9 if under else 0.0, under=under)
-        if name in "#_":
-            return Sight("back" if name == "#" else "empty", at, cover=cover, under=under)
-        return Sight("face", at, Card.parse(name), 0.8 if name in self.unsure else 0.99, turn, cover, under)
+            return Place(at, cover=0.9 if under else 0.0, under=under)
+        if name == "_":
+            return Place(at, bare=True, cover=cover, under=under)
+        gap_mm = min((max(0, math.dist(tip, at) - 45) for _, tip in self._seen_tips()), default=200)
+        name, confidence = self.misread.get(name, (name, 0.8 if name in self.unsure else 0.99))
+        chances = None if name == "#" else ((Card.parse(name), confidence),)
+        return Place(at, (Sight(at, turn, chances, self.t, 1.0, cover, gap_mm),), cover=cover, under=under)
 
     def move(self, hand, to, seconds=0.15):
         """`hand` is a player, or a player and a mark for their other hand, such as "A2"."""
@@ -126,13 +135,21 @@ class Table:
         self.wait(1.0)
 
     def told(self, *kinds):
-        """The events of those kinds, each as a line such as "play A 5H on 4C"."""
+        """The events of those kinds in the order in which they happened, as lines such as "play A 5H on 4C"."""
+        if {"play", "spit", "take_back"} & set(kinds):
+            self.settle()
+        elif "illegal_play" in kinds:
+            self.wait(0.2)
         lines = []
-        for event in self.events:
+        for event in sorted(self.events, key=lambda event: event.t):
             if event.type in kinds:
                 words = [event.type, event.player, event.card, event.on and f"on {event.on}", event.reason]
                 lines.append(" ".join(str(word) for word in words if word))
         return lines
+
+    def settle(self):
+        """Legal cards are logged a moment after they land."""
+        self.wait(1.6)
 
     def last(self, kind):
         return next(event for event in reversed(self.events) if event.type == kind)

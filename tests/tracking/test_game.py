@@ -122,9 +122,41 @@ def test_a_row_dealt_from_the_right_is_followed():
 
 def test_a_deal_joined_late_is_refereed_with_estimated_counts():
     table = Table("6H # _ 9C 2C", "4D 6C KS _ JD", piles=("5S", "QH"))
+    table.play("B", 0, "left")
+    table.wait(1.0)
     table.play("A", 3, "left")
-    assert table.told("deal", "resync", "illegal_play") == ["resync joined", "illegal_play A 9C on 5S rank"]
+    assert table.told("deal", "resync", "illegal_play") == ["resync joined", "illegal_play A 9C on 4D rank"]
     assert table.tracker.view().estimated
+
+
+def test_cards_that_only_lie_like_a_game_are_not_joined():
+    table = Table("6H # _ 9C 2C", "8D 8C KS _ JD", piles=("4S", "4H"))
+    table.wait(10.0)
+    table.rows["A"][3] = "_"
+    table.put("left", "9C")
+    table.wait(10.0)
+    assert table.events == []
+
+
+def test_counts_that_were_never_known_are_not_said():
+    table = Table("_ _ _ _", "_ _ _ _", FOUR)
+    table.tracker.lose_count()
+    table.deal("2H 3H 5H 8H", B_ROW)
+    table.spit("AS", "9C")
+    run_out(table, "A", "left", (1, 2, 3, 4))
+    table.slap("A", "right")
+    table.wait(1.0)
+    assert table.last("deal").cards is None
+    assert table.told("counts", *ENDS) == ["deal_end A", "slap A"]
+
+
+def test_a_short_handed_winner_is_named_though_the_counts_were_never_known():
+    table = Table("_ _ _ _", "_ _ _ _", FOUR)
+    table.tracker.lose_count()
+    table.deal("2H 3H 5H 8H", B_ROW)
+    table.spit(left="AS")
+    run_out(table, "A", "left", (1, 2, 2, 1))
+    assert table.told(*ENDS) == ["deal_end A", "game_end A"]
 
 
 def test_an_unannounced_deal_starts_afresh_without_a_call():

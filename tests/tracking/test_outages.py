@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from referee.tracking import corrections
 from tests.tracking.table import Table
 
 ALOUD = ("illegal_play", "foul", "stall", "spit_again", "hidden", "overlooked", "slap", "deal_end")
@@ -68,7 +69,7 @@ def test_a_card_taken_back_during_a_pause_loses_no_count(table):
 
 def test_a_deal_whose_last_card_landed_unseen_still_ends():
     table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
-    table.tracker.set_owned({"A": 1, "B": 51})
+    corrections.correct_count(table.tracker, "A", 1)
     table.deal("6H _ _ _ _", "4D 6C KS 10H JD")
     table.wait(20)
     table.spit("5S")

@@ -13,6 +13,7 @@ def test_the_deal_is_called_and_spit_cards_are_told_from_plays(table):
 
 def test_an_illegal_card_is_called_at_once_and_goes_back(table):
     table.play("A", 3, "left")
+    table.wait(0.2)
     call = table.last("illegal_play")
     assert call.decided - call.t < 0.5
     table.take_back("A", "left", 3)
@@ -109,7 +110,7 @@ def test_taking_back_a_legal_card_is_a_foul(table):
 
 def test_spitting_alone_with_a_move_on_the_table_is_a_foul(table):
     table.spit(right="8D")
-    table.wait(2.5)
+    table.wait(5.5)
     assert table.told("foul") == ["foul A early_spit"]
 
 

@@ -1,4 +1,5 @@
-from referee.events.calls import call_for
+import pytest
+
 from referee.tracking import corrections
 from tests.tracking.table import Table
 
@@ -52,15 +53,47 @@ def test_stacking_prevents_a_stall_only_under_its_house_rule():
     assert table.told("stall") == []
 
 
-def test_a_hidden_place_is_unknown_and_is_named():
+def test_a_hidden_place_keeps_what_it_showed_if_no_hand_came_near():
+    table = Table(*STUCK)
+    table.spit("9S", "5H")
+    table.hidden.add(("B", 0))
+    table.play("A", 2, "right")
+    table.turn("A", 2, "QD")
+    table.spit("9C", "9H")
+    table.wait(2.0)
+    assert table.told("stall", "hidden") == ["stall"]
+
+
+def test_a_place_that_a_hand_may_have_changed_is_unknown_and_is_named():
     table = Table(*STUCK)
     table.hidden.add(("B", 2))
+    table.move("B", table.place_at("B", 2))
+    table.withdraw("B")
+    table.wait(4.0)
     table.spit("9S", "9H")
     table.wait(10.0)
     assert table.told("stall", "hidden") == ["hidden B"]
     table.hidden.clear()
     table.wait(1.0)
     assert table.told("stall") == ["stall"]
+
+
+@pytest.mark.parametrize("tip", [(-70.0, 55.0), (0.0, 140.0)], ids=["on a pile's corner", "on the row"])
+def test_a_resting_hand_does_not_prevent_a_stall(tip):
+    table = Table(*STUCK)
+    table.spit("9S", "9H")
+    table.move("A", tip)
+    table.wait(2.0)
+    assert table.told("stall") == ["stall"]
+
+
+def test_no_stall_is_called_over_a_player_who_has_begun_to_spit():
+    table = Table(*STUCK)
+    table.spit("9S", "9H")
+    table.move("A", (200.0, 230.0), 0.5)
+    table.spit(right="JH")
+    table.wait(2.5)
+    assert table.told("stall") == []
 
 
 def test_a_card_under_a_mug_is_not_a_gap():
@@ -85,28 +118,35 @@ def test_no_stall_is_called_while_an_illegal_card_may_go_back():
     assert table.told("stall") == ["stall"]
 
 
-def test_in_a_deal_joined_late_the_call_allows_that_there_may_be_nothing_to_spit():
-    table = Table(*STUCK, piles=("9S", "9H"))
-    table.wait(2.0)
-    assert call_for(table.last("stall")).text == "Ready... Spit!"
+def test_no_stall_is_called_when_the_spit_cards_may_have_run_out():
+    table = Table(*STUCK)
+    table.tracker.lose_count()
+    table.gather()
+    table.deal(*STUCK)
+    names = [rank + suit for suit in "SHDC" for rank in ("7", "8", "9", "10", "J")]
+    for left, right in zip(names[::2], names[1::2], strict=True):
+        table.spit(left, right)
+        table.wait(3.0)
+    assert len(table.told("stall")) == 8
 
 
-def test_with_own_decks_a_gap_is_a_move_until_it_is_left_unfilled():
+def test_with_own_decks_a_gap_is_a_move_while_a_card_is_left_to_fill_it():
     table = Table("2H 10S 4D 2C", "2D 3D 4S 4H", ["own-decks"])
     table.spit("9S", "7H")
     corrections.correct_count(table.tracker, "A", 5)
     table.play("A", 1, "left", leaves="_")
-    table.wait(1.0)
+    table.wait(3.0)
     assert table.told("stall") == []
-    table.wait(4.0)
+    table.turn("A", 1, "KD")
+    table.wait(1.0)
     assert table.told("stall") == ["stall"]
 
 
-def test_with_own_decks_a_call_that_nobody_can_answer_ends_the_game():
-    table = Table("2H 3S 4D 2C", "2D 3D 4S 4H", ["own-decks"])
-    table.spit("9S", "9H")
+def test_with_own_decks_a_blocked_game_goes_to_the_shorter_row():
+    table = Table("2H 10S 4D 2C", "2D 3D 4S 4H", ["own-decks"])
+    table.spit("9S", "7H")
     for player in "AB":
-        corrections.correct_count(table.tracker, player, 5)
-    table.wait(8.0)
-    assert table.last("stall").estimated
-    assert table.told("deal_end", "spit_again") == ["deal_end"]
+        corrections.correct_count(table.tracker, player, 4)
+    table.play("A", 1, "left", leaves="_")
+    table.wait(2.0)
+    assert table.told("stall", "deal_end", "game_end") == ["deal_end", "game_end A"]

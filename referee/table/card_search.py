@@ -16,23 +16,23 @@ from referee.vision.reader import Reader
 _WIDEST_HALF_MM = (520.0, 400.0)
 
 
-class Scout:
+class CardSearch:
     def __init__(self, locator: Locator, reader: Reader) -> None:
         self._locator, self._reader = locator, reader
         self._finder = CardFinder(locator, reader)
         self._canvas: Canvas | None = None
 
-    def search(self, picture: Image) -> list[Detection]:
+    def everywhere(self, picture: Image) -> list[Detection]:
         """Knowing nothing: try every size that a card can have in a picture that holds two rows."""
         sizes_px = max(45.0, min(picture.shape[:2]) / 14), max(picture.shape[:2]) / 3.5
         found = self._finder.find(picture, sizes_px, quick=True)
         if len(found) < 3:
             return found
         # Far cards in a tilted picture are found better once the near ones have shown how to flatten it.
-        flattened = self.glance(picture, np.linalg.inv(fit_plane(surest_outlines(found))))
+        flattened = self.on_plane(picture, np.linalg.inv(fit_plane(surest_outlines(found))))
         return flattened if len(flattened) >= len(found) else found
 
-    def glance(self, picture: Image, to_picture: Floats, least_faces: int = 0) -> list[Detection]:
+    def on_plane(self, picture: Image, to_picture: Floats, least_faces: int = 0) -> list[Detection]:
         """Knowing the plane, at a tenth of the cost. With too few faces to be worth reading, none is named."""
         if self._canvas is None or self._canvas.to_picture is not to_picture:
             corners = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * picture.shape[1::-1]

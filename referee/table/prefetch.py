@@ -12,7 +12,7 @@ from referee.vision.locator import Locator, Survey
 
 
 @dataclass(frozen=True, slots=True)
-class Groundwork:
+class Prefetched:
     """It saves time and changes nothing: a look does it again if the canvas has moved, or the survey is lacking."""
 
     canvas: Canvas
@@ -21,13 +21,13 @@ class Groundwork:
     survey: Survey | None
 
 
-class Groundworker:
+class Prefetcher:
     def __init__(self, locator: Locator) -> None:
         self._locator, self._changes = locator, Changes()
 
-    def prepare(self, frame: Frame, canvas: Canvas, mirrored: bool) -> Groundwork:
+    def prepare(self, frame: Frame, canvas: Canvas, mirrored: bool) -> Prefetched:
         picture = cv2.flip(frame.image, 1) if mirrored else frame.image
         flat = canvas.draw(picture)
-        return Groundwork(
+        return Prefetched(
             canvas, picture, flat, None if self._changes.find(flat) is None else self._locator.survey(flat)
         )

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from referee.pixels import Floats, Image
+from referee.table.cards import SURE
 from referee.table.plane import fit_plane, stretch_px_per_mm
 from referee.table.sizes import CARD_LENGTH_MM
-from referee.table.cards import SURE
 from referee.vision.reader import straighten
 
 _MAX_TILT_DEG = 48.0

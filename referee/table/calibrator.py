@@ -5,16 +5,17 @@ import math
 import cv2
 import numpy as np
 
+from referee.area import TableArea
 from referee.observation import Observation, Sight
-from referee.rules import Side
 from referee.pixels import Floats, Image
-from referee.table.area import TableArea
+from referee.rules import Side
+from referee.table.card_search import CardSearch, mirror, surest_outlines
 from referee.table.cards import SURE, TOUCHED
-from referee.table.groundwork import Groundwork
 from referee.table.layout import Layout
 from referee.table.observer import Observer
+from referee.table.obstacles import Obstacle, find_obstacle
 from referee.table.plane import fit_plane, project
-from referee.table.scout import Scout, mirror, surest_outlines
+from referee.table.prefetch import Prefetched
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.finder import Detection
@@ -22,18 +23,20 @@ from referee.vision.locator import Locator
 from referee.vision.mirror import is_mirrored
 from referee.vision.reader import Reader
 
-_GLANCE_S = 0.4
+_RECHECK_S = 0.4
 """Between looks round the table for rows that are not where they were."""
 _SEARCH_S = 0.7
 """Between searches of the whole picture at every scale."""
 _SEARCH_STILL_S = 3.0
 """The same, while the picture does not change."""
+_SETTING_UP_S = 2.0
+"""Rows that are found later than this, after other cards were seen, may not be a game's first."""
 
 
-class TableWatcher:
+class Calibrator:
     def __init__(self, locator: Locator, reader: Reader, places: int, area: TableArea | None = None) -> None:
         self._locator, self._reader, self._places, self._area = locator, reader, places, area
-        self._scout = Scout(locator, reader)
+        self._card_search = CardSearch(locator, reader)
         self.observer: Observer | None = None
         self.mirrored = False
         """The camera shows a mirror image, so every picture is turned round before it is looked at."""
@@ -42,12 +45,18 @@ class TableWatcher:
         self.found: list[Detection] = []
         """The cards of the last search."""
         self.picture: Image | None = None
+        self.obstacle: Obstacle | None = None
+        """Why a table that is in the picture cannot be refereed."""
+        self._first_search: tuple[float, bool] | None = None
+        """When the first picture came, and whether it showed cards being dealt or gathered."""
+        self.began_mid_game = False
         self.moves = 0
         """How often the camera was found to have moved."""
-        self._glance_t = self._search_t = -math.inf
+        self._recheck_t = self._search_t = -math.inf
+        self._still_searches = 0
         self._searched: Image | None = None
 
-    def look(self, picture: Image, t: float, ready: Groundwork | None = None) -> Observation | None:
+    def look(self, picture: Image, t: float, ready: Prefetched | None = None) -> Observation | None:
         """None while the table is not in sight."""
         if self.observer and self.picture is not None and self.picture.shape != picture.shape:
             scale = np.divide(picture.shape[1::-1], self.picture.shape[1::-1])
@@ -62,11 +71,11 @@ class TableWatcher:
         if seen and self._proves_mirrored(observer, picture):
             self.mirrored, self.observer, self._search_t = not self.mirrored, None, -math.inf
             return None
-        if seen and t - self._glance_t > _GLANCE_S and self._is_in_doubt(observer, t):
-            self._glance_t = t
-            found = self._scout.glance(picture, to_picture, least_faces=3)
+        if seen and t - self._recheck_t > _RECHECK_S and self._is_in_doubt(observer, t):
+            self._recheck_t = t
+            found = self._card_search.on_plane(picture, to_picture, least_faces=3)
             if len(found) >= 2:
-                self._calibrate(picture, found)
+                self._calibrate(picture, t, found)
             elif observer.is_still:
                 self._search(picture, t)
         if self.observer is observer and observer.canvas.to_picture is to_picture:
@@ -104,14 +113,15 @@ class TableWatcher:
     def _search(self, picture: Image, t: float) -> None:
         thumbnail = cv2.resize(picture[::4, ::4], (64, 36), interpolation=cv2.INTER_AREA)
         still = self._searched is not None and cv2.absdiff(thumbnail, self._searched).max() < 12
-        if t - self._search_t < (_SEARCH_STILL_S if still else _SEARCH_S):
+        if t - self._search_t < (_SEARCH_STILL_S if still and self._still_searches > 1 else _SEARCH_S):
             return
         self._search_t, self._searched = t, thumbnail
+        self._still_searches = self._still_searches + 1 if still else 0
         if self._area and self.observer is None:
-            self._calibrate(picture, self._scout.glance(picture, self._area_plane(picture, self._area)))
+            self._calibrate(picture, t, self._card_search.on_plane(picture, self._area_plane(picture, self._area)))
             if self.observer or self.picture is not picture:
                 return
-        self._calibrate(picture, self._scout.search(picture))
+        self._calibrate(picture, t, self._card_search.everywhere(picture))
 
     def _area_plane(self, picture: Image, area: TableArea) -> Floats:
         """A profile's corners are those of the picture as the camera gives it."""
@@ -120,30 +130,41 @@ class TableWatcher:
         plane = plane_of(area, (picture.shape[1], picture.shape[0]))
         return plane if np.linalg.det(plane) * plane[2, 2] > 0 else plane @ np.diag([-1.0, 1.0, 1.0])
 
-    def _calibrate(self, picture: Image, found: list[Detection]) -> None:
+    def _calibrate(self, picture: Image, t: float, found: list[Detection]) -> None:
         observer = self.observer
         if observer is None and is_mirrored(self._reader, picture, [each.corners for each in found if each.card]):
             self.mirrored, self.picture = not self.mirrored, cv2.flip(picture, 1)
             found = mirror(found, picture.shape[1])
         towards_a = direction_of_a(observer.canvas.to_picture) if observer else None
+        everywhere = found
         if self._area:
             plane = self._area_plane(picture, self._area)
             towards_a, reach_mm = direction_of_a(plane), np.add(self._area.size_mm, 2 * CARD_LENGTH_MM) / 2
             found = [each for each in found if np.all(np.abs(_centres_mm(plane, [each])) < reach_mm)]
         at_rest, self.found = _count_unmoved(found, self.found), found
-        if sum(each.card is not None for each in found) < 3:
-            return
-        quads = np.array([each.corners for each in found], float)
+        self._first_search = self._first_search or (t, _is_between_deals(found))
         if observer and _allow_for_bump(observer, found):
             return
-        table = find_table(quads, [each.card is not None for each in found], self._places, towards_a)
-        if table is None:
+        table = find_table(found, self._places, towards_a)
+        if table and table.fresh:
+            self.obstacle = None
+        elif obstacle := find_obstacle(found, everywhere, self._places, self._area, are_at_rest=at_rest >= 6):
+            self.obstacle, self.observer = obstacle, None
+        if table is None or (self.obstacle and self.obstacle.places):
             return
         explained = _explained(table.to_picture, table.layout, found)
         # Cards being gathered can pass for a deal under way, so such a layout must hold still and explain much more.
         margin = 0 if table.fresh else 2 if at_rest >= 4 else math.inf
         if observer is None or explained > margin + _explained(observer.canvas.to_picture, observer.layout, found):
+            first_t, was_between_deals = self._first_search
+            self.began_mid_game, self.obstacle = was_between_deals and t - first_t > _SETTING_UP_S, None
             self.observer = Observer(self._locator, self._reader, table.to_picture, table.layout)
+
+
+def _is_between_deals(found: list[Detection]) -> bool:
+    """Rows that are still face down, or piles with no rows. A deck or two lying by is neither."""
+    faces = sum(each.card is not None and each.confidence > SURE for each in found)
+    return faces >= 2 or sum(each.card is None for each in found) >= 4
 
 
 def _count_unmoved(found: list[Detection], before: list[Detection]) -> int:

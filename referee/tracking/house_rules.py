@@ -1,0 +1,57 @@
+"""Noticing that a family plays by a rule that it did not name, so that it is not scolded for it again and again."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from referee.events.event import Event
+from referee.rules import HOUSE_RULES, PLAYERS, Card, Position, Rules
+from referee.rules.race import ILLEGAL_STANDS_S
+
+_TIMES = 2
+_STACKED_S = 2.0
+
+
+class HouseRules:
+    def __init__(self, chosen: Rules) -> None:
+        self.rules = chosen
+        """With those that have been noticed."""
+        self.noticed: tuple[str, ...] = ()
+        self._left_standing = Counter[str]()
+        self._equal_plays: list[Event] = []
+        """Called, and not yet taken back."""
+        self._stacked_t: dict[tuple[Card, ...], float] = {}
+        """Since when each pair has lain stacked. Infinite once it has been counted."""
+
+    def update(self, events: Iterable[Event], position: Position, now: float) -> list[Event]:
+        """A notice for each rule that is taken up now."""
+        for event in events:
+            if event.reason == "rank" and event.card and event.on and event.card.rank == event.on.rank:
+                self._equal_plays.append(event)
+            self._left_standing["both-hands"] += event.reason == "two_hands"
+        on_piles = {laid.card for laid in position.left + position.right}
+        due = [
+            play for play in self._equal_plays if now - play.t > ILLEGAL_STANDS_S + 1 or _is_played_on(play, position)
+        ]
+        self._left_standing["equal-ranks"] += sum(play.card in on_piles for play in due)
+        self._equal_plays = [play for play in self._equal_plays if play not in due]
+
+        piles = (cards[-2:] for player in PLAYERS for cards in position.row(player).face_up)
+        pairs = [cards for cards in piles if len(cards) == 2 and cards[0].rank == cards[1].rank]
+        self._stacked_t = {pair: self._stacked_t.get(pair, now) for pair in pairs}
+        for pair in pairs:
+            if now - self._stacked_t[pair] > _STACKED_S:
+                self._stacked_t[pair] = float("inf")
+                self._left_standing["stack-ranks"] += 1
+
+        new = [name for name, times in self._left_standing.items() if times >= _TIMES and name not in self.rules.names]
+        if new:
+            self.rules, self.noticed = Rules.named([*self.rules.names, *new]), (*self.noticed, *new)
+        return [
+            Event("notice", now, now, reason="house_rule", text=f"I will go by your rule. {HOUSE_RULES[name].summary}.")
+            for name in new
+        ]
+
+
+def _is_played_on(play: Event, position: Position) -> bool:
+    pile = position.pile(play.pile) if play.pile else ()
+    return any(laid.card == play.card for laid in pile[:-2])

@@ -1,0 +1,81 @@
+"""Untidy play and mistakes of the camera that last. None of them may lead to a call."""
+
+import pytest
+
+from referee.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
+from tests.tracking.table import PILE_AT, Table
+
+CARDS = ("play", "illegal_play", "take_back", "foul")
+
+
+def test_a_wrong_card_held_over_a_pile_for_long_was_never_played(table):
+    table.dangle("A", 3, "left", PILE_AT["left"], 1.8)
+    table.wait(3.0)
+    assert table.told(*CARDS) == []
+
+
+@pytest.mark.parametrize("seconds", [0.4, 1.8])
+def test_nor_was_it_if_the_hand_went_unseen(table, seconds):
+    table.unseen_hands.add("A")
+    table.dangle("A", 3, "left", PILE_AT["left"], seconds)
+    table.wait(3.0)
+    assert table.told("illegal_play", "foul") == []
+
+
+def test_the_card_beneath_reading_as_the_top_accuses_nobody(table):
+    table.play("A", 0, "left", leaves="_")
+    table.held["left"] = table.piles["left"][0]
+    table.wait(2.0)
+    table.held.clear()
+    table.play("A", 1, "left")
+    assert table.told(*CARDS) == ["play A 6H on 5S", "play A 7S on 6H"]
+
+
+def test_a_spit_card_that_is_misread_accuses_nobody():
+    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.misread["5S"] = ("3S", 0.93)
+    table.spit("5S", "QH")
+    table.play("A", 0, "left", leaves="_")
+    table.wait(4.0)
+    assert table.told("illegal_play", "foul") == []
+    assert str(table.tracker.view().piles["left"].card) == "6H"
+
+
+@pytest.mark.parametrize("apart_s", [2.5, 4.0])
+def test_both_spitting_unprompted_seconds_apart_is_no_foul(table, apart_s):
+    table.spit(right="8D")
+    table.wait(apart_s)
+    table.spit(left="8H")
+    table.wait(8.0)
+    assert table.told("foul", "illegal_play") == []
+    assert table.told("spit")[2:] == ["spit A 8D", "spit B 8H"]
+
+
+def test_a_card_that_had_set_off_is_too_late_however_slow_the_race(table):
+    name = table.pick("B", 0, leaves="_")
+    table.move("B", (-70.0, -85.0), 0.6)
+    table.play("A", 0, "left", leaves="_")
+    table.move("B", (-70.0, -60.0), 2.0)
+    table.lay("B", name, "left")
+    assert table.told("illegal_play") == ["illegal_play B 4D on 6H too_late"]
+
+
+def test_a_joker_is_mentioned_once_and_is_wild():
+    table = Table("joker 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.spit("5S", "QH")
+    table.play("A", 0, "left", leaves="_")
+    table.play("B", 2, "left")
+    assert table.told(*CARDS) == ["play A joker on 5S", "play B KS on joker"]
+    assert [event.text for event in table.events if event.type == "notice"] == [JOKER_LEFT_IN]
+
+
+def test_a_deck_that_cannot_be_read_is_named_and_nobody_is_accused():
+    table = Table("_ _ _ _ _", "_ _ _ _ _")
+    table.misread = {name: (name, 0.5) for name in ("QD", "KS", "JD")}
+    table.deal("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.spit("5S", "QH")
+    table.wait(1.0)
+    table.play("A", 3, "left")
+    table.wait(2.0)
+    assert table.told("deal", "illegal_play") == ["deal"]
+    assert table.last("notice").text == UNREADABLE_DECK
