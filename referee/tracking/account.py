@@ -57,7 +57,7 @@ class Account(NamedTuple):
         return self._replace(story=(*self.story, act))
 
     def doubted(self, cards: int = 1) -> Self:
-        return self._replace(doubt=min(GUESSED, self.doubt + cards))
+        return self._replace(doubt=min(GUESSED, self.doubt + cards)) if cards else self
 
     def renamed(self, old: Card, new: Card) -> Self:
         story = tuple(

@@ -82,6 +82,9 @@ class Readings:
         chance = max(_chance(chances, card), _chance(chances, alias) if alias else 0.0)
         return max(0.0, _cost(chance / chances[0][1]) - odds.NEW_CARD) + 0.3 * (alias != chances[0][0])
 
+    def is_named(self, read: Card | None, card: Card) -> bool:
+        return read == card or (read is not None and read == self._looks_like.get(card))
+
     def may_be(self, chances: Chances, card: Card) -> bool:
         return bool(chances) and (chances[0][0] == card or self._cost_as(chances, card) < 1)
 

@@ -52,7 +52,9 @@ class Fouls:
         declined = any(act.type == "play" and act.t > spit.t + 0.5 for act in theirs)
 
         def never_joined(story: tuple[Act, ...]) -> bool:
-            return not any(act.type == "spit" and act.player == rival and spit.t - 3.0 < act.t for act in story)
+            return not any(
+                act.type == "spit" and act.player == rival and (act.t > spit.t or act.reason) for act in story
+            )
 
         return (
             (declined or now - spit.t > JOINS_SPIT_S)

@@ -50,7 +50,7 @@ def _carrier(visits: list[Visit], act: Act, source: Track) -> Visit | None:
         )
 
     there = [v for v in visits if v.side == act.pile and v.start - 0.1 <= act.t <= v.end + 0.25 and fetched(v)]
-    return max(there, key=lambda visit: visit.start, default=None)
+    return max(there, key=lambda visit: (visit.start <= act.t, visit.start), default=None)
 
 
 def _came_to(trail: Trail, at_mm: Point, start: float, end: float) -> bool:

@@ -18,7 +18,7 @@ _BLINK_S = 0.25
 """Looks further apart could hide a trip to the piles. A hand that goes unseen for longer is a new one."""
 _LOST_S = 2.0
 """Unless it shows up again, within this, where it lay."""
-_FASTEST_MM_S = 2400.0
+_FASTEST_MM_S, _MISSED_MM_S = 2400.0, 500.0
 _STILL_MM = 18.0
 _TOSS_MM = 150.0
 
@@ -48,6 +48,7 @@ class Trail:
     """One hand, followed from look to look."""
 
     player: Player
+    since: float
     steps: deque[Step] = field(default_factory=lambda: deque(maxlen=150))
     moved_t: float = -math.inf
     rests_at: Point = (math.inf, math.inf)
@@ -89,18 +90,22 @@ class Hands:
         self._gaps.append((self.now - _BLINK_S, self.now))
 
     def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[Trail, Point]]:
-        live = [trail for trail in self.trails if trail.player == player and self.now - trail.steps[-1].t <= _LOST_S]
-        pairs = sorted((math.dist(trail.steps[-1].tip_mm, tip), i, tip) for i, trail in enumerate(live) for tip in tips)
-        taken = set()
-        for distance_mm, i, tip in pairs:
-            unseen_s = self.now - live[i].steps[-1].t
-            reach_mm = _FASTEST_MM_S * min(0.1, unseen_s + 0.02) if unseen_s <= _BLINK_S else 2 * _STILL_MM
-            if i not in taken and tip in tips and distance_mm < reach_mm:
-                taken.add(i)
+        """The hands of the last look choose first, and of those the nearest."""
+        pairs = []
+        for trail in self.trails:
+            last = trail.steps[-1]
+            if trail.player == player and (unseen_s := self.now - last.t) <= _LOST_S:
+                reach_mm = _FASTEST_MM_S * min(0.1, unseen_s + 0.02) if unseen_s <= _BLINK_S else 2 * _STILL_MM
+                away = ((math.dist(last.tip_mm, tip), tip) for tip in tips)
+                pairs += [
+                    (unseen_s > _BLINK_S, mm + _MISSED_MM_S * unseen_s, trail, tip) for mm, tip in away if mm < reach_mm
+                ]
+        for _, _, trail, tip in sorted(pairs, key=lambda pair: pair[:2]):
+            if trail.steps[-1].t < self.now and tip in tips:
                 tips.remove(tip)
-                yield live[i], tip
+                yield trail, tip
         for tip in tips:
-            self.trails.append(Trail(player, in_row_t=self.now - 0.2))
+            self.trails.append(Trail(player, self.now, in_row_t=self.now - 0.2))
             yield self.trails[-1], tip
 
     def _extend(self, trail: Trail, step: Step, seen: Observation) -> None:

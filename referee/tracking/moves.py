@@ -25,6 +25,8 @@ class Trip(NamedTuple):
     cost: float
     t: float
     set_off_t: float
+    doubt: int = 0
+    """What happened with no picture at all is a guess."""
 
 
 class Moves:
@@ -90,8 +92,8 @@ class Moves:
         start = max(clue.after, clue.t - 6.0)
         visits = self.hands.visits(player, side, start - 0.1, clue.t + 0.1 * seen)
         free = [visit for visit in visits if not is_spent(visit)]
-        if self.hands.blind_s(start, clue.t) > _OUTAGE_S and not (seen and free):
-            return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start)
+        if (blind_s := self.hands.blind_s(start, clue.t)) > _OUTAGE_S and not (seen and free):
+            return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start, int(blind_s > 3 * _OUTAGE_S))
         fingers_mm = clue.fingers_mm.get(player, math.inf) if seen else math.inf
         if not visits:
             return Trip(_reach_cost(fingers_mm) if seen else odds.UNSEEN_HAND, clue.t, clue.t)
@@ -122,9 +124,10 @@ class Moves:
             reason, cost = ("too_late", cost + odds.TOO_LATE) if late else (reason, cost + odds.ILLEGAL)
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
-        return account.plus(cost, position).told(act)
+        return account.plus(cost, position).told(act).doubted(trip.doubt)
 
     def spit(self, account: Account, player: Player, card: Card, side: Side, trip: Trip, stuck: bool) -> Account:
+        account = account.doubted(trip.doubt * bool(account.position.pile(side)))
         position = account.position
         pile, rival = position.pile(side), opponent(player)
         rival_may = bool(position.row(rival).spit_cards)

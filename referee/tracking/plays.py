@@ -102,7 +102,11 @@ class Plays:
         return [act for act in story if not self._is_logged(act)]
 
     def _is_logged(self, act: Act) -> bool:
-        same = [other for other in self.logged if other.card == act.card]
+        same = [
+            other
+            for other in self.logged
+            if other.card == act.card and (other.player == act.player or "spit" in (act.type, other.type))
+        ]
         return any(
             act.is_like(other) and not any(other.t < undone.t < act.t and not act.is_like(undone) for undone in same)
             for other in same

@@ -96,7 +96,8 @@ class ShareOut:
         if len(self._given) < 2 and (self._given or self.doubt):
             # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
             trusted = next(iter(self._given), fewer(counts) or "A")
-            counts[opponent(trusted)] = max(1, self._deck - counts[trusted])
+            if self.doubt or position.row(opponent(trusted)).spit_cards:
+                counts[opponent(trusted)] = max(1, self._deck - counts[trusted])
         return counts
 
     def _share(self, takers: Mapping[Side, Player], now: float) -> list[Event]:

@@ -69,7 +69,7 @@ class SlapJudge:
     def _arrivals(self) -> Iterator[_Arrival]:
         for trail in self._hands.trails:
             start = trail.steps[0]
-            if start.t > self._after_t and start.reach >= _ARRIVED:
+            if start.t > self._after_t and start.t == trail.since and start.reach >= _ARRIVED:
                 yield _Arrival(start.t, start.t - _CLEAR_LEAD_S, trail)
             for before, step in pairwise(trail.between(self._after_t - _REST_S, math.inf)):
                 if before.reach < _ARRIVED <= step.reach:

@@ -54,7 +54,7 @@ class Tracker:
         """When the middle of the table was last bare."""
         self._last: Position | None = None
         """How the last deal stood when it ended or was lost."""
-        self._last_t = -math.inf
+        self._last_t = self._gathered_t = -math.inf
         self._unproven = False
         """What was joined may be cards that only lie like a game."""
 
@@ -136,7 +136,8 @@ class Tracker:
 
     def _look_for_deal(self) -> list[Event]:
         rules, tracks, now = self.rules, self.tracks, self.now
-        gathered = self._bare_t > self._last_t and self._old_rows_have_gone()
+        self._gathered_t = now if self._bare_t > self._last_t and self._old_rows_have_gone() else self._gathered_t
+        gathered = self._gathered_t > self._last_t
         owned, _ = self._next_counts()
         if gathered and self._bare_t == now and (wait_s := dealing.wait_for_rows_s(rules, tracks, owned)):
             lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)

@@ -15,7 +15,7 @@ from referee.tracking.clues import Clue, Readings, Shows, Spot
 from referee.tracking.hands import GRIP_MM, Hands, Trail
 
 _SAME_MM, _SAME_DEG = 14.0, 25.0
-"""Under fingers, the outline of a card that lies still wanders this much."""
+"""Under fingers, the outline of a card that lies still wanders this much. In plain view, half as much."""
 _NAMED, _RUNNER_UP = 0.35, 0.08
 """Two readings that are both this sure, and differ, are of two cards, unless one gives the other that chance."""
 _HESITATION_S, _LONGEST_HOLD_S = 2.3, 3.0
@@ -70,7 +70,12 @@ class Track:
             if dict(other or ()).get(surer[0][0], 0.0) < _RUNNER_UP:  # type: ignore[index]
                 return False
         turned = abs((sight.turn_deg - mine.turn_deg + 90) % 180 - 90)
-        return math.dist(sight.at_mm, mine.at_mm) < _SAME_MM and turned < _SAME_DEG
+        slack = (
+            0.5
+            if min(sight.arm_gap_mm, mine.arm_gap_mm) > _TOUCH_MM and min(sight.confidence, self.confidence) > _SURE
+            else 1.0
+        )
+        return math.dist(sight.at_mm, mine.at_mm) < slack * _SAME_MM and turned < slack * _SAME_DEG
 
 
 class Tracks:
@@ -155,7 +160,12 @@ class Tracks:
     def held_until(self, card: Card, t: float) -> float:
         """When the hand that brought a card to a pile at `t` let go of it, or was last seen with it."""
         until = t
-        tracks = (track for side in SIDES for track in self.at.get(side, ()) if track.card == card and track.last >= t)
+        tracks = (
+            track
+            for side in SIDES
+            for track in self.at.get(side, ())
+            if self.readings.is_named(track.card, card) and track.last >= t
+        )
         for track in sorted(tracks, key=lambda track: track.since):
             if track.since > until + _AGAIN_S or (track.let_go_t is None and track.weight > odds.MOST_TOUCHED):
                 break
@@ -168,7 +178,7 @@ class Tracks:
         """Where a card last lay in a row."""
         tracks = (track for spot, tracks in self.at.items() if spot not in SIDES for track in tracks if track.clue)
         return max(
-            (each for each in tracks if each.card == card and each.since < before),
+            (each for each in tracks if self.readings.is_named(each.card, card) and each.since < before),
             key=lambda each: (each.weight > odds.MOST_TOUCHED, each.last),
             default=None,
         )
@@ -179,7 +189,7 @@ class Tracks:
         return any(
             (track.let_go_t and track.weight > odds.MOST_TOUCHED) or track.last - track.since > _HESITATION_S
             for track in tracks
-            if track.card == card and track.last > t and track.weight > odds.HELD + 1
+            if self.readings.is_named(track.card, card) and track.last > t and track.weight > odds.HELD + 1
         )
 
     def last_seen_t(self, card: Card) -> float:
@@ -261,6 +271,8 @@ class Tracks:
         assert sight.chances
         if sight.confidence > track.confidence:
             track.chances, track.sight = sight.chances, sight
+        elif track.sight and track.sight.arm_gap_mm <= _TOUCH_MM < sight.arm_gap_mm:
+            track.sight = sight
         if track.weight > odds.HELD or track.spot in SIDES:
             self.readings.add(track.chances, (track.spot, track.since))
 

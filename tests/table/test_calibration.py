@@ -5,14 +5,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.rules import DECK
 from referee.simulator import Camera
 from referee.table.plane import project
 from referee.table.search import find_table
+from referee.vision.finder import Detection
 
 OUTLINE_MM = np.array([[-31.75, -44.5], [31.75, -44.5], [31.75, 44.5], [-31.75, 44.5]])
 ROWS = [(80.0 * i, y) for y in (140.0, -140.0) for i in range(-2, 3)]
 SPIT_CARDS = [(-270.0, 155.0), (270.0, -155.0)]
 OVERHEAD = Camera().table_to_picture()
+
+
+def table_of(quads, face_up):
+    return find_table(
+        [Detection(DECK[0] if up else None, 1.0, quad) for quad, up in zip(quads, face_up, strict=True)], 5
+    )
 
 
 def outlines(centres, to_picture=OVERHEAD, seed=0):
@@ -33,7 +41,7 @@ def places_px(table, player):
 @given(st.floats(0, 45), st.floats(0, 360), st.floats(0, 360), st.integers(0, 99))
 def test_the_plane_and_both_rows_are_found_from_any_side(tilt_deg, bearing_deg, rotation_deg, seed):
     to_picture = Camera(tilt_deg=tilt_deg, bearing_deg=bearing_deg, rotation_deg=rotation_deg).table_to_picture()
-    table = find_table(outlines(ROWS + SPIT_CARDS, to_picture, seed), [True] * 10 + [False] * 2, 5)
+    table = table_of(outlines(ROWS + SPIT_CARDS, to_picture, seed), [True] * 10 + [False] * 2)
     found_mm = np.array([spot.at_mm for spot in table.layout.stock_spots()])
     assert table.fresh
     assert np.abs(np.abs(found_mm) - np.abs(ROWS)).max() < 10
@@ -42,14 +50,14 @@ def test_the_plane_and_both_rows_are_found_from_any_side(tilt_deg, bearing_deg, 
 
 
 def test_a_row_runs_from_its_players_own_left():
-    table = find_table(outlines(ROWS), [True] * 10, 5)
+    table = table_of(outlines(ROWS), [True] * 10)
     assert np.all(np.diff(places_px(table, "A")[:, 0]) > 0)
     assert np.all(np.diff(places_px(table, "B")[:, 0]) < 0)
 
 
 def test_gaps_are_placed_in_a_deal_under_way():
     showing = [ROWS[i] for i in (1, 2, 4, 5, 7, 8)] + [(-70.0, 0.0), (70.0, 0.0)] + SPIT_CARDS
-    table = find_table(outlines(showing), [True] * 8 + [False] * 2, 5)
+    table = table_of(outlines(showing), [True] * 8 + [False] * 2)
     assert not table.fresh
     assert np.abs(places_px(table, "A") - project(OVERHEAD, np.array(ROWS[:5]))).max() < 12
 
@@ -60,4 +68,4 @@ def test_gaps_are_placed_in_a_deal_under_way():
     ids=["one row", "two cards", "a whole deck spread out"],
 )
 def test_other_cards_are_no_layout(centres):
-    assert find_table(outlines(centres), [True] * len(centres), 5) is None
+    assert table_of(outlines(centres), [True] * len(centres)) is None

@@ -4,7 +4,6 @@ import math
 from itertools import count
 
 from referee.observation import Hand, Observation, Place, Sight
-
 from referee.rules import PLAYERS, SIDES, Card, Rules
 from referee.tracking.tracker import Tracker
 
@@ -141,7 +140,7 @@ class Table:
         elif "illegal_play" in kinds:
             self.wait(0.2)
         lines = []
-        for event in sorted(self.events, key=lambda event: event.t):
+        for event in sorted(self.events, key=lambda event: (event.t, event.type == "foul")):
             if event.type in kinds:
                 words = [event.type, event.player, event.card, event.on and f"on {event.on}", event.reason]
                 lines.append(" ".join(str(word) for word in words if word))

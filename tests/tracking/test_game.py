@@ -109,7 +109,7 @@ def test_a_blocked_one_pile_deal_gives_the_pile_to_the_longer_row():
     corrections.correct_count(table.tracker, "B", 10)
     table.wait(3.0)
     assert table.told("stall", *ENDS) == ["deal_end"]
-    assert table.last("counts").cards == {"A": 3, "B": 49}
+    assert table.last("counts").cards == {"A": 3, "B": 11}
 
 
 def test_a_row_dealt_from_the_right_is_followed():
@@ -153,7 +153,7 @@ def test_counts_that_were_never_known_are_not_said():
 def test_a_short_handed_winner_is_named_though_the_counts_were_never_known():
     table = Table("_ _ _ _", "_ _ _ _", FOUR)
     table.tracker.lose_count()
-    table.deal("2H 3H 5H 8H", B_ROW)
+    table.deal("2H 3H 5H 7H", B_ROW)
     table.spit(left="AS")
     run_out(table, "A", "left", (1, 2, 2, 1))
     assert table.told(*ENDS) == ["deal_end A", "game_end A"]

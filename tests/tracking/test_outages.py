@@ -35,12 +35,13 @@ def test_a_card_that_landed_unseen_is_never_called(table, seconds):
     assert table.told(*ALOUD) == ["illegal_play A 2C on 10H rank"]
 
 
-def test_a_game_that_went_on_is_joined_with_estimated_counts(table):
+def test_a_game_that_went_on_is_followed_with_estimated_counts(table):
     with unseen(table, 10):
         table.rows["A"][:2], table.rows["B"][1] = ["_", "3H"], "AS"
         for name in ("6C", "7S", "6H"):
             table.put("left", name)
-    assert table.told("resync", "play", "spit")[2:] == ["resync joined"]
+    assert table.told(*ALOUD) == []
+    assert str(table.tracker.view().piles["left"].card) == "6H"
     assert table.tracker.view().estimated
     assert table.tracker.view().cards["A"] == 23
 
