@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee.area import TableArea
 from referee.cli import options
 from referee.cli.outputs import check_log, check_mp4, check_report, open_log, refuse_clashes, unused_names
 from referee.cli.summary import caption, summaries
@@ -20,7 +21,6 @@ from referee.events.log import read_header
 from referee.record.game import read_games
 from referee.rules import Player
 from referee.settings import rules_named
-from referee.table.area import TableArea
 
 if TYPE_CHECKING:
     from referee.live import Setup

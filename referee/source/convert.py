@@ -50,11 +50,11 @@ class Converter:
         return (frame.width - frame.height) * self._wider_by < 0
 
     def _scaled(self, frame: VideoFrame) -> VideoFrame:
-        size = (self._size[1], self._size[0]) if self._is_turned(frame) else self._size
-        if (frame.width, frame.height) == size:
+        width, height = self._size[::-1] if self._is_turned(frame) else self._size
+        if (frame.width, frame.height) == (width, height):
             return frame
         eight_bit = "yuv420p" if frame.format.name == "yuv420p10le" else None
-        return self._scaler.reformat(frame, *size, eight_bit, interpolation="AREA", threads=1)
+        return self._scaler.reformat(frame, width, height, eight_bit, interpolation="AREA", threads=1)
 
     def _as_bgr(self, frame: VideoFrame) -> Image:
         with self._lock:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
-from referee.rules import PLAYERS, Player, Rules
+from referee.rules import PLAYERS, Player
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
 from referee.tracking.clues import Clue
 from referee.tracking.fouls import Fouls
 from referee.tracking.hands import Hands
+from referee.tracking.house_rules import HouseRules
 from referee.tracking.moves import Moves
 from referee.tracking.plays import CALL_WITHIN_S, Plays
 from referee.tracking.search import Search
@@ -35,7 +36,7 @@ class Ending(NamedTuple):
 class DealTracker:
     def __init__(
         self,
-        rules: Rules,
+        house_rules: HouseRules,
         start: Account,
         tracks: Tracks,
         hands: Hands,
@@ -43,23 +44,23 @@ class DealTracker:
         second_look: SecondLook | None,
         seen: Observation,
     ) -> None:
-        self._rules, self._tracks, self._hands, self._second_look, self._seen = rules, tracks, hands, second_look, seen
+        self._house_rules, self._tracks, self._hands, self._second_look, self._seen = (
+            house_rules,
+            tracks,
+            hands,
+            second_look,
+            seen,
+        )
         clues = tracks.recap()
-        self._moves = Moves(rules, hands, tracks)
-        self.search = Search(self._moves, start, seen.t)
+        self.search = Search(Moves(house_rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
         self.plays = Plays(self.search, tracks, hands, self._look_twice)
-        self.stalls = Stalls(rules, self.search, tracks, hands, patience)
+        self.stalls = Stalls(house_rules, self.search, tracks, hands, patience)
         self._patience = patience
-        self._fouls = Fouls(rules, self.search, tracks, hands)
+        self._fouls = Fouls(house_rules, self.search, tracks, hands)
         self._lost_since: float | None = None
         self.overruled_t = -1.0
         """The time of an ending that the players said was none."""
-
-    def adopt(self, rules: Rules) -> None:
-        """Go by other rules from now on."""
-        self.search.settle(lambda account: account)
-        self._rules = self._moves.rules = self.stalls.rules = self._fouls.rules = rules
 
     def follow(self, seen: Observation, clues: list[Clue]) -> bool:
         """Say whether there was anything new."""
@@ -83,6 +84,7 @@ class DealTracker:
                 if event.type == "spit" and len(self.plays.logged) > 2:
                     self._patience.note_spit(event.t)
             events += self._fouls.update(now)
+            events += self._house_rules.update(events, self.search.best.position, now)
         return events + list(self.stalls.update(now))
 
     def ending(self) -> Ending | None:
@@ -120,12 +122,12 @@ class DealTracker:
         played = (act for act in reversed(account.story) if act.player == player)
         if (last := next(played, None)) is None or last.type not in ("play", "illegal_play"):
             return None
-        counted_out = account.position.has_cleared(self._rules, player)
+        counted_out = account.position.has_cleared(self._house_rules.rules, player)
         if counted_out and not account.doubt:
             return last
         shown = (self._tracks.showing.get((player, place)) for place in range(len(row.face_up)))
         looks_bare = all(track and track.shows == "bare" for track in shown)
-        if self._rules.own_decks:
+        if self._house_rules.rules.own_decks:
             return last if looks_bare and row.spit_cards <= account.doubt + 1 and now - last.t > _REFILL_S else None
         return last if looks_bare and counted_out else None
 

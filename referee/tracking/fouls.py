@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from referee.events.event import Event
-from referee.rules import Rules, opponent
+from referee.rules import opponent
 from referee.tracking import odds
 from referee.tracking.account import Act
 from referee.tracking.handling import handling_foul
 from referee.tracking.hands import Hands
+from referee.tracking.house_rules import HouseRules
 from referee.tracking.plays import CALL_WITHIN_S
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
@@ -20,8 +21,8 @@ _APART_S = 2.0
 
 
 class Fouls:
-    def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands) -> None:
-        self.rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
+    def __init__(self, house_rules: HouseRules, search: Search, tracks: Tracks, hands: Hands) -> None:
+        self._house_rules, self._search, self._tracks, self._hands = house_rules, search, tracks, hands
         self._judged: list[Act] = []
 
     def update(self, now: float) -> Iterator[Event]:
@@ -52,9 +53,8 @@ class Fouls:
         declined = any(act.type == "play" and act.t > spit.t + 0.5 for act in theirs)
 
         def never_joined(story: tuple[Act, ...]) -> bool:
-            return not any(
-                act.type == "spit" and act.player == rival and (act.t > spit.t or act.reason) for act in story
-            )
+            spits = (act for act in story if act.type == "spit" and act.player == rival)
+            return not any(act.t > spit.t or act.reason for act in spits)
 
         return (
             (declined or now - spit.t > JOINS_SPIT_S)
@@ -84,4 +84,4 @@ class Fouls:
         if not one or not other or self._search.support(first, exactly=False) < odds.CALL_SHARE:
             return None
         foul = handling_foul(self._hands, first, second, (one, other))
-        return None if foul == "two_hands" and self.rules.both_hands else foul
+        return None if foul == "two_hands" and self._house_rules.rules.both_hands else foul

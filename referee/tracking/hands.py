@@ -20,6 +20,8 @@ _LOST_S = 2.0
 """Unless it shows up again, within this, where it lay."""
 _FASTEST_MM_S, _MISSED_MM_S = 2400.0, 500.0
 _STILL_MM = 18.0
+_HOLDS_S = 3.5
+"""A hand that has lain still for longer is resting, and holds no card."""
 _TOSS_MM = 150.0
 
 
@@ -94,12 +96,13 @@ class Hands:
         pairs = []
         for trail in self.trails:
             last = trail.steps[-1]
-            if trail.player == player and (unseen_s := self.now - last.t) <= _LOST_S:
+            unseen_s = self.now - last.t
+            was_resting = last.t - trail.moved_t > _BLINK_S and unseen_s <= _LOST_S
+            if trail.player == player and (unseen_s <= _BLINK_S or was_resting):
                 reach_mm = _FASTEST_MM_S * min(0.1, unseen_s + 0.02) if unseen_s <= _BLINK_S else 2 * _STILL_MM
-                away = ((math.dist(last.tip_mm, tip), tip) for tip in tips)
-                pairs += [
-                    (unseen_s > _BLINK_S, mm + _MISSED_MM_S * unseen_s, trail, tip) for mm, tip in away if mm < reach_mm
-                ]
+                for tip in tips:
+                    if (away_mm := math.dist(last.tip_mm, tip)) < reach_mm:
+                        pairs.append((unseen_s > _BLINK_S, away_mm + _MISSED_MM_S * unseen_s, trail, tip))
         for _, _, trail, tip in sorted(pairs, key=lambda pair: pair[:2]):
             if trail.steps[-1].t < self.now and tip in tips:
                 tips.remove(tip)
@@ -144,7 +147,7 @@ class Hands:
         return [
             trail
             for trail in self.trails
-            if self.now - trail.moved_t < 1.0
+            if self.now - trail.moved_t < _HOLDS_S
             and any(
                 math.dist(step.tip_mm, at_mm) < _TOSS_MM and step.reach > 0
                 for step in trail.between(self.now - 0.6, self.now)

@@ -13,8 +13,8 @@ _STACKED_S = 2.0
 
 class HouseRules:
     def __init__(self, chosen: Rules) -> None:
-        self.rules = chosen
-        """With those that have been noticed."""
+        self.rules = self.firm = chosen
+        """With those that have been noticed, and with only those that have been used again since."""
         self.noticed: tuple[str, ...] = ()
         self._left_standing = Counter[str]()
         self._equal_plays: list[Event] = []
@@ -25,7 +25,8 @@ class HouseRules:
     def update(self, events: Iterable[Event], position: Position, now: float) -> list[Event]:
         """A notice for each rule that is taken up now."""
         for event in events:
-            if event.reason == "rank" and event.card and event.on and event.card.rank == event.on.rank:
+            is_equal = event.card and event.on and event.card.rank == event.on.rank > 0
+            if is_equal and (event.reason == "rank" or event.type == "play"):
                 self._equal_plays.append(event)
             self._left_standing["both-hands"] += event.reason == "two_hands"
         on_piles = {laid.card for laid in position.left + position.right}
@@ -44,6 +45,9 @@ class HouseRules:
                 self._left_standing["stack-ranks"] += 1
 
         new = [name for name, times in self._left_standing.items() if times >= _TIMES and name not in self.rules.names]
+        firm = [name for name, times in self._left_standing.items() if times > _TIMES and name not in self.firm.names]
+        if firm:
+            self.firm = Rules.named([*self.firm.names, *firm])
         if new:
             self.rules, self.noticed = Rules.named([*self.rules.names, *new]), (*self.noticed, *new)
         return [

@@ -11,6 +11,7 @@ from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.hands import Hands, Visit
+from referee.tracking.house_rules import HouseRules
 from referee.tracking.tracks import Tracks
 
 _OUTAGE_S = 0.4
@@ -30,9 +31,13 @@ class Trip(NamedTuple):
 
 
 class Moves:
-    def __init__(self, rules: Rules, hands: Hands, tracks: Tracks) -> None:
-        self.rules, self.hands, self.tracks, self.readings = rules, hands, tracks, tracks.readings
+    def __init__(self, house_rules: HouseRules, hands: Hands, tracks: Tracks) -> None:
+        self._house_rules, self.hands, self.tracks, self.readings = house_rules, hands, tracks, tracks.readings
         self.is_stuck = lru_cache(256)(Position.is_stuck)
+
+    @property
+    def rules(self) -> Rules:
+        return self._house_rules.rules
 
     def lift(self, account: Account, player: Player, place: int, count: int = 1) -> Account:
         row = account.position.row(player)

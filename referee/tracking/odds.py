@@ -27,6 +27,8 @@ OTHER_PILE: Final = 2.0
 """A player spits on the pile that the opponent has been spitting on."""
 SKIPPED_SPIT: Final = 3.5
 """Play goes on though a player who has spit cards has not spat."""
+NUDGE: Final = 4.5
+"""The top of a pile is moved. With a deck each, that is how a card on its twin looks."""
 DISTURB: Final = 6.5
 """A card from inside a spit pile comes to the top."""
 MISCOUNT: Final = 6.5

@@ -63,7 +63,7 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side, limit
         if laid.card == UNREAD or cost > (clue.weight if depth < 3 else 0):
             continue
         if all(above.card in clue.beside for above in pile[len(pile) - depth :]):
-            yield account.plus(cost + odds.PUT_BACK * (clue.moved and not depth and moves.rules.own_decks))
+            yield account.plus(cost + odds.NUDGE * (clue.moved and not depth and moves.rules.own_decks))
         if cost or clue.is_echo or not clue.chances or clue.chances[0][0] != laid.card:
             continue
         cost = odds.NEW_CARD * (1 - clue.chances[0][1])

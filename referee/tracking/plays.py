@@ -16,7 +16,7 @@ CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
 _WORTH_A_LOOK = 0.8
 _THINK_BACK_S = 2.0
-_PRESSED_S = 0.8
+_PRESSED_S = 0.98
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
@@ -102,11 +102,9 @@ class Plays:
         return [act for act in story if not self._is_logged(act)]
 
     def _is_logged(self, act: Act) -> bool:
-        same = [
-            other
-            for other in self.logged
-            if other.card == act.card and (other.player == act.player or "spit" in (act.type, other.type))
-        ]
+        same = [other for other in self.logged if other.card == act.card]
+        # With a deck each, the opponent may lay the same card. Whose a spit card was is often a guess.
+        same = [other for other in same if other.player == act.player or "spit" in (act.type, other.type)]
         return any(
             act.is_like(other) and not any(other.t < undone.t < act.t and not act.is_like(undone) for undone in same)
             for other in same

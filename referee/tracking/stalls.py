@@ -12,6 +12,7 @@ from referee.tracking.account import Account
 from referee.tracking.clues import Spot
 from referee.tracking.fouls import JOINS_SPIT_S
 from referee.tracking.hands import Hands
+from referee.tracking.house_rules import HouseRules
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
 
@@ -48,9 +49,11 @@ class Patience:
 
 
 class Stalls:
-    def __init__(self, rules: Rules, search: Search, tracks: Tracks, hands: Hands, patience: Patience) -> None:
+    def __init__(
+        self, house_rules: HouseRules, search: Search, tracks: Tracks, hands: Hands, patience: Patience
+    ) -> None:
         self._patience = patience
-        self.rules, self._search, self._tracks, self._hands = rules, search, tracks, hands
+        self._house_rules, self._search, self._tracks, self._hands = house_rules, search, tracks, hands
         self._position: Position | None = None
         self.changed_t = -math.inf
         """When a card last moved."""
@@ -65,7 +68,7 @@ class Stalls:
 
     def update(self, now: float) -> Iterator[Event]:
         best = self._search.best
-        position = best.position
+        position, rules = best.position, self._house_rules.rules
         if position != self._position:
             self._position, self.changed_t, self._said = position, now, set()
         piles = tuple(position.tops.values())
@@ -84,10 +87,10 @@ class Stalls:
         elif self._is_stuck(best, now, quiet_s):
             most_spit_cards = max(position.row(player).spit_cards for player in PLAYERS)
             if most_spit_cards <= min(best.doubt, 2):
-                self.is_blocked = not best.doubt or quiet_s > _SPIT_AGAIN_S
+                self.is_blocked = (not best.doubt and position.is_stuck(rules)) or quiet_s > _SPIT_AGAIN_S
             elif piles == self._called_at:
                 yield from self._call_again(now)
-            elif still_s > self._patience.still_s:
+            elif still_s > (self._patience.still_s if self._cannot_move(best, True, rules) else _HASTY_S):
                 self.called_t, self._called_at = now, piles
                 self._patience.called_t = now
                 yield Event("stall", now - quiet_s, now)
@@ -120,7 +123,7 @@ class Stalls:
             if top == UNREAD or seen_t < came_t or self._hands.blind_s(seen_t, now):
                 return side
         for player in PLAYERS:
-            for place in range(len(self.rules.stock_sizes)):
+            for place in range(len(self._house_rules.rules.stock_sizes)):
                 shown = tracks.showing.get((player, place))
                 rests = shown is not None and still_s > _RESTING_S and shown.last > self.changed_t - 3.0
                 if not tracks.is_untouched((player, place)) and not rests:
@@ -136,27 +139,28 @@ class Stalls:
                 return False
         if any(not any(position.row(player).faces()) for player in PLAYERS) or (last and last.t > now - STILL_S):
             return False
-        stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S)
+        # A rule that has only just been noticed may be none, so a move that needs it only delays the call.
+        stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S, rules=self._house_rules.firm)
         return (
             stuck(best) and self._search.share(stuck) > odds.STALL_SHARE and not self._misread_may_hide_a_move(position)
         )
 
-    def _cannot_move(self, account: Account, gaps_left: bool) -> bool:
+    def _cannot_move(self, account: Account, gaps_left: bool, rules: Rules) -> bool:
         position = account.position
         if position.a.in_hand or position.b.in_hand:
             return False
-        kinds = {move.kind for player in PLAYERS for move in position.moves(self.rules, player)}
+        kinds = {move.kind for player in PLAYERS for move in position.moves(rules, player)}
         if not account.doubt:
             return not kinds
         if gaps_left:
             return not kinds - {"shift", "refill", "stack"}
         # In a deal that was joined, there may be a card that the counts do not know of.
         joined = any(pile and pile[0].player is None for pile in (position.left, position.right))
-        could_fill = self.rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
+        could_fill = rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
         return not kinds and not (joined and could_fill)
 
     def _misread_may_hide_a_move(self, position: Position) -> bool:
-        fits, misread = self.rules.fits, self._tracks.readings.misread
+        fits, misread = self._house_rules.firm.fits, self._tracks.readings.misread
         tops = list(position.tops.values())
         cards = [cards[-1] for cards in position.a.face_up + position.b.face_up if cards]
 
@@ -177,7 +181,7 @@ class Stalls:
             return []
 
         def can_move(account: Account, player: Player) -> bool:
-            moves = account.position.moves(self.rules, player)
+            moves = account.position.moves(self._house_rules.firm, player)
             return any(move.kind in ("play", "turn") or not account.doubt for move in moves)
 
         return [p for p in PLAYERS if self._search.share(partial(can_move, player=p)) > odds.CALL_SHARE]

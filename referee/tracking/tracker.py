@@ -107,9 +107,6 @@ class Tracker:
         if not self._unproven:
             events += self._legibility.update(deal.search.best.position, self.tracks, now) if news else []
             events += deal.calls(news, self._legibility.is_legible)
-            if news and (notices := self.house_rules.update(events, deal.search.best.position, now)):
-                deal.adopt(self.rules)
-                events += notices
             if ending := deal.ending():
                 deck = sum(self.owned.values())
                 self.share_out = ShareOut(self.rules, ending, deal.search.accounts[0], self._hands, deck, self.given)
@@ -203,7 +200,7 @@ class Tracker:
 
     def _start(self, account: Account) -> None:
         self.deal = DealTracker(
-            self.rules, account, self.tracks, self._hands, self._patience, self._second_look, self._recent[-1]
+            self.house_rules, account, self.tracks, self._hands, self._patience, self._second_look, self._recent[-1]
         )
         self.share_out, self._unproven, self.given = None, False, frozenset()
 

@@ -70,11 +70,8 @@ class Track:
             if dict(other or ()).get(surer[0][0], 0.0) < _RUNNER_UP:  # type: ignore[index]
                 return False
         turned = abs((sight.turn_deg - mine.turn_deg + 90) % 180 - 90)
-        slack = (
-            0.5
-            if min(sight.arm_gap_mm, mine.arm_gap_mm) > _TOUCH_MM and min(sight.confidence, self.confidence) > _SURE
-            else 1.0
-        )
+        in_plain_view = min(sight.arm_gap_mm, mine.arm_gap_mm) > _TOUCH_MM
+        slack = 0.5 if in_plain_view and min(sight.confidence, self.confidence) > _SURE else 1.0
         return math.dist(sight.at_mm, mine.at_mm) < slack * _SAME_MM and turned < slack * _SAME_DEG
 
 
@@ -160,12 +157,7 @@ class Tracks:
     def held_until(self, card: Card, t: float) -> float:
         """When the hand that brought a card to a pile at `t` let go of it, or was last seen with it."""
         until = t
-        tracks = (
-            track
-            for side in SIDES
-            for track in self.at.get(side, ())
-            if self.readings.is_named(track.card, card) and track.last >= t
-        )
+        tracks = (track for track in self._on_piles(card) if track.last >= t)
         for track in sorted(tracks, key=lambda track: track.since):
             if track.since > until + _AGAIN_S or (track.let_go_t is None and track.weight > odds.MOST_TOUCHED):
                 break
@@ -185,12 +177,14 @@ class Tracks:
 
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
-        tracks = (track for side in SIDES for track in self.at.get(side, ()))
         return any(
             (track.let_go_t and track.weight > odds.MOST_TOUCHED) or track.last - track.since > _HESITATION_S
-            for track in tracks
-            if self.readings.is_named(track.card, card) and track.last > t and track.weight > odds.HELD + 1
+            for track in self._on_piles(card)
+            if track.last > t and track.weight > odds.HELD + 1
         )
+
+    def _on_piles(self, card: Card) -> list[Track]:
+        return [track for side in SIDES for track in self.at.get(side, ()) if self.readings.is_named(track.card, card)]
 
     def last_seen_t(self, card: Card) -> float:
         tracks = (track for each in SIDES for track in self.at.get(each, ()))

@@ -4,7 +4,7 @@ from statistics import mode
 
 import pytest
 
-from referee.simulator import CALM, HARD, observe, play_game
+from referee.simulator import CALM, HARD, KITCHEN, observe, play_game
 
 
 def with_mishap(kind):
@@ -21,11 +21,11 @@ def test_the_dealt_table_is_seen_from_each_players_left():
     game = play_game(4)
     seen, *later = islice(observe(game, 0), 20)
     for player, row in game.state_at(0).rows.items():
-        usual = mode(tuple(sight.card for sight in one.rows[player]) for one in later)
+        usual = mode(tuple(sight.card for place in one.rows[player] for sight in place.cards) for one in later)
         assert usual == tuple(stock.face_up[-1] for stock in row)
     assert seen.rows["A"][0].at_mm[0] < 0 < seen.rows["A"][0].at_mm[1]
     assert seen.rows["B"][0].at_mm[1] < 0 < seen.rows["B"][0].at_mm[0]
-    assert [sight.shows for sight in seen.piles.values()] == ["empty", "empty"]
+    assert all(pile.bare for pile in seen.piles.values())
 
 
 def test_misreads_are_mostly_doubtful_and_commoner_under_fingers():
@@ -33,29 +33,39 @@ def test_misreads_are_mostly_doubtful_and_commoner_under_fingers():
     for seen in observe(game, 5):
         scene = game.scene_at(seen.t)
         held = {pose.card for arm in scene.arms if arm.load for pose in arm.load.poses}
-        for side, sight in seen.piles.items():
-            if sight.card and not held:
-                (right if sight.card == scene.stacks[side][-1].card else wrong).append(sight)
+        for side, pile in seen.piles.items():
+            for sight in () if held else pile.cards:
+                (right if sight.card in [pose.card for pose in scene.stacks[side]] else wrong).append(sight)
     assert 0 < len(wrong) < 0.05 * len(right)
     assert sum(sight.confidence < 0.75 for sight in wrong) > 0.8 * len(wrong)
     assert sum(s.cover > 0.2 for s in wrong) / len(wrong) > 2 * sum(s.cover > 0.2 for s in right) / len(right)
 
 
-def test_a_card_held_over_a_pile_shows_there_and_elsewhere_is_loose():
+def test_a_covered_card_can_go_on_reading_as_a_top_card():
+    game, looks = play_game(5, style=replace(KITCHEN, habits=1.0), max_deals=1), [0]
+    for seen in observe(game, 5):
+        stack = game.scene_at(seen.t).stacks.get("left", ())
+        shows = len(stack) > 1 and stack[-2].card in [sight.card for sight in seen.piles["left"].cards]
+        looks.append(looks[-1] + 1 if shows else 0)
+    assert max(looks) > 15
+
+
+def test_a_card_held_over_a_pile_shows_there():
     game = play_game(6, style=replace(CALM, feints=0.5, illegal=0), max_deals=1)
-    unplayed = loose = 0
+    unplayed = 0
     for seen in observe(game, 6):
         held = {arm.load.pose(-1).card for arm in game.scene_at(seen.t).arms if arm.load}
-        unplayed += any(sight.card in held for sight in seen.piles.values())
-        loose += any(sight.card in held for sight in seen.loose)
-    assert unplayed > 20 and loose > 20
+        unplayed += any(sight.card in held for pile in seen.piles.values() for sight in pile.cards)
+    assert unplayed > 20
 
 
 @pytest.mark.parametrize("kind", ["arm", "mug"])
 def test_a_covered_pile_is_hidden(kind):
     game, mishap = with_mishap(kind)
     during = [seen for seen in observe(game, 0) if mishap.start + 2 < seen.t < mishap.end - 2]
-    assert any(all(seen.piles[side].shows == "hidden" for seen in during) for side in ("left", "right"))
+    assert any(
+        not any(seen.piles[side].cards or seen.piles[side].bare for seen in during) for side in ("left", "right")
+    )
     assert during[-1].t - during[0].t > 6
 
 

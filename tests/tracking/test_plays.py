@@ -175,6 +175,7 @@ def test_a_card_on_its_twin_is_called():
     table = Table("6H 7S QD 9C", "6H 5C KS 10H", ["own-decks"])
     table.spit("5S", "QH")
     table.play("A", 0, "left", leaves="_")
+    table.wait(0.2)
     table.hidden.add("left")
     table.play("B", 0, "left", leaves="_")
     table.hidden.clear()
