@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from referee.area import TableArea
+from referee.events.calls import TAKE_BACK_CALL_S
 from referee.events.event import Event
 from referee.rules import Card, Player, Rules, Side
 from referee.source import Frame
@@ -15,6 +16,7 @@ from referee.table.obstacles import Obstacle
 from referee.table.prefetch import Prefetched, Prefetcher
 from referee.table.preview import Preview
 from referee.tracking import corrections
+from referee.tracking.stalls import Patience
 from referee.tracking.tracker import Tracker
 from referee.view import CameraView, GameView
 from referee.vision.locator import Locator
@@ -97,6 +99,10 @@ class Referee:
         """The frames have ended. Returns the events that were waiting for more evidence."""
         return self._tracker.finish()
 
+    def speak_aloud(self) -> None:
+        """The players hear the calls, so give them time to listen before an illegal card is taken to stand."""
+        self._tracker.patience = Patience(TAKE_BACK_CALL_S)
+
     def lose_sight(self) -> None:
         """Frames will be missing for a while: make no call that rests on what was seen before."""
         self._tracker.lose_sight()
@@ -121,6 +127,7 @@ class Referee:
     def new_game(self) -> list[Event]:
         last = self._tracker
         self._tracker = Tracker(last.rules, self._calibrator.second_look, last.house_rules)
+        self._tracker.patience = last.patience
         self.hold(last.held)
         return [Event("correction", last.now, last.now, reason="new_game")]
 

@@ -301,7 +301,9 @@ class LiveGame:
 
 
 def _referee_for(setup: Setup) -> Referee:
-    return Referee(setup.rules_in_force, load_reader(setup.deck), setup.area)
+    referee = Referee(setup.rules_in_force, load_reader(setup.deck), setup.area)
+    referee.speak_aloud()
+    return referee
 
 
 def _phrases_for(setup: Setup) -> list[str]:

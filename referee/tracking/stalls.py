@@ -31,7 +31,9 @@ _SURE_COST = -math.log(1 - odds.CALL_SHARE)
 class Patience:
     """How long to wait before "Spit!". A hand that has left the picture may be fetching a spit card unprompted."""
 
-    def __init__(self) -> None:
+    def __init__(self, call_s: float = 0.0) -> None:
+        self.take_back_s = call_s + ILLEGAL_STANDS_S
+        """How long an illegal card has to go back. Where players hear the call, that starts once it has been said."""
         self.called_t = -math.inf
         self._waited = 0
         self._spat_t = -math.inf
@@ -134,8 +136,9 @@ class Stalls:
         position, last = best.position, best.story[-1] if best.story else None
         if position.to_spit and quiet_s < JOINS_SPIT_S:
             return False
+        wait_s = self._patience.take_back_s
         for side in position.tops:
-            if position.pile(side)[-1].how == "illegal" and now - (best.landed_t(side) or -math.inf) < ILLEGAL_STANDS_S:
+            if position.pile(side)[-1].how == "illegal" and now - (best.landed_t(side) or -math.inf) < wait_s:
                 return False
         if any(not any(position.row(player).faces()) for player in PLAYERS) or (last and last.t > now - STILL_S):
             return False

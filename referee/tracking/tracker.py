@@ -47,7 +47,7 @@ class Tracker:
         self.now = 0.0
         self._hands = Hands()
         self.tracks = Tracks(self._hands)
-        self._patience = Patience()
+        self.patience = Patience()
         self._legibility = Legibility()
         self._recent: deque[Observation] = deque(maxlen=180)
         self._bare_t = -math.inf
@@ -200,7 +200,7 @@ class Tracker:
 
     def _start(self, account: Account) -> None:
         self.deal = DealTracker(
-            self.house_rules, account, self.tracks, self._hands, self._patience, self._second_look, self._recent[-1]
+            self.house_rules, account, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
         )
         self.share_out, self._unproven, self.given = None, False, frozenset()
 
