@@ -22,8 +22,9 @@ from referee.view import CameraView, GameView
 from referee.vision.locator import Locator
 from referee.vision.reader import Reader
 
-_LOOKS_PER_S = 15
-"""Enough to see every card of a quick run. Races and slaps get twice as many."""
+_TICKS_PER_S = 30
+_TICKS_A_LOOK = {"race": 1, "play": 2, "lull": 6}
+"""Fifteen looks a second see every card of a quick run. Races and slaps get thirty, and dealing gets five."""
 _FRAMES_IN_HAND = 8
 """Enough to keep the second core busy through a slow look. More would only cost memory."""
 _STANDARD = Rules()
@@ -37,7 +38,7 @@ class Referee:
         self._calibrator = Calibrator(self._locator, reader or Reader(), len(rules.stock_sizes), area)
         self._tracker = Tracker(rules, self._calibrator.second_look)
         self._preview = Preview(self._calibrator)
-        self._tick = -math.inf
+        self._tick = -_TICKS_PER_S
         self._moves = 0
         self._obstacle: Obstacle | None = None
 
@@ -67,9 +68,9 @@ class Referee:
                 yield from judge_down_to(_FRAMES_IN_HAND)
             yield from judge_down_to(0)
 
-    def _is_due(self, frame: Frame, last_tick: float) -> bool:
-        tick = _tick_of(frame)
-        return tick != last_tick and (tick // 2 != last_tick // 2 or self._tracker.is_racing)
+    def _is_due(self, frame: Frame, last_tick: int) -> bool:
+        every = _TICKS_A_LOOK[self._tracker.pace]
+        return _tick_of(frame) // every != last_tick // every
 
     def _update(self, frame: Frame, ready: Prefetched | None) -> list[Event]:
         self._preview.count_frame(frame.t)
@@ -155,4 +156,4 @@ class Referee:
 
 def _tick_of(frame: Frame) -> int:
     """Looks keep to a grid in time, so that the frame rate does not change which moments are seen."""
-    return math.floor(frame.t * 2 * _LOOKS_PER_S + 0.25)
+    return math.floor(frame.t * _TICKS_PER_S + 0.25)

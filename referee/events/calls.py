@@ -8,8 +8,8 @@ from referee.rules import DECK, PLAYERS, SIDES, Card, Player, other_side
 
 DEFAULT_NAMES: Mapping[Player, str] = {"A": "Player A", "B": "Player B"}
 READY, SPIT = "Ready...", "Spit!"
-UNREADABLE_DECK = "I cannot read this deck well, so I will not call wrong cards. You can teach it to me."
-JOKER_LEFT_IN = "There is a joker in the deck. If you play on, it is wild."
+UNREADABLE_DECK = "I cannot read these cards well, so I will not call wrong cards. A grown-up can teach me this deck."
+JOKER_LEFT_IN = "There is a joker in the deck. It can go on any card, and any card can go on it."
 
 _RANKS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _FOULS = {

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from referee.table.plane import outline_mm, project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.blending import is_only_table
 from referee.vision.locator import Located
-from referee.vision.quads import length_px
 from referee.vision.reader import Reader, Reading
 
 SURE = 0.9
@@ -27,7 +26,9 @@ _SAME_MM, _SAME_DEG = 4.0, 5.0
 _CERTAIN = 0.98
 _MOST_ROUNDS = 4
 """A still card that stays doubtful is read this often, each time from a better outline."""
-_UNDER_ARM = 0.1
+_UNDER_ARM, _BESIDE_ARM_MM = 0.1, 25.0
+_TRUSTED_S = 1.0
+"""A sure reading of a card that has not moved is good for this long, whatever passes by."""
 _FINGER_DOUBT, _COVERED_DOUBT = 0.15, 0.4
 _UNREAD = 0.4
 """A back, or a face read no better than this, may be a pattern in the cloth."""
@@ -50,6 +51,8 @@ class TableCard:
     read_t: float = 0.0
     stale: bool = False
     """Something passed over it since it was read."""
+    was_touched: bool = False
+    """An arm has been at it since then."""
     chances: Chances = ()
     face_up: bool = False
     on_top: float = 0.0
@@ -107,39 +110,47 @@ def _fit(reading: Reading) -> float:
 
 def on_table(located: Sequence[Located], canvas: Canvas, t: float) -> list[TableCard]:
     """The finds that are about the size of a card: a lifted one looks larger."""
-    outlines = ((canvas.to_mm(found.corners), found) for found in located)
+    if not located:
+        return []
+    quads = canvas.to_mm(np.array([found.corners for found in located]))
+    lengths_mm = np.linalg.norm(quads[:, [0, 1]] - quads[:, [3, 2]], axis=2).mean(axis=1).tolist()
+    across = quads[:, 1] - quads[:, 0] + quads[:, 2] - quads[:, 3]
+    turns_deg = (np.degrees(np.arctan2(across[:, 1], across[:, 0])) % 180).tolist()
     return [
-        TableCard.outlined(corners, found.score, t, found.face_up)
-        for corners, found in outlines
-        if is_card_sized(corners)
+        TableCard(corners, (x, y), turn, found.score, t, found.face_up)
+        for found, corners, (x, y), turn, length_mm in zip(
+            located, quads, quads.mean(axis=1).tolist(), turns_deg, lengths_mm, strict=True
+        )
+        if is_card_long(length_mm)
     ]
 
 
-def is_card_sized(corners_mm: Floats) -> bool:
-    return 0.78 < length_px(corners_mm) / CARD_LENGTH_MM < 1.35
+def is_card_long(length_mm: float) -> bool:
+    return 0.78 < length_mm / CARD_LENGTH_MM < 1.35
 
 
 def lie_alike(one: TableCard, other: TableCard, slack: float = 1.0) -> bool:
-    turned = abs((one.turn_deg - other.turn_deg + 90) % 180 - 90)
-    return math.dist(one.at_mm, other.at_mm) < slack * _SAME_MM and turned < slack * _SAME_DEG
+    near = math.dist(one.at_mm, other.at_mm) < slack * _SAME_MM
+    return near and abs((one.turn_deg - other.turn_deg + 90) % 180 - 90) < slack * _SAME_DEG
 
 
 def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Sequence[bool]) -> list[TableCard]:
     """Give the cards that have not moved what was already known of them."""
 
+    unclaimed = list(before)
+
     def known(card: TableCard, touched: bool) -> TableCard:
-        for old in before:
+        for old in unclaimed:
             if card.looks_face_up == old.looks_face_up and lie_alike(card, old):
                 if touched:
-                    return replace(
-                        old,
-                        corners_mm=card.corners_mm,
-                        at_mm=card.at_mm,
-                        turn_deg=card.turn_deg,
-                        score=card.score,
-                        stale=True,
+                    old.corners_mm, old.at_mm, old.turn_deg, old.stale = (
+                        card.corners_mm,
+                        card.at_mm,
+                        card.turn_deg,
+                        True,
                     )
                 old.score = card.score
+                unclaimed.remove(old)
                 return old
         return card
 
@@ -155,10 +166,12 @@ def read_cards(
     t: float,
 ) -> bool:
     """Read the cards that need it, and say whether any did."""
+    for card in cards:
+        card.was_touched |= card.stale and card.arm_gap_mm < _BESIDE_ARM_MM
     wanted = [card for card in cards if _needs_reading(card, in_middle(card.at_mm), t)]
     for card in wanted:
         if card.stale:
-            card.readings, card.stale = (), False
+            card.readings, card.stale, card.was_touched = (), False, False
     for card, reading in zip(wanted, reader.read(picture, [_outline_px(card, canvas) for card in wanted]), strict=True):
         card.add(reading, t)
         unread = card.confidence < _UNREAD and card.cover < _UNDER_ARM
@@ -179,9 +192,11 @@ def _outline_px(card: TableCard, canvas: Canvas) -> Floats:
 def _needs_reading(card: TableCard, in_middle: bool, t: float) -> bool:
     if not card.readings:
         return True
+    certain = card.confidence > _CERTAIN if card.face_up else card.on_top > 0.7
     if card.stale:
         # An arm over a row seldom changes a card without moving it, but over a spit pile it may well.
-        settled = card.confidence > 0.8 and t - card.read_t < 1.0 if card.face_up else t - card.read_t < 0.12
-        return in_middle or card.cover <= _UNDER_ARM or not settled
-    certain = card.confidence > _CERTAIN if card.face_up else card.on_top > 0.7
+        if in_middle and card.face_up:
+            return not certain or card.was_touched or t - card.read_t > _TRUSTED_S
+        touched = card.cover > _UNDER_ARM
+        return t - card.read_t > (_TRUSTED_S if certain or (touched and card.confidence > 0.8) else 0.1 * touched)
     return not certain and len(card.readings) < (_MOST_ROUNDS if card.cover < _UNDER_ARM else 2)

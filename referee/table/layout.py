@@ -73,7 +73,7 @@ class Layout:
         for card in sorted(
             (card for card in cards if card.on_top > ON_TOP), key=lambda card: (-card.since, -card.on_top)
         ):
-            if spot := self._stock_for(card):
+            if spot := self.stock_at(card):
                 shown.setdefault(spot, [card])
             elif card.face_up and (spot := self._pile_for(card)):
                 shown.setdefault(spot, []).append(card)
@@ -85,11 +85,15 @@ class Layout:
                 loose.remove(card)
         return shown, loose
 
-    def _stock_for(self, card: TableCard) -> Spot | None:
+    def stock_at(self, card: TableCard) -> Spot | None:
         x, y = card.at_mm
-        spot = min(self.spots(), key=lambda spot: math.dist(spot.at_mm, card.at_mm))
-        near = abs(spot.at_mm[0] - x) < 0.55 * CARD_WIDTH_MM and abs(spot.at_mm[1] - y) < 0.6 * CARD_LENGTH_MM
-        return spot if near and spot not in self.piles.values() else None
+        near = [
+            spot
+            for spot in self.spots()
+            if abs(spot.at_mm[0] - x) < 0.55 * CARD_WIDTH_MM and abs(spot.at_mm[1] - y) < 0.6 * CARD_LENGTH_MM
+        ]
+        spot = min(near, key=lambda spot: math.dist(spot.at_mm, card.at_mm), default=None)
+        return None if spot in self.piles.values() else spot
 
     def _pile_for(self, card: TableCard) -> Spot | None:
         def away_mm(spot: Spot) -> float:

@@ -55,6 +55,7 @@ class Observer:
         self._changed_t: Floats = np.zeros((1, 1))
         """When each cell last changed."""
         self._arms_t = 0.0
+        self._wanted: list[TableCard] = []
         self._hands: list[Hand] = []
         self._places: dict[Spot, Place] = {}
         self._regions = {side: PileRegion(locator, reader) for side in SIDES}
@@ -67,7 +68,7 @@ class Observer:
     def move(self, to_picture: Floats) -> None:
         """The camera has moved. The table's own coordinates stay as they were."""
         self.canvas = Canvas(to_picture, self.layout.half_size_mm)
-        self.cards, self._studied, self._changes = [], [], Changes()
+        self.cards, self._wanted, self._studied, self._changes = [], [], [], Changes()
 
     def second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
         return [card.sight for card in self._regions[side].study(start_t, end_t)]
@@ -83,7 +84,12 @@ class Observer:
         fresh = changed is not None or self._arms_t <= self._changed_t.max() + _STIRRED_S < t
         if fresh:
             self._place_arms(t)
-        if read_cards(self.cards, self._reader, picture, self.canvas, self.layout.in_middle, t):
+        # A back that is at no place is a spit card, or a heap that is being dealt.
+        wanted = (
+            [card for card in self.cards if card.looks_face_up or self.layout.stock_at(card)] if fresh else self._wanted
+        )
+        self._wanted = wanted
+        if read_cards(wanted, self._reader, picture, self.canvas, self.layout.in_middle, t):
             fresh = True
             shift = self.layout.shift_of([(card.card, card.at_mm) for card in self.cards if card.confidence > SURE])
             if shift is not None:

@@ -9,9 +9,10 @@ import numpy as np
 from referee.observation import Point
 from referee.pixels import Floats, Image
 from referee.table.canvas import PX_PER_MM, Canvas
-from referee.table.cards import ON_TOP, TableCard, is_card_sized, lie_alike
+from referee.table.cards import ON_TOP, TableCard, is_card_long, lie_alike
 from referee.table.plane import project
 from referee.vision.locator import Locator
+from referee.vision.quads import length_px
 from referee.vision.reader import Reader
 from referee.vision.study import study
 
@@ -102,7 +103,7 @@ class PileRegion:
             card.add(fitted.reading, snapshot.t)
             card.cover = fitted.reading.fingers
             is_new = all(card.card != other.card for other in found)
-            if card.face_up and card.on_top > ON_TOP and is_card_sized(corners_mm) and is_new:
+            if card.face_up and card.on_top > ON_TOP and is_card_long(length_px(corners_mm)) and is_new:
                 found.append(card)
         return found
 
@@ -122,7 +123,7 @@ class PileRegion:
             for each in self._locator.survey(view, min_score=0.1).cards:
                 corners_mm = project(np.linalg.inv(to_view), 2 * each.corners + 0.5)
                 on_pile = np.linalg.norm(corners_mm.mean(axis=0) - snapshot.at_mm) < REACH_MM
-                if each.face_up and on_pile and is_card_sized(corners_mm):
+                if each.face_up and on_pile and is_card_long(length_px(corners_mm)):
                     found.append(TableCard.outlined(corners_mm, each.score, snapshot.t, True))
         kept: list[TableCard] = []
         for card in sorted(found, key=lambda card: -card.score):

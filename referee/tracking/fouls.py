@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from referee.events.event import Event
-from referee.rules import opponent
+from referee.rules import SIDES, opponent
 from referee.tracking import odds
 from referee.tracking.account import Act
 from referee.tracking.handling import handling_foul
@@ -52,6 +52,10 @@ class Fouls:
         theirs = [act for act in story if act.player == rival and abs(act.t - spit.t) < JOINS_SPIT_S]
         declined = any(act.type == "play" and act.t > spit.t + 0.5 for act in theirs)
 
+        visits = (visit for side in SIDES for visit in self._hands.visits(rival, side, spit.t - 1.0, now - 1.0))
+        if any(visit.start > spit.t - 1.0 and not any(visit.start - 1.0 < act.t < visit.end + 0.5 for act in theirs) for visit in visits):
+            return False  # Their hand went to a pile, and may have spat a card that was not seen.
+
         def never_joined(story: tuple[Act, ...]) -> bool:
             spits = (act for act in story if act.type == "spit" and act.player == rival)
             return not any(act.t > spit.t or act.reason for act in spits)
@@ -81,7 +85,7 @@ class Fouls:
         if first is None or first.type not in ("play", "illegal_play") or second.t - first.t > _APART_S:
             return None
         one, other = (self._tracks.in_row(act.card, act.t) for act in (first, second))
-        if not one or not other or self._search.support(first, exactly=False) < odds.CALL_SHARE:
+        if not one or not other or self._search.support(first, exactly=False) < odds.STALL_SHARE:
             return None
         foul = handling_foul(self._hands, first, second, (one, other))
         return None if foul == "two_hands" and self._house_rules.rules.both_hands else foul

@@ -1,20 +1,23 @@
-"""One hand plays, and it moves one card at a time. Both are judged by the trips that hands make to the piles."""
+"""One hand plays, and it moves one card at a time. So between two cards it has to go back to the row."""
 
 import math
+from collections import defaultdict
 from itertools import pairwise
 
-from referee.observation import Point
 from referee.rules import SIDES
 from referee.tracking.account import Act
 from referee.tracking.hands import Hands, Trail, Visit
 from referee.tracking.tracks import Track
 
-_TOGETHER_S = 0.9
+_TOGETHER_S = 1.0
 """A player whose cards land further apart than this, and were lifted in turn, has only changed hands."""
-_FETCH_S = 1.0
+_FETCH_S = 0.5
 """A hand may hide the card that it is about to lift for this long."""
+_IN_ROW = 0.22
+"""Fingertips no further towards the piles than this may be lifting a card."""
+_ROW_TO_PILE_S = 0.12
+"""The quickest that a hand gets from one to the other."""
 _AT_CARD_MM, _RESTING_MM = 85.0, 25.0
-_BLINK_S = 0.15
 
 
 def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, Track]) -> str | None:
@@ -22,51 +25,68 @@ def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, T
     left_t = min(source.last for source in sources)
     if second.t - first.t > _TOGETHER_S and sources[1].last > first.t + 0.1:
         return None
-    visits = [v for side in SIDES for v in hands.visits(first.player, side, left_t, second.t + 0.1)]
-    trips = {(visit.trail, visit.set_off_t) for visit in visits if visit.set_off_t > left_t - _FETCH_S / 2}
-    carriers = [_carrier(visits, act, source) for act, source in zip((first, second), sources, strict=True)]
-    one, other = carriers
-    if one is None or other is None or len(trips) > 2:
+    visits = [visit for side in SIDES for visit in hands.visits(first.player, side, left_t, second.t + 0.1)]
+    visits = [visit for visit in visits if visit.set_off_t > left_t - _FETCH_S]
+    trips = len({(visit.trail, visit.set_off_t) for visit in visits})
+    if not 0 < trips <= 2:
         return None
-    trails = [trail for trail in hands.trails if trail.player == first.player]
-    start, end = min(one.set_off_t, other.set_off_t) - 0.2, second.t + 0.1
-    if one.trail is other.trail:
-        alone = all(trail is one.trail or _is_idle(trail, start - _FETCH_S / 2, end) for trail in trails)
-        unbroken = all(b.t - a.t < _BLINK_S for a, b in pairwise(one.trail.between(start, end)))
-        return "two_cards" if len(trips) == 1 and alone and unbroken and sources[1].last < one.start else None
-    # A hand that passes a resting one can swap trails with it, and so seem to be two.
-    together = {step.t for step in one.trail.between(start, end)} & {step.t for step in other.trail.between(start, end)}
-    return "two_hands" if len(together) >= 3 and not _one_rests(trails, start - 0.2, end) else None
+    start, end = min(left_t, *(visit.set_off_t for visit in visits)) - _FETCH_S, second.t + 0.1
+    busy = [trail for trail in hands.trails if trail.player == first.player and not _is_idle(trail, start, end)]
+    if _one_rests([trail for trail in hands.trails if trail.player == first.player], start, end):
+        two_seen = False  # A hand that passes a resting one can swap trails with it, and so seem to be two.
+    else:
+        times = [step.t for trail in busy for step in trail.between(start, end)]
+        two_seen = len(times) - len(set(times)) >= 3
+    if _stayed_out(busy, min(visit.start for visit in visits), second.t):
+        if two_seen and (trips == 2 or all(any(_fetched(trail, each) for each in sources) for trail in busy)):
+            return "two_hands"
+        carrier = visits[0].trail
+        is_one_trip = trips == 1 and not two_seen and sources[1].last < visits[0].start
+        return "two_cards" if is_one_trip and all(any(_fetched(trail, each) for trail in (*busy, carrier)) for each in sources) else None
+    one, other = (_carrier(visits, act, source) for act, source in zip((first, second), sources, strict=True))
+    return "two_hands" if two_seen and one and other and one is not other else None
 
 
-def _carrier(visits: list[Visit], act: Act, source: Track) -> Visit | None:
-    """The visit that brought a card, if just one hand stopped at it in the row and was at the pile as it landed."""
-    assert source.sight
-    at_mm = source.sight.at_mm
-
-    def fetched(visit: Visit) -> bool:
-        return visit.set_off_t > source.last - _FETCH_S / 2 and _came_to(
-            visit.trail, at_mm, source.last - _FETCH_S / 2, visit.start
+def _stayed_out(trails: list[Trail], start: float, end: float) -> bool:
+    """At every moment some hand was beyond the row. Where none was seen, there was no time to get there and back."""
+    foremost: dict[float, float] = defaultdict(lambda: -math.inf)
+    for step in (step for trail in trails for step in trail.between(start, end + 0.1)):
+        foremost[step.t] = max(foremost[step.t], step.reach)
+    looks = sorted(foremost.items())
+    return (
+        bool(looks)
+        and looks[-1][0] > end - 0.1
+        and all(
+            min(reach, then) > _IN_ROW and later - t < 0.03 + _ROW_TO_PILE_S * (reach + then)
+            for (t, reach), (later, then) in pairwise(looks)
         )
-
-    there = [v for v in visits if v.side == act.pile and v.start - 0.1 <= act.t <= v.end + 0.25 and fetched(v)]
-    return max(there, key=lambda visit: (visit.start <= act.t, visit.start), default=None)
+    )
 
 
-def _came_to(trail: Trail, at_mm: Point, start: float, end: float) -> bool:
-    return any(math.dist(step.tip_mm, at_mm) < _AT_CARD_MM for step in trail.between(start, end))
+def _carrier(visits: list[Visit], act: Act, source: Track) -> Trail | None:
+    """The hand that stopped at a card in the row, and was at the pile as it landed."""
+    there = [v for v in visits if v.side == act.pile and v.start - 0.1 <= act.t <= v.end + 0.25]
+    visit = max(there, key=lambda visit: (visit.start <= act.t, visit.start), default=None)
+    return visit.trail if visit and _fetched(visit.trail, source) else None
+
+
+def _fetched(trail: Trail, source: Track) -> bool:
+    assert source.sight
+    steps = trail.between(source.last - _FETCH_S, source.last + 2 * _FETCH_S)
+    return any(math.dist(step.tip_mm, source.sight.at_mm) < _AT_CARD_MM for step in steps)
 
 
 def _is_idle(trail: Trail, start: float, end: float) -> bool:
     steps = trail.between(start, end)
-    return all(step.reach < -0.25 for step in steps) or all(
-        math.dist(step.tip_mm, steps[0].tip_mm) < _RESTING_MM for step in steps
-    )
+    is_behind_the_row = all(step.reach < -0.3 for step in steps)
+    return is_behind_the_row or all(math.dist(step.tip_mm, steps[0].tip_mm) < _RESTING_MM for step in steps)
 
 
 def _one_rests(trails: list[Trail], start: float, end: float) -> bool:
     """Some hand lay at one spot from first to last, whichever trail it was taken for."""
     steps = [step for trail in trails for step in trail.between(start, end)]
     looks = len({step.t for step in steps})
+    last = [step.tip_mm for step in steps if step.t > end - 0.2]
     first = [step.tip_mm for step in steps if step.t < start + 0.15]
+    first = [tip for tip in first if any(math.dist(tip, other) < _RESTING_MM for other in last)]
     return any(sum(math.dist(step.tip_mm, tip) < _RESTING_MM for step in steps) > 0.7 * looks for tip in first)

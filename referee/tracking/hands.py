@@ -58,6 +58,13 @@ class Trail:
     out_t: float = -math.inf
     visits: dict[Side, Visit] = field(default_factory=dict)
 
+    def heading_for(self, t: float) -> Point:
+        """Where it will be if it carries on. This keeps two hands apart as they cross."""
+        before, last = self.steps[-2 if len(self.steps) > 1 else -1], self.steps[-1]
+        ahead = 0.8 * min(t - last.t, 0.1) / max(last.t - before.t, 0.03)
+        (x0, y0), (x1, y1) = before.tip_mm, last.tip_mm
+        return x1 + ahead * (x1 - x0), y1 + ahead * (y1 - y0)
+
     def between(self, start: float, end: float) -> list[Step]:
         return [step for step in self.steps if start <= step.t <= end]
 
@@ -101,8 +108,9 @@ class Hands:
             if trail.player == player and (unseen_s <= _BLINK_S or was_resting):
                 reach_mm = _FASTEST_MM_S * min(0.1, unseen_s + 0.02) if unseen_s <= _BLINK_S else 2 * _STILL_MM
                 for tip in tips:
-                    if (away_mm := math.dist(last.tip_mm, tip)) < reach_mm:
-                        pairs.append((unseen_s > _BLINK_S, away_mm + _MISSED_MM_S * unseen_s, trail, tip))
+                    if math.dist(last.tip_mm, tip) < reach_mm:
+                        miss_mm = math.dist(trail.heading_for(self.now), tip) + _MISSED_MM_S * unseen_s
+                        pairs.append((unseen_s > _BLINK_S, miss_mm, trail, tip))
         for _, _, trail, tip in sorted(pairs, key=lambda pair: pair[:2]):
             if trail.steps[-1].t < self.now and tip in tips:
                 tips.remove(tip)

@@ -51,7 +51,9 @@ class HouseRules:
         if new:
             self.rules, self.noticed = Rules.named([*self.rules.names, *new]), (*self.noticed, *new)
         return [
-            Event("notice", now, now, reason="house_rule", text=f"I will go by your rule. {HOUSE_RULES[name].summary}.")
+            Event(
+                "notice", now, now, reason="house_rule", text=f"New rule. {HOUSE_RULES[name].summary}. I will allow it."
+            )
             for name in new
         ]
 

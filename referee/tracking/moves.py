@@ -16,6 +16,7 @@ from referee.tracking.tracks import Tracks
 
 _OUTAGE_S = 0.4
 _NEARLY_OUT = 3
+_ONE_RUN_S = 1.5
 _DRAWING_BACK_S = 0.2
 _AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
 
@@ -96,6 +97,7 @@ class Moves:
 
         start = max(clue.after, clue.t - 6.0)
         visits = self.hands.visits(player, side, start - 0.1, clue.t + 0.1 * seen)
+        visits = [visit for visit in visits if visit.end > visits[-1].end - _ONE_RUN_S]
         free = [visit for visit in visits if not is_spent(visit)]
         if (blind_s := self.hands.blind_s(start, clue.t)) > _OUTAGE_S and not (seen and free):
             return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start, int(blind_s > 3 * _OUTAGE_S))

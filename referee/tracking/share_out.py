@@ -33,7 +33,19 @@ class ShareOut:
     def begin(self, recent: Iterable[Observation], now: float) -> list[Event]:
         """`recent` holds the last few seconds: a slap can come before the last card has been judged."""
         ending, position = self.ending, self.account.position
-        events = [Event("deal_end", ending.t, now, ending.cleared)] if ending.called else []
+        events = (
+            [
+                Event(
+                    "deal_end",
+                    ending.t,
+                    now,
+                    ending.cleared,
+                    reason="two_piles" if self.awaits_slap and not self._rules.own_decks else None,
+                )
+            ]
+            if ending.called
+            else []
+        )
         left = {player: position.row(player).stock_cards for player in PLAYERS}
         if self._rules.own_decks:
             # Cards can lie unknown in a stack, so a close finish is for the players to count.

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import replace
+from typing import Literal
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
@@ -93,11 +94,15 @@ class Tracker:
         self.doubt = GUESSED
 
     @property
-    def is_racing(self) -> bool:
-        """Hands are racing, so every frame counts."""
-        if self.deal is None or self.share_out:
-            return self.phase == "slapping"
-        return len(self._hands.are_out()) == 2
+    def pace(self) -> Literal["race", "play", "lull"]:
+        """How closely the table must be watched."""
+        if self.deal and not self.share_out:
+            return "race" if len(self._hands.are_out()) == 2 else "play"
+        if self.phase == "slapping":
+            return "race"
+        shown = self.tracks.showing
+        is_dealt = all(track.shows == "face" for spot, track in shown.items() if spot not in SIDES)
+        return "lull" if self._bare_t == self.now and self._last and not is_dealt else "play"
 
     def _judge(self, deal: DealTracker, news: bool) -> list[Event]:
         now, events = self.now, []

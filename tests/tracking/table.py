@@ -142,7 +142,8 @@ class Table:
         lines = []
         for event in sorted(self.events, key=lambda event: (event.t, event.type == "foul")):
             if event.type in kinds:
-                words = [event.type, event.player, event.card, event.on and f"on {event.on}", event.reason]
+                words = [event.type, event.player, event.card, event.on and f"on {event.on}"]
+                words.append(event.reason if event.type != "deal_end" else None)
                 lines.append(" ".join(str(word) for word in words if word))
         return lines
 
