@@ -1,5 +1,6 @@
 """Fouls: spitting early, taking back a legal card, and playing with two hands or two cards at once."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -58,7 +59,9 @@ class Fouls:
 
         def never_joined(story: tuple[Act, ...]) -> bool:
             spits = (act for act in story if act.type == "spit" and act.player == rival)
-            return not any(act.t > spit.t or act.reason for act in spits)
+            # Unless this player answered it, a spit card of theirs just before is the one that this answers.
+            answered_t = max((act.t for act in story if act.type == "spit" and act.player == spit.player and act.t < spit.t - 1), default=-math.inf)
+            return not any(act.t > spit.t or (act.t > spit.t - JOINS_SPIT_S and abs(act.t - answered_t) > 1.5) for act in spits)
 
         return (
             (declined or now - spit.t > JOINS_SPIT_S)

@@ -15,6 +15,7 @@ _FETCH_S = 0.5
 """A hand may hide the card that it is about to lift for this long."""
 _IN_ROW = 0.22
 """Fingertips no further towards the piles than this may be lifting a card."""
+_BEHIND_ROW = -0.35
 _ROW_TO_PILE_S = 0.12
 """The quickest that a hand gets from one to the other."""
 _AT_CARD_MM, _RESTING_MM = 85.0, 25.0
@@ -37,14 +38,17 @@ def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, T
     else:
         times = [step.t for trail in busy for step in trail.between(start, end)]
         two_seen = len(times) - len(set(times)) >= 3
-    if _stayed_out(busy, min(visit.start for visit in visits), second.t):
+    if _stayed_out(busy, min(first.t - 0.05, *(visit.start for visit in visits)), second.t):
         if two_seen and (trips == 2 or all(any(_fetched(trail, each) for each in sources) for trail in busy)):
             return "two_hands"
         carrier = visits[0].trail
-        is_one_trip = trips == 1 and not two_seen and sources[1].last < visits[0].start
+        is_one_trip = trips == 1 and not two_seen and sources[1].last < visits[0].start < first.t + 0.1
         return "two_cards" if is_one_trip and all(any(_fetched(trail, each) for trail in (*busy, carrier)) for each in sources) else None
     one, other = (_carrier(visits, act, source) for act, source in zip((first, second), sources, strict=True))
-    return "two_hands" if two_seen and one and other and one is not other else None
+    if not (two_seen and one and other) or one is other:
+        return None
+    out = {step.t for step in one.between(start, end) if step.reach > _IN_ROW}
+    return "two_hands" if sum(step.t in out and step.reach > _BEHIND_ROW for step in other.between(start, end)) > 1 else None
 
 
 def _stayed_out(trails: list[Trail], start: float, end: float) -> bool:
@@ -78,7 +82,7 @@ def _fetched(trail: Trail, source: Track) -> bool:
 
 def _is_idle(trail: Trail, start: float, end: float) -> bool:
     steps = trail.between(start, end)
-    is_behind_the_row = all(step.reach < -0.3 for step in steps)
+    is_behind_the_row = all(step.reach < _BEHIND_ROW for step in steps)
     return is_behind_the_row or all(math.dist(step.tip_mm, steps[0].tip_mm) < _RESTING_MM for step in steps)
 
 

@@ -13,6 +13,8 @@ GRIP_MM = 110.0
 """Fingertips this near the middle of a card may be holding it, or tossing it."""
 OUT = 0.3
 """Fingertips this share of the way to the piles have left the row."""
+_FURTHEST = 1.8
+"""A hand that seems to reach to the opponent's row is the opponent's."""
 _MEMORY_S = 10.0
 _BLINK_S = 0.25
 """Looks further apart could hide a trip to the piles. A hand that goes unseen for longer is a new one."""
@@ -87,11 +89,12 @@ class Hands:
         self.now, self.present = t, []
         self.trails = [trail for trail in self.trails if t - trail.steps[-1].t < _MEMORY_S]
         for player in PLAYERS:
-            if tips := [hand.tip_mm for hand in seen.hands if hand.player == player]:
-                row_y = sum(place.at_mm[1] for place in seen.rows[player]) / len(seen.rows[player])
-                piles_y = sum(place.at_mm[1] for place in seen.piles.values()) / 2
-                for trail, tip in self._match(player, tips):
-                    self._extend(trail, Step(t, tip, (tip[1] - row_y) / ((piles_y - row_y) or 1.0)), seen)
+            row_y = sum(place.at_mm[1] for place in seen.rows[player]) / len(seen.rows[player])
+            piles_y = sum(place.at_mm[1] for place in seen.piles.values()) / 2
+            own = (hand.tip_mm for hand in seen.hands if hand.player == player)
+            reaches = {tip: (tip[1] - row_y) / ((piles_y - row_y) or 1.0) for tip in own}
+            for trail, tip in self._match(player, [tip for tip, reach in reaches.items() if reach < _FURTHEST]):
+                self._extend(trail, Step(t, tip, reaches[tip]), seen)
         while self._visits and self._visits[0].end < t - _MEMORY_S:
             self._visits.popleft()
 
@@ -101,7 +104,7 @@ class Hands:
     def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[Trail, Point]]:
         """The hands of the last look choose first, and of those the nearest."""
         pairs = []
-        for trail in self.trails:
+        for trail in self.trails if tips else ():
             last = trail.steps[-1]
             unseen_s = self.now - last.t
             was_resting = last.t - trail.moved_t > _BLINK_S and unseen_s <= _LOST_S
@@ -161,6 +164,17 @@ class Hands:
                 for step in trail.between(self.now - 0.6, self.now)
             )
         ]
+
+    def has_moved_off(self, lost: Trail, at_mm: Point) -> bool:
+        """A hand that was lost has been found again under another trail, on its way from that point."""
+        lost_t = lost.steps[-1].t
+        others = (trail for trail in self.trails if trail.player == lost.player and trail.moved_t > lost_t)
+        away = [
+            math.dist(trail.steps[-1].tip_mm, at_mm) > GRIP_MM
+            for trail in others
+            if trail.since < trail.moved_t and trail.between(lost_t, lost_t + _BLINK_S)
+        ]
+        return bool(away) and all(away)
 
     def nearest_mm(self, player: Player, at_mm: Point, t: float) -> float:
         trails = (trail for trail in self.trails if trail.player == player and trail.moved_t > t - 1.0)

@@ -154,7 +154,9 @@ def _bring(
 
     stuck = bool(position.to_spit) or moves.is_stuck(position, moves.rules)
     for name, cost in names:
-        cost += odds.NEW_CARD * (name in clue.in_rows and not moves.rules.own_decks)
+        # It would be a coincidence for a new card to have the name of one that has just shown.
+        is_familiar = bool(pile) and name == pile[-1].card if moves.rules.own_decks else name in clue.in_rows
+        cost += odds.NEW_CARD * (is_familiar and name != UNREAD)
         if cost + odds.EARLY_SPIT * (not stuck) <= spare:
             yield moves.spit(account.plus(cost), player, name, side, trip, stuck and not position.to_spit)
         if not pile or cost + odds.UNREAD > spare:

@@ -16,7 +16,7 @@ CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
 _WORTH_A_LOOK = 0.8
 _THINK_BACK_S = 2.0
-_PRESSED_S = 0.98
+_PRESSED_S = 1.08
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 

@@ -25,7 +25,7 @@ class ShareOut:
         self._deck, self.doubt = deck, account.doubt
         self.over = self._is_fixed = False
         self.winner: Player | None = None
-        self._judge = SlapJudge(hands, ending.t, account.position)
+        self._judge = SlapJudge(hands, ending.t, account)
         self._takings = Takings()
         self._takers: Mapping[Side, Player] = {}
         self._sides = list(account.position.tops)

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from referee.observation import Observation
-from referee.rules import SIDES, Player, Position, Side, opponent, other_side
-from referee.tracking.hands import GRIP_MM, Hands, Trail
+from referee.rules import SIDES, Player, Side, opponent, other_side
+from referee.tracking.account import Account
+from referee.tracking.hands import GRIP_MM, OUT, Hands, Step, Trail
 
 _ARRIVED = 0.7
 """The share of the way to the piles at which hands are timed. Any further, and two hands run into one."""
@@ -17,6 +18,7 @@ _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
 _CLEAR_LEAD_S = 0.065
 """The smallest lead that timing can show. Less risks giving the slap to the wrong player."""
+_REACH_S = 0.6
 _TAKING_MM = 70.0
 
 
@@ -35,9 +37,10 @@ class _Arrival(NamedTuple):
 
 
 class SlapJudge:
-    def __init__(self, hands: Hands, ended_t: float, position: Position) -> None:
+    def __init__(self, hands: Hands, ended_t: float, account: Account) -> None:
         self._hands, self._after_t = hands, ended_t + _REACTION_S
-        self._laid = {laid.card for laid in position.left + position.right}
+        late = {act.card for act in account.story if act.t > ended_t}
+        self._laid = {laid.card for laid in account.position.left + account.position.right} - late
         self._brought_t = dict.fromkeys(SIDES, -math.inf)
         """When each pile last showed a card that came too late."""
         self.slap: Slap | None = None
@@ -69,13 +72,19 @@ class SlapJudge:
     def _arrivals(self) -> Iterator[_Arrival]:
         for trail in self._hands.trails:
             start = trail.steps[0]
-            if start.t > self._after_t and start.t == trail.since and start.reach >= _ARRIVED:
+            if start.t > self._after_t and start.t == trail.since and start.reach >= _ARRIVED and self._is_new(start):
                 yield _Arrival(start.t, start.t - _CLEAR_LEAD_S, trail)
             for before, step in pairwise(trail.between(self._after_t - _REST_S, math.inf)):
                 if before.reach < _ARRIVED <= step.reach:
                     t = before.t + (step.t - before.t) * (_ARRIVED - before.reach) / (step.reach - before.reach)
-                    if t > self._after_t:
+                    from_the_row = trail.since > t - _REACH_S or any(each.reach < OUT for each in trail.between(t - _REACH_S, t))
+                    if t > self._after_t and from_the_row:
                         yield _Arrival(t, t, trail)
+
+    def _is_new(self, step: Step) -> bool:
+        """Where two hands overlap, one that was there already can be found afresh."""
+        before = (each for trail in self._hands.trails for each in trail.between(step.t - _REST_S, step.t - 0.01))
+        return not any(each.reach >= _ARRIVED and each.t < self._after_t + _REST_S and math.dist(each.tip_mm, step.tip_mm) < GRIP_MM for each in before)
 
 
 class Takings:

@@ -159,7 +159,8 @@ class Stalls:
             return not kinds - {"shift", "refill", "stack"}
         # In a deal that was joined, there may be a card that the counts do not know of.
         joined = any(pile and pile[0].player is None for pile in (position.left, position.right))
-        could_fill = rules.stack_ranks or not all(position.a.face_up + position.b.face_up)
+        rows = [[cards[-1].rank if cards else None for cards in position.row(player).face_up] for player in PLAYERS]
+        could_fill = any(None in row or (rules.stack_ranks and len(set(row)) < len(row)) for row in rows)
         return not kinds and not (joined and could_fill)
 
     def _misread_may_hide_a_move(self, position: Position) -> bool:

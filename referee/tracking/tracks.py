@@ -25,7 +25,7 @@ _BLINK_S = 0.3
 _AGAIN_S = 1.0
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
-_DRAWN_BACK_MM, _FINGERS_MM, _OUT_OF_REACH_MM = 35.0, 65.0, 135.0
+_DRAWN_BACK_MM, _FINGERS_MM, _OUT_OF_REACH_MM = 35.0, 52.0, 135.0
 _TOUCH_MM, _ALONE_MM = 15.0, 75.0
 _BESIDE_MM = 45.0
 """Two cards whose middles are this far apart can both look uncovered."""
@@ -291,6 +291,8 @@ class Tracks:
             )
             # A quick hand can be out of sight by the next look.
             gone = trail.steps[-1].t < track.last - 0.05 and away_mm > _FINGERS_MM
+            if trail.steps[-1].t < track.last - 0.05 and self._hands.has_moved_off(trail, at_mm):
+                away_mm = math.inf
             yield away_mm > _OUT_OF_REACH_MM or (away_mm > nearest_mm + _DRAWN_BACK_MM and (gone or away_mm > GRIP_MM))
 
     def _clue_for(self, track: Track, seen: Observation, again: bool = False) -> Clue:
