@@ -40,6 +40,8 @@ class Referee:
         self._preview = Preview(self._calibrator)
         self._tick = -_TICKS_PER_S
         self._moves = 0
+        self._has_begun = False
+        """Cards that only lie like a game give no event at all."""
         self._obstacle: Obstacle | None = None
 
     def update(self, frame: Frame) -> list[Event]:
@@ -87,7 +89,9 @@ class Referee:
         events += self._tracker.update(seen)
         if self._moves != self._calibrator.moves:
             self._moves = self._calibrator.moves
-            events.insert(0, Event("resync", frame.t, frame.t, reason="camera_moved"))
+            if self._has_begun:
+                events.insert(0, Event("resync", frame.t, frame.t, reason="camera_moved"))
+        self._has_begun |= any(event.type != "notice" for event in events)
         return events
 
     def _notices(self, t: float) -> list[Event]:

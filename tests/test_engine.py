@@ -10,10 +10,12 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.resave import Form, resave
 from benchmarks.scoring import score
-from referee import Frame, Referee
+from referee import Frame, Referee, Rules, open_video
+from referee.area import TableArea
 from referee.art import drawn_art
-from referee.simulator import Camera, demo_film, demo_game, film, skin_colored_table
+from referee.simulator import Camera, demo_film, demo_game, film, play_game, skin_colored_table
 from referee.table import calibrator
 from referee.vision.mirror import is_mirrored
 
@@ -89,6 +91,38 @@ def test_a_bumped_camera_is_allowed_for(opening):
     _, events = referee_of((t, cv2.warpAffine(p, bump, (1280, 720)) if t > 2 else p) for t, p in opening)
     assert [event.reason for event in events if event.type == "resync"][:1] == ["camera_moved"]
     assert faults(events) == []
+
+
+@pytest.mark.parametrize("turn", [cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE])
+def test_a_phone_that_is_turned_part_way_keeps_who_is_who(opening, tmp_path, turn):
+    turned_s = 0.6 + max(true["t"] for true in GAME.truth[:3])
+    parts = (
+        [(t, p) for t, p in opening if t < turned_s],
+        [(t, cv2.rotate(p, turn)) for t, p in opening if t >= turned_s],
+    )
+    with (tmp_path / "turned.ts").open("wb") as joined:
+        for part in parts:
+            frames = (Frame(t - part[0][0], picture) for t, picture in part)
+            joined.write(resave(frames, tmp_path, Form("part.ts", start_s=part[0][0]), fps=15).read_bytes())
+    with open_video(tmp_path / "turned.ts") as video:
+        _, events = referee_of((frame.t, frame.image) for frame in video)
+    assert faults(events, after_s=turned_s + 2) == score(GAME.truth, events).wrong_details == []
+
+
+@pytest.mark.parametrize(("dealt", "chosen"), [((), ("four-piles",)), (("four-piles", "no-wrap"), ("no-wrap",))])
+def test_a_table_that_does_not_match_the_rules_is_named_with_the_rules_that_would(dealt, chosen):
+    (_, picture), *_ = film(replace(play_game(3, Rules.named(dealt)), duration_s=0.1), ART, 1, Camera())
+    referee = Referee(Rules.named(chosen))
+    events = [event for tick in range(45) for event in referee.update(Frame(tick / 15, picture))]
+    assert [(event.type, event.reason) for event in events] == [("notice", "rule_mismatch")]
+    assert referee.camera().suggested_rules == dealt
+
+
+def test_a_profile_that_hides_the_table_is_named(opening):
+    referee = Referee(area=TableArea(((0.25, 0.95), (0.75, 0.95), (0.75, 0.75), (0.25, 0.75)), (400, 100), "attic"))
+    (notice,) = [event for t, picture in opening[:20] for event in referee.update(Frame(t, picture))]
+    assert notice.reason == "profile_hides_table"
+    assert "attic" in notice.text
 
 
 def test_a_recording_that_starts_late_is_joined(opening):

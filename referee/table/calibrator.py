@@ -146,10 +146,11 @@ class Calibrator:
         if observer and _allow_for_bump(observer, found):
             return
         table = find_table(found, self._places, towards_a)
-        if table and table.fresh:
-            self.obstacle = None
-        elif obstacle := find_obstacle(found, everywhere, self._places, self._area, are_at_rest=at_rest >= 6):
+        is_fresh, is_still = table is not None and table.fresh, self._still_searches > 1
+        if obstacle := find_obstacle(found, everywhere, self._places, self._area, is_fresh, is_still):
             self.obstacle, self.observer = obstacle, None
+        elif is_fresh:
+            self.obstacle = None
         if table is None or (self.obstacle and self.obstacle.places):
             return
         explained = _explained(table.to_picture, table.layout, found)

@@ -74,18 +74,19 @@ class DealTracker:
     def is_lost(self) -> bool:
         return self._lost_since is not None and self._seen.t - self._lost_since > _LOST_S
 
-    def calls(self, news: bool, may_accuse: bool) -> list[Event]:
+    def calls(self, news: bool, is_legible: bool) -> list[Event]:
+        """With a deck that cannot be read, nothing is said that rests on a card's name."""
         now, events = self._seen.t, []
         if 0 < now - self._hands.moved_t - STILL_S / 2 < 0.1:
             self.search.update(self._tracks.look_at_rows(self._seen), now)
         if news:
-            events += self.plays.update(now, may_accuse)
+            events += self.plays.update(now, is_legible)
             for event in events:
                 if event.type == "spit" and len(self.plays.logged) > 2:
                     self._patience.note_spit(event.t)
-            events += self._fouls.update(now)
+            events += self._fouls.update(now) if is_legible else ()
             events += self._house_rules.update(events, self.search.best.position, now)
-        return events + list(self.stalls.update(now))
+        return events + list(self.stalls.update(now) if is_legible or not self.search.best.position.tops else ())
 
     def ending(self) -> Ending | None:
         if self.stalls.is_blocked:

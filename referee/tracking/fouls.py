@@ -54,14 +54,22 @@ class Fouls:
         declined = any(act.type == "play" and act.t > spit.t + 0.5 for act in theirs)
 
         visits = (visit for side in SIDES for visit in self._hands.visits(rival, side, spit.t - 1.0, now - 1.0))
-        if any(visit.start > spit.t - 1.0 and not any(visit.start - 1.0 < act.t < visit.end + 0.5 for act in theirs) for visit in visits):
+        if any(
+            visit.start > spit.t - 1.0 and not any(visit.start - 1.0 < act.t < visit.end + 0.5 for act in theirs)
+            for visit in visits
+        ):
             return False  # Their hand went to a pile, and may have spat a card that was not seen.
 
         def never_joined(story: tuple[Act, ...]) -> bool:
             spits = (act for act in story if act.type == "spit" and act.player == rival)
             # Unless this player answered it, a spit card of theirs just before is the one that this answers.
-            answered_t = max((act.t for act in story if act.type == "spit" and act.player == spit.player and act.t < spit.t - 1), default=-math.inf)
-            return not any(act.t > spit.t or (act.t > spit.t - JOINS_SPIT_S and abs(act.t - answered_t) > 1.5) for act in spits)
+            answered_t = max(
+                (act.t for act in story if act.type == "spit" and act.player == spit.player and act.t < spit.t - 1),
+                default=-math.inf,
+            )
+            return not any(
+                act.t > spit.t or (act.t > spit.t - JOINS_SPIT_S and abs(act.t - answered_t) > 1.5) for act in spits
+            )
 
         return (
             (declined or now - spit.t > JOINS_SPIT_S)

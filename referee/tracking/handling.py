@@ -43,12 +43,20 @@ def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, T
             return "two_hands"
         carrier = visits[0].trail
         is_one_trip = trips == 1 and not two_seen and sources[1].last < visits[0].start < first.t + 0.1
-        return "two_cards" if is_one_trip and all(any(_fetched(trail, each) for trail in (*busy, carrier)) for each in sources) else None
+        return (
+            "two_cards"
+            if is_one_trip and all(any(_fetched(trail, each) for trail in (*busy, carrier)) for each in sources)
+            else None
+        )
     one, other = (_carrier(visits, act, source) for act, source in zip((first, second), sources, strict=True))
     if not (two_seen and one and other) or one is other:
         return None
     out = {step.t for step in one.between(start, end) if step.reach > _IN_ROW}
-    return "two_hands" if sum(step.t in out and step.reach > _BEHIND_ROW for step in other.between(start, end)) > 1 else None
+    return (
+        "two_hands"
+        if sum(step.t in out and step.reach > _BEHIND_ROW for step in other.between(start, end)) > 1
+        else None
+    )
 
 
 def _stayed_out(trails: list[Trail], start: float, end: float) -> bool:

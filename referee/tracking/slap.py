@@ -18,7 +18,6 @@ _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
 _CLEAR_LEAD_S = 0.065
 """The smallest lead that timing can show. Less risks giving the slap to the wrong player."""
-_REACH_S = 0.6
 _TAKING_MM = 70.0
 
 
@@ -74,17 +73,24 @@ class SlapJudge:
             start = trail.steps[0]
             if start.t > self._after_t and start.t == trail.since and start.reach >= _ARRIVED and self._is_new(start):
                 yield _Arrival(start.t, start.t - _CLEAR_LEAD_S, trail)
-            for before, step in pairwise(trail.between(self._after_t - _REST_S, math.inf)):
-                if before.reach < _ARRIVED <= step.reach:
+            from_the_row = start.t == trail.since
+            for before, step in pairwise(trail.steps):
+                from_the_row |= before.reach < OUT
+                if from_the_row and before.reach < _ARRIVED <= step.reach:
+                    from_the_row = False
                     t = before.t + (step.t - before.t) * (_ARRIVED - before.reach) / (step.reach - before.reach)
-                    from_the_row = trail.since > t - _REACH_S or any(each.reach < OUT for each in trail.between(t - _REACH_S, t))
-                    if t > self._after_t and from_the_row:
+                    if t > self._after_t:
                         yield _Arrival(t, t, trail)
 
     def _is_new(self, step: Step) -> bool:
         """Where two hands overlap, one that was there already can be found afresh."""
         before = (each for trail in self._hands.trails for each in trail.between(step.t - _REST_S, step.t - 0.01))
-        return not any(each.reach >= _ARRIVED and each.t < self._after_t + _REST_S and math.dist(each.tip_mm, step.tip_mm) < GRIP_MM for each in before)
+        return not any(
+            each.reach >= _ARRIVED
+            and each.t < self._after_t + _REST_S
+            and math.dist(each.tip_mm, step.tip_mm) < GRIP_MM
+            for each in before
+        )
 
 
 class Takings:

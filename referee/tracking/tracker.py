@@ -110,7 +110,7 @@ class Tracker:
             self._unproven = False
             events.append(Event("resync", now, now, reason="joined", estimated=True))
         if not self._unproven:
-            events += self._legibility.update(deal.search.best.position, self.tracks, now) if news else []
+            events += self._legibility.update(self.rules, self.tracks, now) if news else []
             events += deal.calls(news, self._legibility.is_legible)
             if ending := deal.ending():
                 deck = sum(self.owned.values())

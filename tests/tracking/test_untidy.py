@@ -69,6 +69,16 @@ def test_a_joker_is_mentioned_once_and_is_wild():
     assert [event.text for event in table.events if event.type == "notice"] == [JOKER_LEFT_IN]
 
 
+def test_two_cards_with_one_name_show_that_the_deck_is_misread():
+    table = Table("_ _ _ _ _", "_ _ _ _ _")
+    table.misread["KS"] = ("QD", 0.99)
+    table.deal("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.spit("5S", "QH")
+    table.play("B", 2, "right")
+    table.wait(4.0)
+    assert table.told("illegal_play", "notice") == ["notice"]
+
+
 def test_a_deck_that_cannot_be_read_is_named_and_nobody_is_accused():
     table = Table("_ _ _ _ _", "_ _ _ _ _")
     table.misread = {name: (name, 0.5) for name in ("QD", "KS", "JD")}
