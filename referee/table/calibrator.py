@@ -29,6 +29,8 @@ _SEARCH_S = 0.7
 """Between searches of the whole picture at every scale."""
 _SEARCH_STILL_S = 3.0
 """The same, while the picture does not change."""
+_AT_REST_S = 1.3
+"""Rows that lie unchanged for this long are not being dealt."""
 _SETTING_UP_S = 2.0
 """Rows that are found later than this, after other cards were seen, may not be a game's first."""
 
@@ -52,7 +54,7 @@ class Calibrator:
         self.began_mid_game = False
         self.moves = 0
         """How often the camera was found to have moved."""
-        self._recheck_t = self._search_t = -math.inf
+        self._recheck_t = self._search_t = self._moved_t = -math.inf
         self._still_searches = 0
         self._searched: Image | None = None
 
@@ -142,11 +144,12 @@ class Calibrator:
             towards_a, reach_mm = direction_of_a(plane), np.add(self._area.size_mm, 2 * CARD_LENGTH_MM) / 2
             found = [each for each in found if np.all(np.abs(_centres_mm(plane, [each])) < reach_mm)]
         at_rest, self.found = _count_unmoved(found, self.found), found
+        self._moved_t = t if at_rest < 0.8 * sum(each.card is not None for each in found) else self._moved_t
         self._first_search = self._first_search or (t, _is_between_deals(found))
         if observer and _allow_for_bump(observer, found):
             return
         table = find_table(found, self._places, towards_a)
-        is_fresh, is_still = table is not None and table.fresh, self._still_searches > 1
+        is_fresh, is_still = table is not None and table.fresh, t - self._moved_t > _AT_REST_S
         if obstacle := find_obstacle(found, everywhere, self._places, self._area, is_fresh, is_still):
             self.obstacle, self.observer = obstacle, None
         elif is_fresh:
