@@ -60,7 +60,9 @@ class Readings:
 
     def add(self, chances: Chances, view: object) -> None:
         """`view` tells apart the places and poses in which a card has been read."""
-        (card, chance), *_ = chances
+        if not chances:
+            return
+        card, chance = chances[0]
         if card not in self._surest or chance > self._surest[card][0][1]:
             self._surest[card] = chances
         if chance > 0.9:

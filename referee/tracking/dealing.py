@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from referee.rules import PLAYERS, SIDES, Laid, Player, Position, Row, Rules, opponent, short_handed
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account
-from referee.tracking.tracks import Track, Tracks
+from referee.tracking.track import Track
+from referee.tracking.tracks import Tracks
 
 _LAIN_S = 0.4
 """How long finished rows must lie untouched before the deal is called."""

@@ -64,7 +64,7 @@ class Fouls:
             spits = (act for act in story if act.type == "spit" and act.player == rival)
             # Unless this player answered it, a spit card of theirs just before is the one that this answers.
             answered_t = max(
-                (act.t for act in story if act.type == "spit" and act.player == spit.player and act.t < spit.t - 1),
+                (act.t for act in story if act.type == "spit" and act.player == spit.player and act.t < spit.t - 0.2),
                 default=-math.inf,
             )
             return not any(

@@ -7,7 +7,7 @@ from itertools import pairwise
 from referee.rules import SIDES
 from referee.tracking.account import Act
 from referee.tracking.hands import Hands, Trail, Visit
-from referee.tracking.tracks import Track
+from referee.tracking.track import Track
 
 _TOGETHER_S = 1.0
 """A player whose cards land further apart than this, and were lifted in turn, has only changed hands."""

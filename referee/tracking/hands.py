@@ -153,17 +153,17 @@ class Hands:
         """How much of that time there were no looks for."""
         return sum(max(0.0, min(end, after) - max(start, before)) for before, after in self._gaps)
 
-    def carriers(self, at_mm: Point) -> list[Trail]:
-        """The hands that may have just brought a card to that point. One that has lain there a while did not."""
-        return [
-            trail
+    def carriers(self, at_mm: Point) -> dict[Trail, float]:
+        """The hands that may have just brought a card to that point, and how near each came."""
+        nearest_mm = {
+            trail: min(
+                (math.dist(step.tip_mm, at_mm) for step in trail.between(self.now - 0.6, self.now) if step.reach > 0),
+                default=math.inf,
+            )
             for trail in self.trails
             if self.now - trail.moved_t < _HOLDS_S
-            and any(
-                math.dist(step.tip_mm, at_mm) < _TOSS_MM and step.reach > 0
-                for step in trail.between(self.now - 0.6, self.now)
-            )
-        ]
+        }
+        return {trail: away_mm for trail, away_mm in nearest_mm.items() if away_mm < _TOSS_MM}
 
     def has_moved_off(self, lost: Trail, at_mm: Point) -> bool:
         """A hand that was lost has been found again under another trail, on its way from that point."""

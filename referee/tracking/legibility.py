@@ -5,9 +5,10 @@ from itertools import combinations
 from referee.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
 from referee.events.event import Event
 from referee.rules import JOKER, SIDES, Card, Rules
-from referee.tracking.tracks import Track, Tracks
+from referee.tracking.track import Track
+from referee.tracking.tracks import Tracks
 
-_CLEAR_VIEW_S, _CLEAR_MM = 0.8, 15.0
+_CLEAR_VIEW_S = 0.8
 _READ_WELL = 0.85
 _LEAST_POOR, _POOR_SHARE = 3, 0.15
 """A deck is unreadable when this many of its faces, and this share, are read poorly in plain view."""
@@ -40,5 +41,4 @@ class Legibility:
 
 
 def _is_in_plain_view(track: Track) -> bool:
-    is_clear = track.sight is not None and track.sight.arm_gap_mm > _CLEAR_MM
-    return bool(track.chances) and is_clear and track.last - track.since > _CLEAR_VIEW_S
+    return bool(track.chances) and track.is_clear and track.last - track.since > _CLEAR_VIEW_S

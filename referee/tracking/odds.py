@@ -1,7 +1,8 @@
 """Every prior and error rate that the search uses.
 
 Each is a cost: minus the log of a chance, so 2.3 is one in ten and 4.6 one in a hundred. An account's cost is the sum
-over its moves and over the clues that it has to dismiss. `python -m benchmarks DATA errors` measures the rates.
+over its moves and over the clues that it has to dismiss. They were set on recorded observations:
+`benchmarks/errors.py` measures how often cards are misread, and `benchmarks/recordings.py` replays a change.
 """
 
 from typing import Final
@@ -34,6 +35,12 @@ DISTURB: Final = 6.5
 MISCOUNT: Final = 6.5
 """A place has a card more or less than was counted. It is nearly free where the counts are a guess."""
 GUESSED_MISCOUNT: Final = 0.7
+
+ON_PILE_MM: Final = 55.0
+OFF_PILE_PER_MM: Final = 0.1
+"""A card is laid further than that from the middle of its pile."""
+FURTHER_PILE_PER_MM: Final = 0.06
+"""It is meant for the further of the two piles."""
 
 # What the camera misses.
 NO_HAND: Final = 3.0
@@ -84,6 +91,8 @@ MOST_ON_PILE: Final = 11.0
 MOST_IN_ROW: Final = 6.0
 MOST_TOUCHED: Final = 3.0
 """In a row, under fingers that may be carrying it past."""
+GLIMPSE: Final = 1.45
+"""A sight that is worth less says nothing yet of what a place shows."""
 AGAIN: Final = 3.0
 """Each further second of the same sight."""
 CHANGED: Final = 1.0
