@@ -3,21 +3,54 @@
 import io
 import signal
 import sys
+from importlib.metadata import version as version_of
+from typing import Annotated
 
 import typer
 
-from referee.cli import calibrate, decks, demo, detect, doctor, get_voice, history, live, mistake, models, review
-from referee.cli.terminal import warn
+from referee.cli import (
+    calibrate,
+    decks,
+    demo,
+    detect,
+    doctor,
+    get_voice,
+    history,
+    live,
+    mistake,
+    models,
+    options,
+    review,
+)
+from referee.cli.terminal import show, warn
 from referee.errors import RefereeError
 from referee.storage import keep_private
 
 # Typer's own tracebacks can print local variables, and with them the password in a stream's URL.
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-@app.callback()
-def _about() -> None:
-    """A camera referee for Spit, the two-player card race."""
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    port: options.Port = 0,
+    mute: options.Mute = False,
+    phone_address: Annotated[
+        str | None,
+        typer.Option(metavar="IP", help="Wait for a phone at this address of the computer, not at its Wi-Fi's."),
+    ] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
+    """A camera referee for Spit, the two-player card race. With no command, it opens the start page."""
+    if version:
+        show(f"spit-referee {version_of('spit-referee')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from referee.cli.start import start
+
+        start(port, mute, phone_address)
+    elif port or mute or phone_address:
+        context.fail(f"Put the options after the command: spit-referee {context.invoked_subcommand} --help lists them.")
 
 
 app.command()(demo.demo)

@@ -1,7 +1,16 @@
 """`spit-referee demo`: referee a simulated game, from its pixels alone."""
 
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from referee.cli import options
+from referee.events.calls import DEFAULT_NAMES
 from referee.events.switches import kinds_named
+from referee.rules import Player
+
+if TYPE_CHECKING:
+    from referee.page.attach import Page
 
 
 def demo(
@@ -13,11 +22,23 @@ def demo(
     port: options.Port = 0,
 ) -> None:
     """Watch and hear the referee at work on a simulated game. It needs no camera."""
+    from referee.cli.table_side import own_page
+
+    page = None if no_page else own_page(port, is_demo=True)
+    play_demo(page, options.names_from(players), kinds_named(no_call or ()), events, mute)
+
+
+def play_demo(
+    page: "Page | None",
+    names: Mapping[Player, str] = DEFAULT_NAMES,
+    calls_off: tuple[str, ...] = (),
+    events: Path | None = None,
+    mute: bool = False,
+) -> None:
     from referee.cli.table_side import play
     from referee.live import Setup
     from referee.simulator import demo_film
     from referee.source import Film
 
     film = Film("a simulated game", demo_film())
-    setup = Setup(film.name, options.names_from(players), calls_off=kinds_named(no_call or ()))
-    play("demo", setup, film, events, mute, None if no_page else port)
+    play("demo", Setup(film.name, names, calls_off=calls_off), film, events, mute, page)

@@ -31,10 +31,10 @@ def live(
         check_log(events, "live", "")
 
     from referee.cli.remembered import remembered_setup
-    from referee.cli.table_side import play
+    from referee.cli.table_side import own_page, play
     from referee.source import open_source
 
     settings = load_settings()
     setup = remembered_setup(settings, source, players, rule, deck, profile, no_call)
     record = settings.record if record is None else record
-    play("live", setup, open_source(setup.source), events, mute, None if no_page else port, record=record)
+    play("live", setup, open_source(setup.source), events, mute, None if no_page else own_page(port), record=record)

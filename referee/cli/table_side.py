@@ -16,7 +16,7 @@ from referee.events.calls import Call
 from referee.events.event import Event
 from referee.history.clips import beside
 from referee.live import Listener, LiveGame, Setup
-from referee.page.attach import live_page
+from referee.page.attach import Page, live_page
 from referee.page.keeper import Keeper
 from referee.page.recording import Recorder
 from referee.record.game import GameRecord
@@ -40,17 +40,29 @@ class Captions(Listener):
                 show(caption(event, call))
 
 
+def own_page(port: int, is_demo: bool = False) -> Page:
+    """A page that comes and goes with the game."""
+
+    @contextmanager
+    def page(game: LiveGame, recorder: Recorder, keeper: Keeper) -> Iterator[None]:
+        with live_page(game, recorder, keeper, port, is_demo) as door:
+            announce(door)
+            yield
+
+    return page
+
+
 def play(
     command: Command,
     setup: Setup,
     source: Source,
     events: Path | None,
     mute: bool,
-    page_port: int | None,
+    page: Page | None,
     *,
     record: bool = False,
 ) -> None:
-    """Referee until the source ends or the user presses Ctrl-C. With no port there is no page."""
+    """Referee until the source ends or the user stops it."""
     captions = Captions()
     with ExitStack() as stack:
         is_kept = events is None and command == "live"
@@ -64,8 +76,8 @@ def play(
         recorder = Recorder(record, game.status, show)
         game.attach(recorder)
         keeper = stack.enter_context(Keeper(game, header, log if is_kept else None))
-        if page_port is not None:
-            announce(stack.enter_context(live_page(game, recorder, keeper, page_port, command == "demo")))
+        if page:
+            stack.enter_context(page(game, recorder, keeper))
         stack.enter_context(on_space(lambda: game.submit(_toggle_hold)))
         keys = "Space holds the start of a deal; Ctrl-C stops." if has_keyboard() else "Ctrl-C stops."
         show(f"Watching {source.name}. {keys}")

@@ -130,6 +130,7 @@ class LiveGame:
 
     def _step(self, feed: Feed) -> None:
         began_at = time.monotonic()
+        feed.source.tend()
         frame = feed.take(_IDLE_S)
         self._watch_sight(feed)
         if frame is None:

@@ -1,8 +1,8 @@
 """Attaches the page to a live game."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import TYPE_CHECKING, TypeAlias
 
 from referee.live import LiveGame
 from referee.mistakes.footage import Footage
@@ -12,7 +12,27 @@ from referee.page.keys import Door
 from referee.page.recording import Recorder
 
 if TYPE_CHECKING:
+    from starlette.routing import Route
     from uvicorn import Server
+
+Page: TypeAlias = Callable[[LiveGame, Recorder, Keeper], AbstractContextManager[None]]
+"""Shows a game for as long as it is entered."""
+
+
+def live_routes(
+    game: LiveGame,
+    recorder: Recorder,
+    keeper: Keeper,
+    footage: Footage,
+    is_demo: bool,
+    run: str,
+    has_start_page: bool = False,
+) -> list["Route"]:
+    from referee.page.after import AfterTheGame
+    from referee.page.live import LivePage
+
+    page = LivePage(game, keeper.book, recorder, is_demo, run, has_start_page)
+    return [*page.routes(), *AfterTheGame(game, keeper, footage).routes()]
 
 
 @contextmanager
@@ -23,12 +43,9 @@ def live_page(
     book, footage = keeper.book, Footage()
 
     def server(door: Door) -> "Server":
-        from referee.page.after import AfterTheGame
-        from referee.page.live import LivePage
         from referee.page.server import make_server
 
-        pages = LivePage(game, book, recorder, is_demo, door.run), AfterTheGame(game, keeper, footage)
-        return make_server("live.html", [route for page in pages for route in page.routes()], door)
+        return make_server("live.html", live_routes(game, recorder, keeper, footage, is_demo, door.run), door)
 
     with closing(footage), hosting(server, port) as door:
         game.attach(footage)

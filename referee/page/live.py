@@ -69,8 +69,11 @@ class CardCorrection(BaseModel):
 
 
 class LivePage:
-    def __init__(self, game: LiveGame, book: CallBook, recorder: Recorder, is_demo: bool, run: str) -> None:
+    def __init__(
+        self, game: LiveGame, book: CallBook, recorder: Recorder, is_demo: bool, run: str, has_start_page: bool = False
+    ) -> None:
         self._game, self._book, self._recorder, self._run = game, book, recorder, run
+        self._is_demo, self._has_start_page = is_demo, has_start_page
         self._set_up = SetUp(game, recorder, is_demo)
 
     def routes(self) -> list[Route]:
@@ -119,6 +122,9 @@ class LivePage:
             "muted": status.muted,
             "recording": self._recorder.on and not status.paused,
             "ended": ended,
+            "demo_is_over": ended and self._is_demo and self._game.ran_to_the_end,
+            "is_demo": self._is_demo,
+            "has_start_page": self._has_start_page,
             "t": status.t,
             "report": book.version + 1 if book.played else None,
         }

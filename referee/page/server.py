@@ -13,7 +13,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -31,7 +31,7 @@ _RECALL_KEY = "if (localStorage.pagePath) location.replace(localStorage.pagePath
 _NO_KEY_PAGE = f"<!doctype html><title>Spit Referee</title><script>{_RECALL_KEY}</script><p>{_WRONG_ADDRESS}"
 _HEADERS = {
     "Content-Security-Policy": f"default-src 'self'; script-src 'self' '{display.script_hash(_RECALL_KEY)}'; "
-    "img-src 'self' blob:; media-src blob:; "
+    "img-src 'self' blob:; media-src 'self' blob:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -42,18 +42,22 @@ _HEADERS = {
 }
 
 
-def make_server(page: str, routes: Sequence[Route], door: Door) -> uvicorn.Server:
-    """A server of static/`page` and `routes`, all under the door's key."""
-    for suffix, media_type in _MEDIA_TYPES.items():
-        mimetypes.add_type(media_type, suffix)
-    behind_the_key = [
+def with_files(page: str, routes: Sequence[BaseRoute]) -> list[BaseRoute]:
+    """`routes`, with static/`page` and the files that it loads."""
+    return [
         Route("/", lambda _: FileResponse(STATIC / page)),
         *routes,
         Mount("/static", StaticFiles(directory=STATIC)),
         Mount("/display", StaticFiles(directory=display.STATIC)),
     ]
+
+
+def make_server(page: str, routes: Sequence[BaseRoute], door: Door) -> uvicorn.Server:
+    """A server of static/`page` and `routes`, all under the door's key."""
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Starlette(
-        routes=[Mount(f"/{door.key}", routes=behind_the_key)],
+        routes=[Mount(f"/{door.key}", routes=with_files(page, routes))],
         middleware=[Middleware(_OwnPageOnly, door=door)],
         exception_handlers={RefereeError: _refused, ValidationError: _malformed},
     )

@@ -96,7 +96,7 @@ class SetUp:
         self._game.configure(setup).result()
         self._recorder.on = choices.record
         if not self._is_demo:
-            camera = _name_to_remember(setup.source, cameras) or load_settings().camera
+            camera = name_to_remember(setup.source, cameras) or load_settings().camera
             rules = setup.rules_in_force
             save_settings(
                 Settings(camera, setup.names, rules, setup.deck, setup.voice, choices.record, setup.calls_off)
@@ -142,7 +142,7 @@ class SetUp:
         return [] if self._is_demo else list_decks()
 
 
-def _name_to_remember(source: str, cameras: dict[str, str]) -> str | None:
+def name_to_remember(source: str, cameras: dict[str, str]) -> str | None:
     """Numbers change as cameras are plugged in, so only twins are remembered by number."""
     name = cameras.get(source)
     return source if list(cameras.values()).count(name or "") > 1 else name

@@ -48,6 +48,9 @@ class Source(ABC):
     def hurry(self, reached_s: float) -> None:  # noqa: B027
         """Real time has reached this point of a recording. A source that is behind may skip frames to catch up."""
 
+    def tend(self) -> None:  # noqa: B027
+        """Called often on the main thread, for what a system does only there."""
+
     def __enter__(self) -> Self:
         return self
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import cv2
 
 from referee.errors import RefereeError
+from referee.source import macos
 from referee.source.base import Frame, LiveSource
 
 # DirectShow, because Media Foundation can take minutes to open a camera (opencv#17687).
@@ -21,8 +22,7 @@ _CLOSE_OTHERS = "Close other programs that use the camera, such as a video call"
 _HOW_TO_MEND = {
     "win32": f"{_CLOSE_OTHERS}, and turn on 'Let desktop apps access your camera' "
     "in Settings > Privacy & security > Camera.",
-    "darwin": "Allow your terminal in System Settings > Privacy & Security > Camera, and start again. "
-    f"{_CLOSE_OTHERS}.",
+    "darwin": f"Allow Terminal in System Settings > Privacy & Security > Camera, and start again. {_CLOSE_OTHERS}.",
 }
 
 
@@ -38,10 +38,16 @@ class CameraInfo:
 
 def list_cameras() -> list[CameraInfo]:
     """The cameras that are plugged in. None of them is switched on."""
+    return sorted(_plugged_in(), key=lambda camera: camera.index)
+
+
+def _plugged_in() -> list[CameraInfo]:
+    # The library has no build for Windows on Arm, and OpenCV's own list needs 5.1, which macOS 14 cannot have.
+    if sys.platform == "win32":
+        return [CameraInfo(each.cam_idx, each.cam_name) for each in cv2.videoio_registry.enumerateDevices(_BACKEND)]
     from cv2_enumerate_cameras import enumerate_cameras  # slow to import on macOS
 
-    found = (CameraInfo(camera.index, str(camera.name)) for camera in enumerate_cameras(_BACKEND))
-    return sorted(found, key=lambda camera: camera.index)
+    return [CameraInfo(camera.index, str(camera.name)) for camera in enumerate_cameras(_BACKEND)]
 
 
 class Camera(LiveSource):
@@ -55,9 +61,11 @@ class Camera(LiveSource):
             raise RefereeError(
                 f"There is no camera {index}. Choose one with --source: {others}."
                 if cameras
-                else "No camera was found. Plug one in, or give --source a stream's URL or a video file."
+                else "No camera was found. Plug one in, or give --source a stream's URL or a video file. "
+                "To use a phone, run spit-referee with no command."
             )
         self.name = chosen.name
+        macos.wait_for_permission()
         self._open(chosen)
 
     def __iter__(self) -> Iterator[Frame]:
@@ -74,6 +82,9 @@ class Camera(LiveSource):
         if not namesakes:
             raise RefereeError(f"{self.name} is unplugged.")
         self._open(min(namesakes, key=lambda camera: abs(camera.index - self._index)))
+
+    def tend(self) -> None:
+        macos.notice_cameras()
 
     def close(self) -> None:
         self._capture.release()

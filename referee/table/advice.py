@@ -13,10 +13,13 @@ from referee.table.plane import fit_plane, stretch_px_per_mm
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.reader import straighten
 
-_MAX_TILT_DEG = 48.0
+_MAX_TILT_DEG = 65.0
+"""A laptop's own camera, from the end of the table, is tilted up to about 63 degrees."""
 _MIN_CARD_PX = 70.0
 _MIN_PAPER = 60.0
 _MIN_SHARPNESS = 0.2
+_NO_CARDS = "I cannot see any cards. Point the camera down at the table, or tip a laptop's lid forward, and deal."
+_FEW_CARDS = "I can make out only a card or two. If both rows are dealt, raise the camera and aim it between them."
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ def advise(picture: Image, faces: Sequence[Face], both_rows: bool) -> tuple[str,
             advice.append("These cards are hard to read. Teach me the deck with: spit-referee train NAME PHOTO")
         if not both_rows:
             advice.append("I cannot see all of both rows. Deal them, or move the camera until both are in the picture.")
+    elif not advice and not both_rows:
+        advice.append(_FEW_CARDS if faces else _NO_CARDS)
     return tuple(advice)
 
 
@@ -55,9 +60,9 @@ def _about_the_view(faces: Sequence[Face]) -> list[str]:
     to_picture = np.linalg.inv(fit_plane(np.array([face.corners_px for face in faces], float)))
     most, least = stretch_px_per_mm(to_picture, np.zeros(2))
     if math.degrees(math.acos(least / most)) > _MAX_TILT_DEG:
-        return ["The camera is too low. Raise it, so that it looks down on the cards."]
+        return ["The camera is too low. Stand it on a box or some books, so that it looks down on the cards."]
     if least * CARD_LENGTH_MM < _MIN_CARD_PX:
-        return ["The cards look too small. Bring the camera closer."]
+        return ["The cards look too small. Bring the camera closer, or more above them."]
     return []
 
 

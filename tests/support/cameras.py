@@ -1,9 +1,11 @@
 """A real MJPEG stream on loopback and a stand-in for a webcam, both of which can be made to fail."""
 
 import base64
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import MagicMock
 
 import av
 import cv2
@@ -15,12 +17,12 @@ from tests.support.films import chart
 PASSWORD = "s3cr3t-w0rd"
 
 
-def wait_until(condition, patience_s=60):
+def wait_until(condition, patience_s=60, step_s=0.01):
     """The patience only stops a broken test from hanging."""
     deadline = time.monotonic() + patience_s
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.01)
+        time.sleep(step_s)
 
 
 class Scene:
@@ -123,10 +125,11 @@ class Webcams:
     def __init__(self, monkeypatch, *plugged):
         self.plugged = list(plugged)
         self.captures = []
-        monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", self._enumerate)
+        monkeypatch.setattr(camera, "_plugged_in", self._enumerate)
+        monkeypatch.setitem(sys.modules, "AVFoundation", MagicMock())  # a Mac on which the user has answered
         monkeypatch.setattr(camera.cv2, "VideoCapture", self._open)
 
-    def _enumerate(self, _backend):
+    def _enumerate(self):
         return [CameraInfo(index, name) for index, (name, _) in enumerate(self.plugged)]
 
     def _open(self, index, _backend):

@@ -14,14 +14,14 @@ class ReportView {
   }
 
   /** Resolves once the report of a referee that has ended is safely in the tab. */
-  async follow({ run, game, report, result, ended }) {
+  async follow({ run, game, report, result, ended, demo_is_over }) {
     const wanted = report && (result || ended) ? `${run}-${game}-${report}` : null;
     if (wanted === this.#wanted && !(wanted && ended && this.#timer)) return;
     this.#wanted = wanted;
     clearTimeout(this.#timer);
     this.#timer = null;
     if (!wanted) return this.hide();
-    if (ended) return this.show(this.section.hidden);
+    if (ended) return this.show(this.section.hidden && !demo_is_over); // the demo stays on its result
     this.#timer = setTimeout(() => this.show(this.section.hidden), RESULT_IN_VIEW_MS);
   }
 

@@ -2,7 +2,7 @@
 
 // The path holds the page's key, so every request is relative to it. A bookmark of the bare port leads back here.
 try {
-  localStorage.pagePath = location.pathname;
+  localStorage.pagePath = `/${location.pathname.split("/")[1]}/`;
 } catch {} // the browser is set to keep nothing
 
 const $ = (selector) => document.querySelector(selector);

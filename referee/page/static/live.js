@@ -15,6 +15,7 @@ let state = null;
 let replaying = null;
 let wakeLock = null;
 let stopped = false;
+let isLeaving = false;
 const book = new CallList($("#calls"), showReplay);
 const picture = new CameraPicture($("#picture"));
 const report = new ReportView($("#report"));
@@ -38,6 +39,7 @@ function showBanner(text, tone = "plain", age = "") {
 function drawBanner() {
   const { caption, paused, trouble, table, result } = state;
   if (result) return showBanner(result, "result", "fresh");
+  if (state.demo_is_over && caption) return showBanner(caption.text, "plain");
   if (paused) return showBanner("Paused");
   // A busy computer still makes some calls, and with the sound off this is where they are seen.
   const isNews = caption?.age_s < FRESH_S && !caption.text.includes(trouble);
@@ -83,7 +85,11 @@ function draw() {
   $("#no-calls").hidden = book.calls.length > 0;
   $("#replay-latest").hidden = book.calls.length === 0;
   $("#show-report").hidden = !state.report;
-  showAdvice($("#advice"), state.advice);
+  $("#finish").hidden = !state.has_start_page;
+  $("#other-camera").hidden = !(state.has_start_page && state.trouble && !state.is_demo);
+  $("#play-now").hidden = !(state.has_start_page && state.demo_is_over);
+  const invitation = "Now play your own game: start Spit Referee with no command, and choose Play.";
+  showAdvice($("#advice"), !state.demo_is_over ? state.advice : state.has_start_page ? [] : [invitation]);
   diagram.draw(state.table, state.names);
   drawBanner();
   drawRules();
@@ -115,14 +121,15 @@ async function showReplay(call) {
 
 function setStopped(isStopped) {
   stopped = isStopped;
-  $("#followed").hidden = $(".table .hint").hidden = $("#history").hidden = $("#report a").hidden = stopped;
-  for (const part of document.querySelectorAll("nav button, #first-set-up, #suggested-rules, #last-seconds")) part.disabled = stopped;
+  $("#followed").hidden = $(".table .hint").hidden = stopped;
+  $("#history").hidden = $("#report a").hidden = $("#finish").disabled = stopped && !connected;
+  for (const part of document.querySelectorAll("nav button:not(#finish), #first-set-up, #suggested-rules, #last-seconds")) part.disabled = stopped;
   $("#diagram").inert = $("#noticed").inert = stopped;
   if (!stopped) return stayAwake();
   wakeLock?.release();
-  setText("#phase", "The referee has stopped");
+  setText("#phase", state?.demo_is_over ? "That was the demo" : "The referee has stopped");
   $("#recording").hidden = $("#overrule").hidden = $("#save-mistake").hidden = true;
-  if (!state?.result) showBanner("The referee has stopped");
+  if (!state?.result && !state?.demo_is_over) showBanner("The referee has stopped");
 }
 
 async function follow() {
@@ -132,6 +139,7 @@ async function follow() {
       await reconnect(() => setStopped(true));
       continue;
     }
+    if (answer.left) return isLeaving || location.replace("../#ended");
     if (stopped) setStopped(false);
     if (answer.run !== state?.run) $("#overrule").hidden = true; // an open replay is of the run before
     state = answer;
@@ -144,11 +152,27 @@ async function follow() {
     const reported = report.follow(state);
     if (state.ended) {
       await Promise.all([fetched, reported]);
+      if (state.has_start_page) return setStopped(true);
       await reconnect(() => setStopped(true), state.run);
     }
   }
 }
 
+/** Ends the game, and goes to a screen of the start page. */
+async function leave(screen) {
+  isLeaving = true;
+  await ask("../leave", {});
+  location.replace(`../#${screen}`);
+}
+
+$("#finish").onclick = () => {
+  if (state.is_demo) return leave("home");
+  onSubmit($("#finish-dialog"), () => leave("finished"));
+  openDialog($("#finish-dialog"));
+};
+$("#play-now").onclick = () => leave("deal");
+$("#other-camera").onclick = () => leave("camera");
+$("#show-guide").onclick = () => $("#guide-dialog").showModal();
 $("#hold").onclick = () => press("hold", { on: !state.table.held });
 $("#pause").onclick = () => press("pause", { on: !state.paused });
 $("#mute").onclick = () => press("mute", { on: !state.muted });

@@ -1,0 +1,1 @@
+"""The start page, from which everything else is reached with no terminal."""

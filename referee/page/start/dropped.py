@@ -1,0 +1,126 @@
+"""Referees a video that was dropped on the page."""
+
+import asyncio
+import os
+import re
+import shutil
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+
+from referee.decks.store import list_decks
+from referee.errors import RefereeError
+from referee.history.edits import add_games
+from referee.live import Setup
+from referee.live.label import setup_in
+from referee.report.reviewing import Review
+from referee.rules import HOUSE_RULES, Rules
+from referee.settings import load_settings
+from referee.source import open_video
+
+LARGEST_VIDEO_BYTES = 50 * 10**9
+_SPARE_BYTES = 200 * 10**6
+
+
+class DroppedVideo:
+    """One at a time. A browser does not say where a file is, so it is read from a temporary copy."""
+
+    def __init__(self) -> None:
+        self.progress: dict[str, Any] | None = None
+        """The share that is `done`, and at the end either the games' `ids` or an `error`."""
+        self._busy = threading.Lock()
+        self._cancelled = threading.Event()
+
+    async def receive(self, request: Request) -> Response:
+        asked, length = request.query_params, request.headers.get("content-length", "")
+        name, rules = asked.get("name", "The video")[:200], Rules.named(asked.getlist("rule"))
+        if "transfer-encoding" in request.headers or not length.isdecimal():
+            raise RefereeError("Send the video with its length.")
+        refuse_too_large(name, int(length))
+        if not self._busy.acquire(blocking=False):
+            raise RefereeError("Another video is being refereed. Wait for it, or stop it.")
+        self.progress = None
+        self._cancelled.clear()
+        folder, is_whole = tempfile.TemporaryDirectory(prefix="spit-referee-", ignore_cleanup_errors=True), False
+        suffix = Path(name).suffix
+        path = Path(folder.name) / f"video{suffix if re.fullmatch(r'[.][A-Za-z0-9]{1,8}', suffix) else ''}"
+        try:
+            with path.open("wb") as copy:
+                async for chunk in request.stream():
+                    await asyncio.to_thread(copy.write, chunk)
+            if changed := re.fullmatch(r"\d{1,10}", asked.get("changed", "")):
+                os.utime(path, (int(changed[0]),) * 2)  # the game is dated by it
+            is_whole = True
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except OSError as error:
+            raise RefereeError(f"Cannot make a working copy of {name}: {error.strerror}.") from None
+        finally:
+            if not is_whole:
+                folder.cleanup()
+                self._busy.release()
+        self.progress = {"name": name, "done": 0.0}
+        threading.Thread(target=self._work, args=(folder, path, name, rules), name="review").start()
+        return JSONResponse({})
+
+    def cancel(self) -> None:
+        """Returns once the copy is gone."""
+        self._cancelled.set()
+        with self._busy:
+            self.progress = None
+
+    def _work(self, folder: "tempfile.TemporaryDirectory[str]", path: Path, name: str, rules: Rules) -> None:
+        outcome: dict[str, Any] = {"error": f"Something went wrong with {name}. The referee's window says what."}
+        try:
+            with folder, suppress(InterruptedError):
+                outcome = self._review(path, name, rules)
+        except RefereeError as error:
+            outcome = {"error": _in_the_pages_words(str(error).replace(str(path), name))}
+        finally:
+            self.progress = {"name": name, "done": 1.0, **outcome}
+            self._busy.release()
+
+    def _review(self, path: Path, name: str, rules: Rules) -> dict[str, Any]:
+        with open_video(path) as video:
+            video.name = name
+            setup = setup_in(video.comment, name)
+            if setup == Setup():
+                setup = Setup(rules=rules, deck=load_settings().deck)
+            if setup.deck and setup.deck.casefold() not in list_decks():
+                setup = replace(setup, deck=None)
+
+            def on_second(t: float) -> None:
+                if self._cancelled.is_set():
+                    raise InterruptedError
+                self.progress = {"name": name, "done": min(1.0, t / video.duration_s) if video.duration_s else None}
+
+            with Review(path, video, setup) as review:
+                review.judge(on_second=on_second)
+                added = add_games(review.header, review.lines, review.clip_of)
+        cut_short = " The video is cut short, and was refereed as far as it goes." if video.cut_short else ""
+        return {"ids": added.ids, "words": added.words + cut_short} if added.ids else {"error": added.words}
+
+
+def refuse_too_large(name: str, size_bytes: int) -> None:
+    if size_bytes > LARGEST_VIDEO_BYTES:
+        raise RefereeError(f"{name} is over {LARGEST_VIDEO_BYTES // 10**9} GB, which is too large to drop here.")
+    if size_bytes + _SPARE_BYTES > shutil.disk_usage(tempfile.gettempdir()).free:
+        raise RefereeError(f"The disk has no room for a working copy of {name}. Free some, and try again.")
+
+
+def _in_the_pages_words(message: str) -> str:
+    message, _, given = message.partition(" Give: --rule ")
+    message = message.replace("name it with --rule", "tick it under House rules")
+    return f"{message} {_ticks(given.split(' --rule '))}" if given else message
+
+
+def _ticks(rules: Sequence[str]) -> str:
+    summaries = [f'"{HOUSE_RULES[rule].summary}"' for rule in rules if rule in HOUSE_RULES]
+    return f"Under House rules, tick {' and '.join(summaries) or 'none'}, and try again."

@@ -1,0 +1,131 @@
+"""What the start page is shown, and what its buttons do."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Annotated, Any
+
+import segno
+from pydantic import BaseModel, Field
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+
+from referee.errors import RefereeError
+from referee.page.history import history_routes
+from referee.page.live import Nothing, Switch
+from referee.page.server import jpeg_response, posted
+from referee.page.start.dropped import DroppedVideo, refuse_too_large
+from referee.page.start.lobby import Lobby
+from referee.page.start.recordings import recording_routes
+from referee.rules import HOUSE_RULES
+from referee.settings import load_settings, save_settings
+
+
+class CameraChoice(BaseModel):
+    number: Annotated[int, Field(ge=0)]
+
+
+class Address(BaseModel):
+    address: str = ""
+
+
+class VideoSize(BaseModel):
+    name: str
+    size_bytes: int
+
+
+class StartPage:
+    def __init__(self, lobby: Lobby, dropped: DroppedVideo, phone_addresses: Callable[[], list[str]]) -> None:
+        self._lobby, self._dropped, self._phone_addresses = lobby, dropped, phone_addresses
+
+    def routes(self) -> list[BaseRoute]:
+        lobby = self._lobby
+        return [
+            Route("/state", self._state),
+            Route("/remembered", _remembered),
+            Route(
+                "/preview/{number:int}", lambda asked: jpeg_response(lobby.previews.jpeg(asked.path_params["number"]))
+            ),
+            Route("/code.svg", self._code),
+            Route("/video", self._dropped.receive, methods=["PUT"]),
+            posted("/video-fits", _video_fits),
+            posted("/forget-video", self._forget_video),
+            posted("/record", _record),
+            posted("/camera", self._camera),
+            posted("/stream", self._stream),
+            posted("/phone", self._phone),
+            self._job("/demo", lobby.play_demo),
+            self._job("/leave", lobby.put_away),
+            self._job("/check", lobby.check),
+            self._job("/quit", lobby.quit),
+            Mount("/table", lobby.table),
+            *recording_routes(),
+            *history_routes(),
+        ]
+
+    def _job(self, path: str, job: Callable[[], None]) -> Route:
+        def ask(_: Nothing) -> None:
+            self._lobby.ask(job)
+
+        return posted(path, ask)
+
+    async def _state(self, request: Request) -> Response:
+        lobby, screen = self._lobby, request.query_params.get("screen")
+        state: dict[str, Any] = {
+            "is_busy": lobby.is_busy,
+            "has_game": lobby.table.game is not None,
+            "problem": None if lobby.is_busy else lobby.problem,
+            "findings": [asdict(finding) for finding in lobby.findings],
+            "video": self._dropped.progress,
+        }
+        if screen == "camera":
+            state["cameras"] = lobby.previews.show()
+        if screen == "phone" and (phone := lobby.phone):
+            lobby.phone_shown_at = time.monotonic()
+            state["phone"] = {"link": phone.link, "address": phone.address, "was_opened": phone.gate.was_opened}
+        return JSONResponse(state)
+
+    def _code(self, _: Request) -> Response:
+        if not (phone := self._lobby.phone):
+            return Response(status_code=204)
+        svg = segno.make_qr(phone.link).svg_inline(light="#fff", omitsize=True)
+        return Response(svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1), media_type="image/svg+xml")
+
+    def _camera(self, choice: CameraChoice) -> None:
+        self._lobby.ask(partial(self._lobby.play, str(choice.number)))
+
+    def _stream(self, given: Address) -> None:
+        address = given.address.strip()
+        if re.match(r"[\w.-]+(:\d+)?(/(?!/)|$)", address):  # as a camera app shows it
+            address = f"http://{address}"
+        # FFmpeg has other schemes, which read files.
+        if not (scheme := re.match(r"(?i)(https?|rtsps?)://", address)):
+            raise RefereeError("Give the address that the camera shows. It starts with http:// or rtsp://.")
+        self._lobby.ask(partial(self._lobby.play, scheme[0].lower() + address[scheme.end() :]))
+
+    def _phone(self, given: Address) -> dict[str, list[str]]:
+        if not (addresses := self._phone_addresses()):
+            raise RefereeError("This computer is not on a home network. Join the same Wi-Fi as the phone.")
+        self._lobby.ask(partial(self._lobby.call_phone, given.address if given.address in addresses else addresses[0]))
+        return {"addresses": addresses}
+
+    def _forget_video(self, _: Nothing) -> None:
+        self._dropped.cancel()
+
+
+def _remembered(_: Request) -> Response:
+    settings = load_settings()
+    rules = [(name, rule.summary, name in settings.rules.names) for name, rule in HOUSE_RULES.items()]
+    return JSONResponse({"record": settings.record, "rules": rules})
+
+
+def _record(switch: Switch) -> None:
+    save_settings(replace(load_settings(), record=switch.on))
+
+
+def _video_fits(video: VideoSize) -> None:
+    """Asked first, as a browser does not read a refusal until it has sent the whole file."""
+    refuse_too_large(video.name, video.size_bytes)

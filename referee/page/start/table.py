@@ -1,0 +1,60 @@
+"""The page at the table, as a part of the start page: one game after another at the same address."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from starlette.responses import JSONResponse, RedirectResponse
+from starlette.routing import Router
+from starlette.types import Receive, Scope, Send
+
+from referee.live import LiveGame
+from referee.mistakes.footage import Footage
+from referee.page.attach import live_routes
+from referee.page.keeper import Keeper
+from referee.page.keys import new_key
+from referee.page.recording import Recorder
+from referee.page.server import with_files
+
+
+class Table:
+    def __init__(self) -> None:
+        self.game: LiveGame | None = None
+        self.is_demo = False
+        self._router: Router | None = None
+        self._left = threading.Event()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        no_game = RedirectResponse("../") if scope["path"].endswith("/") else JSONResponse({"left": True})
+        await (self._router or no_game)(scope, receive, send)
+
+    @contextmanager
+    def showing(self, game: LiveGame, recorder: Recorder, keeper: Keeper) -> Iterator[None]:
+        """A film that has run out stays on show, with its replays and report, until the user leaves."""
+        with closing(Footage()) as footage:
+            game.attach(footage)
+            routes = live_routes(game, recorder, keeper, footage, self.is_demo, new_key(), has_start_page=True)
+            self._router, self.game = Router(with_files("live.html", routes)), game
+            if self._left.is_set():  # while the game was starting
+                self.leave()
+            try:
+                yield
+                if not (game.ran_to_the_end or self._left.is_set()):
+                    raise KeyboardInterrupt  # Ctrl-C ended the game, and ends the program too
+                while not self._left.wait(0.2):  # on Windows, Ctrl-C cannot break into a longer wait
+                    pass
+            finally:
+                self._router = self.game = None
+
+    def expect_game(self) -> None:
+        self._left.clear()
+
+    def leave(self) -> None:
+        self._left.set()
+        if game := self.game:
+            self._router = self.game = None
+            game.stop()
+
+    def is_in_view(self) -> bool:
+        camera = self.game.status().camera if self.game else None
+        return bool(camera and camera.area and camera.marks)
