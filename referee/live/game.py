@@ -281,8 +281,8 @@ class LiveGame:
     def _publish(self) -> None:
         feed, camera = self._feed, self._referee.camera()
         trouble = (self._trouble(feed) or self._pace.trouble) if feed else None
-        # Advice about the table would rest on too few frames.
-        advice = () if self._pace.trouble else (*camera.advice, *self._pace.advice)
+        # Advice about the table would rest on too few frames, or on an old one.
+        advice = () if trouble else (*camera.advice, *self._pace.advice)
         self._published_at = time.monotonic()
         self._status = Status(
             t=self._t,

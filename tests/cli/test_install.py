@@ -45,7 +45,9 @@ def as_git_url(project):
 @pytest.mark.parametrize("origin", [str, as_git_url], ids=["wheel", "git"])
 def test_review_and_demo_work_when_installed(origin, opening_video, tmp_path):
     project, env, home = tmp_path / "project", tmp_path / "env", tmp_path / "home"
-    shutil.copytree(ROOT, project, ignore=shutil.ignore_patterns(".git", ".*env", ".*_cache", "__pycache__", "runs"))
+    shutil.copytree(
+        ROOT, project, ignore=shutil.ignore_patterns(".git", ".*env", ".launcher", ".*_cache", "__pycache__", "runs")
+    )
     subprocess.run([*PIP, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, origin(project)], check=True)
     [wheel] = tmp_path.glob("*.whl")
     venv.create(env, symlinks=True)
