@@ -42,7 +42,7 @@ def play_through_the_phone(tab, browser, film, slowness, monkeypatch):
         expect(phone.locator("h2")).to_have_text("The table is in view")
         wait_until(lambda: ask(address, "table/state")["t"] > len(film) / FPS - 2, 120, step_s=0.2)
         ask(address, "leave", {})
-        expect(phone.locator("h2")).to_have_text("The computer is not answering")
+        wait_until(lambda: not ask(address, "state")["is_busy"])
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", urlsplit(link).port))
 
@@ -72,6 +72,8 @@ def test_the_phone_comes_back_from_a_dropped_wifi_a_locked_screen_and_a_reload(b
         return ask(address, "table/state").get("trouble", "no game")
 
     Webcams(monkeypatch)
+    monkeypatch.setattr("referee.live.watch._WARM_UP_S", 0)
+    monkeypatch.setattr("referee.live.watch.BLIND_S", 0.5)
     with fake_phone(browser.browser_type, map(chart, range(40)), FPS) as phone, start_page(monkeypatch) as address:
         ask(address, "phone", {})
         wait_until(lambda: "phone" in ask(address, "state?screen=phone"))

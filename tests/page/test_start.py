@@ -21,6 +21,8 @@ from tests.support.start_page import ask, start_page
 
 @pytest.fixture
 def webcams(monkeypatch):
+    monkeypatch.setattr("referee.page.start.previews._LOOK_EVERY_S", 0.2)
+    monkeypatch.setattr("referee.live.watch._WARM_UP_S", 0)
     return Webcams(monkeypatch)
 
 
