@@ -6,9 +6,23 @@ from typing import Annotated
 
 import typer
 
-DRAWN = ("speed", "own_games", "blind_games", "tilt", "formats", "report", "history", "endurance", "speech", "phone")
+DRAWN = (
+    "speed",
+    "own_games",
+    "blind_games",
+    "tilt",
+    "formats",
+    "report",
+    "history",
+    "endurance",
+    "speech",
+    "phone",
+    "cards",
+    "validation",
+    "new_deck",
+)
 """These need no data. Those that film games use drawn art, unless they are given some."""
-NEED_DATA = ("games", "variants", "kitchen", "photos", "cards", "validation", "new_deck", "outages")
+NEED_DATA = ("games", "variants", "kitchen", "photos", "outages")
 USUAL = ("games", "kitchen", "photos", "speed", "cards", "own_games", "blind_games")
 
 

@@ -1,4 +1,4 @@
-"""Single cards of photographed decks that nothing was trained on, in simulated views: size, tilt and confidence."""
+"""Single cards of decks that nothing was trained on, in simulated views: size, tilt and confidence."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.art import Art, load_art
+from referee.art import Art, drawn_art, load_art
 from referee.pixels import Image
 from referee.rules.cards import Card
 from referee.training.camera import photograph
@@ -63,9 +63,9 @@ class Bench:
         return stage
 
 
-def run(data: Path) -> None:
-    bench = Bench(load_art(data / "test"))
-    print("Unseen photographed decks, in simulated views")
+def run(data: Path | None) -> None:
+    bench = Bench(drawn_art(0, decks=2) if data is None else load_art(data / "test"))
+    print(f"Unseen {'drawn' if data is None else 'photographed'} decks, in simulated views")
     _show("clean light, 120 px", bench.try_every_card(120, (0, 0), clean=True))
     print(" Varied light, glare, shadows, blur and noise; tilted up to 35 degrees")
     by_size = {px: bench.try_every_card(px, (0, 35)) for px in LENGTHS_PX}

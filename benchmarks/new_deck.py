@@ -1,4 +1,4 @@
-"""Learning a deck: what `train` costs, and how well the result reads. It trains twice."""
+"""Learning a deck: what `train` costs, and how well the result reads. Each deck takes minutes."""
 
 import json
 import math
@@ -14,25 +14,25 @@ from unittest.mock import patch
 import cv2
 import numpy as np
 
+from benchmarks.hard_views import mark_reader
 from benchmarks.spreads import foreign_deck, photograph_rows, suit_rows
-from referee.art import load_art
+from referee.art import Art, load_art
 from referee.decks.store import load_reader
 from referee.pixels import Image
 from referee.source.photo import read_photo
-from referee.training import crops
 from referee.training.props import Props
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
-from referee.vision.reader import CROP_CORNERS, NUDGE_UNIT_PX
 
 
-def run(data: Path) -> None:
+def run(data: Path | None) -> None:
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, SPIT_REFEREE_HOME=home):
-        _train("nordic", data / "new-deck/spread.jpg")
-        measure_photos("nordic", data)
-        measure_game("nordic", data, Path(home))
-        measure_other_answers("nordic", data)
         measure_foreign_deck(Path(home))
+        if data is not None:
+            _train("nordic", data / "new-deck/spread.jpg")
+            measure_photos("nordic", data)
+            measure_game("nordic", data, Path(home))
+            measure_other_answers("nordic", load_art(data / "test"))
 
 
 def _referee(*arguments: str | Path) -> str:
@@ -69,7 +69,6 @@ def _tilted(degrees: float) -> Callable[[Image], Image]:
     return tilt
 
 
-# Training has no green, violet or striped light, and tilts the camera by 63 degrees at most.
 _CONDITIONS: dict[str, Callable[[Image], Image]] = {
     "green light": _lit((0.45, 0.9, 0.45)),
     "violet light": _lit((0.9, 0.45, 0.8)),
@@ -116,27 +115,11 @@ def measure_game(name: str, data: Path, scratch: Path) -> None:
         print(f"Simulated game, {label}: {json.dumps(json.loads(score))}")
 
 
-def measure_other_answers(name: str, data: Path) -> None:
-    """Whether tuning spoiled anything else, on other decks, photographed hands and tables that it never saw."""
-    rng = np.random.default_rng(0)
-    props = Props(load_art(data / "test"), rng, drawn_share=0)
-    pictures, answers = zip(*(crops.draw_crop(props, rng) for _ in range(1500)), strict=True)
-    labels = np.stack(answers)
-    placed, legible = labels[:, crops.PLACED] > 0, labels[:, crops.LEGIBLE] > 0
+def measure_other_answers(name: str, art: Art) -> None:
+    """Whether tuning spoiled anything else, on decks, hands and tables that it never saw."""
     for label, deck in (("built-in", None), ("learned", name)):
-        reader = load_reader(deck)
-        readings = [reader.read(picture, [CROP_CORNERS])[0] for picture in pictures]
-        named = np.array([each.card.index for each in readings]) == labels[:, crops.SUIT] * 13 + labels[:, crops.RANK]
-        kinds = np.argmax([(each.face, each.back, 1 - each.face - each.back) for each in readings], axis=1)
-        covered = np.array([each.covered > 0.5 for each in readings]) == (labels[:, crops.COVERED] > 0.5)
-        fingers = np.abs([each.fingers for each in readings] - labels[:, crops.FINGERS])
-        corners = CROP_CORNERS + labels[:, crops.NUDGE].reshape(-1, 4, 2) * NUDGE_UNIT_PX
-        error_px = np.linalg.norm(np.array([each.corners for each in readings]) - corners, axis=2)
-        print(
-            f"Hard views of other decks, {label}: named {named[legible].mean():.1%}, "
-            f"face/back/no card {np.mean(kinds == labels[:, crops.KIND]):.1%}, covered {covered[placed].mean():.1%}, "
-            f"fingers off by {fingers[placed].mean():.1%}, corners off by {error_px[placed].mean():.2f} px"
-        )
+        props = Props(art, np.random.default_rng(0), drawn_share=0)
+        print(f"Hard views of other decks, {label}: {mark_reader(load_reader(deck), props, 1500)}")
 
 
 def measure_foreign_deck(scratch: Path) -> None:

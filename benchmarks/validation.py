@@ -1,12 +1,16 @@
 """The figures that choose between models, from the part of the training folder that is never trained on."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from referee.art import Art, load_art
-from referee.rules.cards import RANKS
+from benchmarks.hard_views import mark_arms, mark_reader
+from benchmarks.spreads import photograph_rows
+from referee.art import Art, draw_deck, draw_joker, drawn_art, load_art
+from referee.art.lettering import DUTCH, ENGLISH, FRENCH, GERMAN, RUSSIAN, SWEDISH
+from referee.rules.cards import JOKER, Card
 from referee.training.camera import photograph
 from referee.training.materials import VALIDATION_DECKS
 from referee.training.photos import BoxedPhoto, list_photos
@@ -20,12 +24,36 @@ from referee.vision.reader import Reader
 _SCENES = 60
 
 
-def run(data: Path) -> None:
-    finder = CardFinder(Locator(), Reader())
-    art = load_art(data / "train")
+def run(data: Path | None) -> None:
+    """Without data, on decks, hands and tables that are newly drawn."""
+    finder, art = CardFinder(Locator(), Reader()), drawn_art(0)
     print("Validation")
-    score_photos(finder, [photo for photo in list_photos(data / "train" / "photos") if photo.for_validation])
-    score_scenes(finder, replace(art, decks=[deck for deck in art.decks if deck.name in VALIDATION_DECKS]))
+    if data is not None:
+        score_photos(finder, [photo for photo in list_photos(data / "train" / "photos") if photo.for_validation])
+        art = load_art(data / "train")
+        art = replace(art, decks=[deck for deck in art.decks if deck.name in VALIDATION_DECKS])
+    score_scenes(finder, art)
+    score_languages(finder, art)
+    props = Props(art, np.random.default_rng(0), drawn_share=0)
+    print(f"  the reader on 1,500 generated lessons: {mark_reader(Reader(), props, 1500)}")
+    print(f"  arms in 300 generated scenes: {mark_arms(Locator(), props, 300)}")
+
+
+def score_languages(finder: CardFinder, art: Art) -> None:
+    """The aces and courts of newly drawn brands, with the court pictures of these decks, and two jokers beside them."""
+    rng = np.random.default_rng(0)
+    for letters in (ENGLISH, FRENCH, GERMAN, SWEDISH, DUTCH, RUSSIAN):
+        right, wrong, laid = Counter[Card | None](), 0, Counter[Card | None]()
+        for seed, lender in enumerate(art.decks):
+            faces = draw_deck(rng, letters=letters, courts_of=lender).faces
+            cards = [card for card in faces if not 1 < card.rank < 11]
+            pictures = [*(faces[card] for card in cards), *(lender.jokers or [draw_joker(rng), draw_joker(rng)])]
+            true = Counter[Card | None]([*cards, *[JOKER] * (len(pictures) - len(cards))])
+            photo = photograph_rows([pictures[:6], pictures[6:12], pictures[12:]], seed, card_px=120)
+            found = Counter(each.card for each in finder.find(photo))
+            right, wrong, laid = right + (found & true), wrong + (found - true).total(), laid + true
+        cards_read = f"{right.total() - right[JOKER]} of {laid.total() - laid[JOKER]} aces and courts"
+        print(f"  {' '.join(letters):9} {cards_read}, {right[JOKER]} of {laid[JOKER]} jokers, {wrong} wrong")
 
 
 def score_photos(finder: CardFinder, photos: list[BoxedPhoto]) -> None:
@@ -66,7 +94,7 @@ def score_scenes(finder: CardFinder, art: Art) -> None:
 
 def _fits(detection: Detection, rank: str, box_xyxy: list[int]) -> bool:
     corners = [*detection.corners.min(axis=0), *detection.corners.max(axis=0)]
-    return detection.card is not None and RANKS[detection.card.rank - 1] == rank and _boxes_touch(corners, box_xyxy)
+    return detection.name[:-1] == rank and _boxes_touch(corners, box_xyxy)
 
 
 def _boxes_touch(first: list[int], second: list[int]) -> bool:

@@ -1,4 +1,4 @@
-# The locator: a small YOLO with one dense head at stride 8. referee/vision/locator.py names its 16 outputs.
+# The locator: a small YOLO with one dense head at stride 8. referee/vision/locator.py names its 17 outputs.
 activation: torch.nn.ReLU() # Unlike SiLU, it loses nothing in INT8.
 backbone:
   - [-1, 1, Conv, [16, 3, 2]]
@@ -19,4 +19,4 @@ head:
   - [-1, 1, Conv, [48, 1]]
   - [-1, 1, Bottleneck, [48]]
   - [-1, 1, Conv, [64, 1]]
-  - [-1, 1, nn.Conv2d, [64, 16, 1]]
+  - [-1, 1, nn.Conv2d, [64, 17, 1]]

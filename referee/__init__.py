@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from referee.decks.store import load_reader
     from referee.engine import Referee
     from referee.errors import RefereeError
     from referee.events.calls import call_for
@@ -12,22 +13,42 @@ if TYPE_CHECKING:
     from referee.events.log import read_log
     from referee.rules import Card, Rules
     from referee.source import Frame, open_video
+    from referee.source.photo import read_photo
+    from referee.vision.finder import Detection, find_cards
 
 # ONNX Runtime reports usage to its makers unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-__all__ = ["Card", "Event", "Frame", "Referee", "RefereeError", "Rules", "call_for", "open_video", "read_log"]
+__all__ = [
+    "Card",
+    "Detection",
+    "Event",
+    "Frame",
+    "Referee",
+    "RefereeError",
+    "Rules",
+    "call_for",
+    "find_cards",
+    "load_reader",
+    "open_video",
+    "read_log",
+    "read_photo",
+]
 
 _MODULES = {
     "Card": "rules",
+    "Detection": "vision.finder",
     "Event": "events.event",
     "Frame": "source",
     "Referee": "engine",
     "RefereeError": "errors",
     "Rules": "rules",
     "call_for": "events.calls",
+    "find_cards": "vision.finder",
+    "load_reader": "decks.store",
     "open_video": "source",
     "read_log": "events.log",
+    "read_photo": "source.photo",
 }
 
 

@@ -139,7 +139,7 @@ def test_a_recording_that_starts_late_is_joined(opening):
         (Camera(light=0.15), None, "too dark"),
         (Camera(tilt_deg=63, bearing_deg=90, rotation_deg=90), None, None),  # a laptop at the end of the table
         (Camera(tilt_deg=67, bearing_deg=90, rotation_deg=90), None, "too low"),
-        (Camera(tilt_deg=76, bearing_deg=90, rotation_deg=90), None, "raise the camera"),
+        (Camera(tilt_deg=76, bearing_deg=90, rotation_deg=90), None, "too low"),
         (Camera(), lambda picture: cv2.blur(picture, (301, 301)) | 64, "cannot see any cards"),
         (Camera(zoom=0.42), None, "too small"),
         (Camera(), lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.5), "out of focus"),

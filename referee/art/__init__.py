@@ -4,13 +4,14 @@ from referee.art.arms import Arm, with_forearm
 from referee.art.backs import draw_back
 from referee.art.clutter import draw_clutter
 from referee.art.hands import draw_hand
-from referee.art.library import Art, Deck, draw_deck, drawn_art, load_art
+from referee.art.library import Art, CutOut, Deck, draw_deck, drawn_art, load_art
 from referee.art.ornaments import draw_joker, draw_logo
 from referee.art.surfaces import draw_surface
 
 __all__ = [
     "Arm",
     "Art",
+    "CutOut",
     "Deck",
     "draw_back",
     "draw_clutter",

@@ -32,7 +32,8 @@ from referee.pixels import Image
 
 
 def draw_clutter(rng: Generator) -> Image:
-    thing = pick(rng, (_phone, _phone, _coaster, _mug, _paper, _paper, _card_box, _card_box, _keyboard, _remote))(rng)
+    kinds = (_phone, _phone, _coaster, _mug, _plate, _paper, _paper, _card_box, _card_box, _keyboard, _remote)
+    thing = pick(rng, kinds)(rng)
     height, width = thing.shape[:2]
     thing[..., :3] = shaded(thing[..., :3], 0.98 + 0.025 * noise(rng, width, height, 160, 160))
     return thing
@@ -81,6 +82,18 @@ def _mug(rng: Generator) -> Image:
     dot(image, 170, 170, 148, mix(pick(rng, (glaze, WHITE)), BLACK, 0.25))
     dot(image, 176, 174, 126, hsv(0.07, rng.uniform(0.4, 0.8), rng.uniform(0.12, 0.7)))
     line(image, arc(170, 170, 157, 157, 190, 260), mix(glaze, WHITE, 0.7), 5)
+    return with_alpha(image, alpha)
+
+
+def _plate(rng: Generator) -> Image:
+    china = hsv(rng.random(), rng.uniform(0, 0.05), rng.uniform(0.88, 1))
+    image, square = blank(600, 600, china), pick(rng, (2, 2, 5))
+    well = rng.uniform(170, 230)
+    line(image, arc(300, 300, well, well, square=square), mix(china, BLACK, 0.12), 8)
+    if chance(rng, 0.5):
+        line(image, arc(300, 300, 275, 275, square=square), any_colour(rng), rng.uniform(2, 24))
+    alpha = np.zeros((600, 600), np.uint8)
+    fill(alpha, arc(300, 300, 298, 298, square=square), WHITE)
     return with_alpha(image, alpha)
 
 

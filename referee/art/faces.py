@@ -1,15 +1,16 @@
 """The 52 faces of a deck of some imagined brand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from referee.art.borrowing import court_picture
 from referee.art.courts import JACK, draw_court, draw_palette
-from referee.art.lettering import any_font, draw_ranks
-from referee.art.ornaments import print_logo_ace, print_ornate_ace
+from referee.art.lettering import ENGLISH, Letters, any_font, draw_ranks
+from referee.art.ornaments import print_logo_ace, print_ornate_ace, print_stamp
 from referee.art.paint import (
     CARD_H,
     CARD_W,
@@ -29,11 +30,13 @@ from referee.art.paint import (
 )
 from referee.art.pips import draw_pips
 from referee.pixels import Image
-from referee.rules import DECK, Card
+from referee.rules import DECK, RANKS, Card
 
 
-def draw_faces(rng: Generator, fonts: Sequence[Path]) -> dict[Card, Image]:
-    brand = _Brand(rng, fonts)
+def draw_faces(
+    rng: Generator, fonts: Sequence[Path], letters: Letters, courts_of: Mapping[Card, Image]
+) -> dict[Card, Image]:
+    brand = _Brand(rng, fonts, letters, courts_of)
     return {card: brand.face(card) for card in DECK}
 
 
@@ -73,15 +76,19 @@ def _inks(rng: Generator) -> dict[str, Colour]:
 class _Brand:
     """The choices that a maker keeps to throughout a deck. Lengths are in pixels."""
 
-    def __init__(self, rng: Generator, fonts: Sequence[Path]) -> None:
-        self.rng, self.font = rng, any_font(rng, fonts, 32)
+    def __init__(
+        self, rng: Generator, fonts: Sequence[Path], letters: Letters, courts_of: Mapping[Card, Image]
+    ) -> None:
+        self.rng, self.font, self.letters, self.courts_of = rng, any_font(rng, fonts, 32), letters, courts_of
+        # Continental makers print small, broad letters, often in all four corners, and let the picture run under them.
+        self.continental = (letters != ENGLISH or bool(courts_of)) and chance(rng, 0.35 if letters == ENGLISH else 0.7)
         self.paper = hsv(
             rng.uniform(0.09, 0.16), rng.uniform(0, 0.2 if chance(rng, 0.2) else 0.03), rng.uniform(0.95, 1)
         )
         self.inks, self.shapes = _inks(rng), draw_pips(rng)
         self.palette = draw_palette(rng, self.paper, self.inks["H"], self.inks["S"])
-        self.jumbo = chance(rng, 0.25)
-        self.four_indices = chance(rng, 0.12 if self.jumbo else 0.3)
+        self.jumbo = not self.continental and chance(rng, 0.4 if courts_of else 0.25)
+        self.four_indices = chance(rng, 0.12 if self.jumbo else 0.55 if self.continental else 0.3)
         self.radius = int(rng.integers(9, 19))
         self._design_index(fonts)
         self._design_middle()
@@ -90,7 +97,10 @@ class _Brand:
         rng = self.rng
         tall = rng.uniform(52, 78) if self.jumbo else rng.uniform(27, 46)
         wide = min(tall * rng.uniform(0.48, 0.78), 43 if self.jumbo else 28)
-        self.ranks = draw_ranks(rng, fonts, wide, tall)
+        if self.continental:
+            tall = rng.uniform(19, 34)
+            wide = tall * rng.uniform(0.55, 0.85)
+        self.ranks = draw_ranks(rng, fonts, wide, tall, [self.letters.ace, *RANKS[1:10], *self.letters[1:]])
         pip_wide = wide * rng.uniform(0.9, 1.2)
         pip_tall = pip_wide * rng.uniform(1.05, 1.35)
         self.small_pips = self._pips(pip_wide, pip_tall)
@@ -120,6 +130,11 @@ class _Brand:
         self.low_eight, self.upright_pips = chance(rng, 0.12), chance(rng, 0.07)
         # Decks for poor eyesight have one large pip where others have a pattern.
         self.one_pip = self.jumbo and chance(rng, 0.1)
+        self.stamped_ace = pick(rng, "CDHHS") if self.continental else ""
+        self.court_margin = self.margin * rng.uniform(0.35, 1) if self.continental else self.margin
+        if self.continental:
+            self.framed_courts = self.framed_courts and self.court_margin > 0.7 * self.margin
+            self.court_pips = self._pips(*np.multiply((pip_wide, pip_tall), rng.uniform(0.7, 1.05)))
 
     def _pips(self, width: float, height: float) -> dict[str, Image]:
         return {suit: resized(shape, width, height) for suit, shape in self.shapes.items()}
@@ -135,6 +150,9 @@ class _Brand:
             self._print_pips(image, card)
         ink, rank, pip = self.inks[card.suit], self.ranks[card.rank - 1], self.small_pips[card.suit]
         for x in (self.index_x, CARD_W - self.index_x)[: 1 + self.four_indices]:
+            if card.rank >= JACK and self.continental:
+                clearing = np.full((round(self.suit_y + len(pip) / 2), round(2 * self.index_x - 4)), 255, np.uint8)
+                _stamp_both_ends(image, clearing, x, len(clearing) / 2 + 3, self.paper)
             _stamp_both_ends(image, rank, x, self.rank_y, ink)
             _stamp_both_ends(image, pip, x, self.suit_y, ink)
         if self.suits_opposite:
@@ -149,21 +167,29 @@ class _Brand:
         elif card.rank == 1 or self.one_pip:
             large = resized(shape, self.ace_wide, self.ace_wide * pip.shape[0] / pip.shape[1])
             stamp(image, large, CARD_W / 2, CARD_H / 2, ink)
+            if card.suit == self.stamped_ace:
+                print_stamp(self.rng, image, self.font)
         else:
             for x, y in pip_places(card.rank, self.low_eight):
                 mask = half_turn(pip) if y > 0 and not self.upright_pips else pip
                 stamp(image, mask, CARD_W / 2 + x * self.spread[0], CARD_H / 2 + y * self.spread[1], ink)
 
     def _print_court(self, image: Image, card: Card) -> None:
-        left, top = round(self.margin), round(self.top)
-        picture = draw_court(self.rng, card.rank, self.palette, CARD_W - 2 * left, CARD_H - 2 * top)
+        left, top = round(self.court_margin), round(self.top)
+        size = CARD_W - 2 * left, CARD_H - 2 * top
+        if card in self.courts_of:
+            picture = cv2.transform(resized(court_picture(self.courts_of[card]), *size), np.diag(self.paper) / 255)
+        else:
+            picture = draw_court(self.rng, card.rank, self.palette, *size)
         pip = self.court_pips[card.suit]
-        x, y = left + pip.shape[1] / 2 + 3, top + pip.shape[0] / 2 + 6
+        x, y = round(self.margin) + pip.shape[1] / 2 + 3, top + pip.shape[0] / 2 + 6
         if chance(self.rng, 0.3):
             picture, x = cv2.flip(picture, 1), CARD_W - x
         image[top : CARD_H - top, left : CARD_W - left] = picture
         if self.framed_courts:
             line(image, self.frame, self.palette.outline, closed=True)
+        if card in self.courts_of:
+            _stamp_both_ends(image, cv2.dilate(np.pad(pip, 6), np.ones((11, 11), np.uint8)), x, y, self.paper)
         _stamp_both_ends(image, pip, x, y, self.inks[card.suit])
 
 

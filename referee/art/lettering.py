@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,10 +13,29 @@ from PIL import ImageDraw, ImageFont
 
 from referee.art.paint import WHITE, arc, chance, curve, line, pick, resized, trimmed
 from referee.pixels import Floats, Image
-from referee.rules import RANKS
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 Strokes = list[ArrayLike]
+
+
+class Letters(NamedTuple):
+    """The indices that differ from country to country."""
+
+    ace: str
+    jack: str
+    queen: str
+    king: str
+
+
+ENGLISH = Letters("A", "J", "Q", "K")
+FRENCH = Letters("1", "V", "D", "R")
+GERMAN = Letters("A", "B", "D", "K")
+DUTCH = Letters("A", "B", "V", "H")
+SWEDISH = Letters("E", "Kn", "D", "K")
+RUSSIAN = Letters("T", "B", "Д", "K")  # Three of its letters have the shapes of Latin ones.
+PORTUGUESE = Letters("A", "V", "D", "R")
+POLISH = Letters("A", "W", "D", "K")
+FINNISH = Letters("1", "11", "12", "13")
 
 _TALL_PX = 96
 _WORDS = (
@@ -35,42 +55,59 @@ def text_mask(text: str, font: Font, bold_px: int = 0) -> Image:
     return trimmed(np.array(page))
 
 
+def can_print(text: str, font: Font) -> bool:
+    """A font shows nothing, or one and the same box, for every character that it lacks."""
+    lacking = bytes(font.getmask("\uffff"))
+    return all(any(mask := bytes(font.getmask(character))) and mask != lacking for character in text)
+
+
 def small_print(rng: Generator, font: Font, height_px: float, widest_px: float) -> Image:
     """The mask of a few words such as makers put on aces and boxes."""
     mask = text_mask(" ".join(pick(rng, _WORDS.split("|")) for _ in range(rng.integers(1, 3))), font)
     return resized(mask, min(widest_px, mask.shape[1] * height_px / mask.shape[0]), height_px)
 
 
-def draw_ranks(rng: Generator, fonts: Sequence[Path], width_px: float, height_px: float) -> list[Image]:
-    """A mask for each rank, ace first, in one typeface. A digit is about the given size."""
-    typeset = chance(rng, 0.5 if fonts else 0.12)
-    aspect = width_px / height_px
-    glyphs = _typeset(rng, any_font(rng, fonts)) if typeset else _stroked(rng, aspect)
-    one, zero = glyphs["1"], glyphs["0"]
+def draw_ranks(
+    rng: Generator, fonts: Sequence[Path], width_px: float, height_px: float, ranks: Sequence[str]
+) -> list[Image]:
+    """A mask for each index, in one typeface. A digit is about the given size."""
+    characters = "".join(sorted(set("".join(ranks) + "18")))
+    font = any_font(rng, fonts) if chance(rng, 0.6 if fonts else 0.12) else None
+    if font:
+        glyphs = _typeset(rng, font, "".join(each for each in characters if can_print(each, font)))
+        if lacking := "".join(sorted(set(characters) - glyphs.keys())):
+            scale = len(glyphs["8"]) / _TALL_PX
+            for character, mask in _stroked(rng, 0.75, lacking).items():
+                glyphs[character] = resized(mask, scale * mask.shape[1], scale * len(mask))
+    else:
+        glyphs = _stroked(rng, width_px / height_px, characters)
     tall, wide = glyphs["8"].shape
     gap = np.zeros((tall, round(wide * rng.uniform(0.08, 0.25))), np.uint8)
-    glyphs["10"] = np.hstack([resized(one, one.shape[1], tall), gap, resized(zero, zero.shape[1], tall)])
-    widest = {"10": width_px * rng.uniform(1.1, 1.55)}
-    widest_letter = width_px * rng.uniform(1.05, 1.3)
-    return [
-        resized(
-            glyphs[rank],
-            min(glyphs[rank].shape[1] * width_px / wide, widest.get(rank, widest_letter)),
-            height_px * float(np.clip(glyphs[rank].shape[0] / tall, 0.95, 1.12)),
-        )
-        for rank in RANKS
-    ]
+    widest_pair, widest_letter = width_px * rng.uniform(1.1, 1.55), width_px * rng.uniform(1.05, 1.3)
+
+    def in_line(character: str) -> Image:
+        glyph = glyphs[character]
+        height = min(len(glyph), tall) if character.islower() else tall
+        return np.pad(resized(glyph, glyph.shape[1], height), ((tall - height, 0), (0, 0)))
+
+    def sized(rank: str) -> Image:
+        mask = glyphs[rank] if len(rank) == 1 else np.hstack([in_line(rank[0]), gap, in_line(rank[1])])
+        widest = widest_letter if len(rank) == 1 else widest_pair * (1.2 if rank == "Kn" else 1)
+        height = height_px * float(np.clip(len(mask) / tall, 0.95, 1.12))
+        return resized(mask, min(mask.shape[1] * width_px / wide, widest), height)
+
+    return [sized(rank) for rank in ranks]
 
 
-def _typeset(rng: Generator, font: Font) -> dict[str, Image]:
+def _typeset(rng: Generator, font: Font, characters: str) -> dict[str, Image]:
     bold_px = pick(rng, (0, 0, 1, 2))
-    glyphs = {character: text_mask(character, font, bold_px) for character in "0123456789AJQK"}
+    glyphs = {character: text_mask(character, font, bold_px) for character in characters}
     if chance(rng, 0.4):
         glyphs["1"] = text_mask("I", font, bold_px)
     return glyphs
 
 
-def _stroked(rng: Generator, aspect: float) -> dict[str, Image]:
+def _stroked(rng: Generator, aspect: float, characters: str) -> dict[str, Image]:
     weight = _TALL_PX * rng.uniform(0.085, 0.165) * min(1.0, aspect / 0.55)
     thin = weight * (rng.uniform(0.4, 0.7) if chance(rng, 0.25) else rng.uniform(0.85, 1))
     pen: Image = np.ones((round(thin), round(weight)), np.uint8)
@@ -79,9 +116,10 @@ def _stroked(rng: Generator, aspect: float) -> dict[str, Image]:
     serifs, square = chance(rng, 0.65), rng.uniform(2, 3.4)
     scale = _TALL_PX * aspect - weight, _TALL_PX - thin
     glyphs = {}
-    for character, strokes in (_digits(rng, serifs, square) | _letters(rng, serifs, square)).items():
+    alphabet = _digits(rng, serifs, square) | _letters(rng, serifs, square)
+    for character in characters:
         mask = np.zeros((_TALL_PX + 40, round(_TALL_PX * aspect * 1.5) + 44), np.uint8)
-        for stroke in strokes:
+        for stroke in alphabet[character]:
             line(mask, np.asarray(stroke) * scale + (24, 14), WHITE)
         glyphs[character] = trimmed(cv2.dilate(mask, pen))
     return glyphs
@@ -130,6 +168,16 @@ def _letters(rng: Generator, serifs: bool, square: float) -> dict[str, Strokes]:
         return [[(x - reach, y), (x + reach, y)] for x, y in ends] if serifs else []
 
     bar, fork, hook = rng.uniform(0.62, 0.76), rng.uniform(0.52, 0.68), rng.uniform(0.18, 0.27)
+    waist = fork - 0.1
+
+    def bow(top: float, bottom: float, right: float) -> Floats:
+        half = (bottom - top) / 2
+        return np.vstack([[(0.05, top)], arc(right - 0.45, top + half, 0.45, half, -90, 90, square), [(0.05, bottom)]])
+
+    def spurs(*ends: tuple[float, float, float]) -> Strokes:
+        return [[(x, y), (x, y + length)] for x, y, length in ends] if serifs else []
+
+    stem: Strokes = [[(0.05, 0), (0.05, 1)], *slabs((0.05, 0), (0.05, 1))]
     tails = (
         curve((-0.12, 0.72), (0.6, 0.55), (0.6, 1.05), (1.18, 0.98)),
         curve((0.2, 0.8), (0.7, 0.55), (0.65, 1.15), (1.1, 1.05)),
@@ -152,5 +200,24 @@ def _letters(rng: Generator, serifs: bool, square: float) -> dict[str, Strokes]:
             [(0.95, 0), (0.05, fork)],
             [(0.38, fork * 0.64), (1, 1)],
             *slabs((0.05, 0), (0.05, 1), (0.92, 0), (0.97, 1)),
+        ],
+        "B": [*stem, bow(0, waist - 0.03, 0.88), bow(waist - 0.03, 1, 1)],
+        "D": [*stem, bow(0, 1, 1.02)],
+        "E": [
+            *stem,
+            [(0.95, 0), (0.05, 0)],
+            [(0.05, waist), (0.7, waist)],
+            [(0.05, 1), (1, 1)],
+            *spurs((0.95, 0, 0.16), (1, 1, -0.18)),
+        ],
+        "H": [*stem, [(1, 0), (1, 1)], [(0.05, waist), (1, waist)], *slabs((1, 0), (1, 1))],
+        "R": [*stem, bow(0, waist + 0.04, 0.95), [(bar - 0.25, waist + 0.04), (1, 1)], *slabs((1, 1))],
+        "T": [[(0, 0), (1.1, 0)], [(0.55, 0), (0.55, 1)], *slabs((0.55, 1)), *spurs((0, 0, 0.2), (1.1, 0, 0.2))],
+        "V": [[(0, 0), (0.55, 1), (1.1, 0)], *slabs((0, 0), (1.1, 0))],
+        "W": [[(-0.05, 0), (0.28, 1), (0.62, 0.1), (0.96, 1), (1.3, 0)], *slabs((-0.05, 0), (1.3, 0))],
+        "n": [[(0.05, 0.36), (0.05, 1)], np.vstack([arc(0.4, 0.56, 0.35, 0.2, 180, 360), [(0.75, 1)]])],
+        "Д": [
+            [(-0.05, 1.08), (-0.05, 0.9), (1.1, 0.9), (1.1, 1.08)],
+            np.vstack([curve((0.08, 0.9), (0.32, 0.6), (0.32, 0)), [(0.92, 0), (0.92, 0.9)]]),
         ],
     }

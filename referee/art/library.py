@@ -1,8 +1,9 @@
 """Collections of art to compose scenes from: drawn on the spot, or loaded from a folder."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.random import Generator
 from referee.art.backs import draw_back
 from referee.art.faces import draw_faces
 from referee.art.hands import draw_hand
+from referee.art.lettering import ENGLISH, Letters
 from referee.art.paint import CARD_H, CARD_W, cut_card, resized
 from referee.art.surfaces import draw_surface
 from referee.errors import RefereeError
@@ -22,6 +24,9 @@ _CARDS = {str(card): card for card in DECK}
 _TRIMMED_PX = 4
 """Photographed cards have lost about a millimetre of margin all round."""
 
+CutOut: TypeAlias = Callable[[Image, bool], Image | None]
+"""From a BGR picture, and whether it is of a face, to the card in it: the picture itself if that is all, or None."""
+
 
 @dataclass(frozen=True)
 class Deck:
@@ -29,6 +34,8 @@ class Deck:
     faces: Mapping[Card, Image]
     """BGRA, 250 x 350, with round corners. A card may be missing."""
     backs: list[Image]
+    letters: Letters = ENGLISH
+    jokers: list[Image] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -41,9 +48,15 @@ class Art:
     """BGRA, fingers to the left, cut off at the wrist."""
 
 
-def draw_deck(rng: Generator, fonts: Sequence[Path] = ()) -> Deck:
-    """A deck of an imagined brand. `fonts` are TTF or OTF files that widen the choice of typeface."""
-    return Deck(f"drawn-{rng.integers(16**6):06x}", draw_faces(rng, fonts), [draw_back(rng)])
+def draw_deck(
+    rng: Generator, fonts: Sequence[Path] = (), letters: Letters = ENGLISH, courts_of: Deck | None = None
+) -> Deck:
+    """A deck of an imagined brand, perhaps with another deck's court pictures.
+
+    `fonts` are TTF or OTF files that widen the choice of typeface.
+    """
+    name = f"drawn-{rng.integers(16**6):06x}"
+    return Deck(name, draw_faces(rng, fonts, letters, courts_of.faces if courts_of else {}), [draw_back(rng)], letters)
 
 
 def drawn_art(seed: int, decks: int = 4, fonts: Sequence[Path] = (), surfaces: int = 8, hands: int = 8) -> Art:
@@ -57,10 +70,15 @@ def drawn_art(seed: int, decks: int = 4, fonts: Sequence[Path] = (), surfaces: i
     )
 
 
-def load_art(folder: Path) -> Art:
-    """Read `decks/NAME/` (`10H.png`, `back1.png`), `backs/`, `surfaces/` and `hands/`, and draw any that is absent."""
-    decks = [deck for path in sorted(folder.glob("decks/*/")) if (deck := _load_deck(path)).faces]
-    backs = [_load_card(path) for path in _pictures(folder / "backs")] + [back for deck in decks for back in deck.backs]
+def load_art(folder: Path, cut_out: CutOut | None = None) -> Art:
+    """Read `decks/NAME/` (`10H.png`, `back1.png`), `backs/`, `surfaces/` and `hands/`, and draw any that is absent.
+
+    Without `cut_out`, every picture of a card is taken to be cropped to it.
+    """
+    decks = [deck for path in sorted(folder.glob("decks/*/")) if (deck := _load_deck(path, cut_out)).faces]
+    backs = [_load_card(path, cut_out) for path in _pictures(folder / "backs")] + [
+        back for deck in decks for back in deck.backs
+    ]
     surfaces = [_load(path, cv2.IMREAD_COLOR) for path in _pictures(folder / "surfaces")]
     hands = [_load_hand(path) for path in _pictures(folder / "hands")]
     if not (decks or backs or surfaces or hands):
@@ -69,7 +87,7 @@ def load_art(folder: Path) -> Art:
     backs = backs or [draw_back(rng) for _ in range(8)]
     decks = decks or [draw_deck(rng) for _ in range(4)]
     return Art(
-        [Deck(deck.name, deck.faces, deck.backs or [backs[i % len(backs)]]) for i, deck in enumerate(decks)],
+        [replace(deck, backs=deck.backs or [backs[i % len(backs)]]) for i, deck in enumerate(decks)],
         backs,
         surfaces or [draw_surface(rng) for _ in range(8)],
         hands or [draw_hand(rng) for _ in range(8)],
@@ -90,14 +108,33 @@ def _load(path: Path, flags: int = cv2.IMREAD_UNCHANGED) -> Image:
     return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
 
 
-def _load_deck(folder: Path) -> Deck:
+def _load_deck(folder: Path, cut_out: CutOut | None) -> Deck:
     paths = {path.stem.upper(): path for path in _pictures(folder)}
-    faces = {card: _load_card(paths[name]) for name, card in _CARDS.items() if name in paths}
-    return Deck(folder.name, faces, [_load_card(path) for name, path in paths.items() if name.startswith("BACK")])
+    faces = {card: _load_card(paths[name], cut_out) for name, card in _CARDS.items() if name in paths}
+    backs, jokers = (
+        [_load_card(path, cut_out) for name, path in paths.items() if name.startswith(kind)]
+        for kind in ("BACK", "JOKER")
+    )
+    return Deck(folder.name, faces, backs, _load_letters(folder / "letters.txt"), jokers)
 
 
-def _load_card(path: Path) -> Image:
+def _load_letters(path: Path) -> Letters:
+    words = path.read_text("utf-8-sig", errors="replace").split() if path.is_file() else ENGLISH
+    if len(words) != len(ENGLISH):
+        raise RefereeError(f"{path} should hold the indices of the ace, jack, queen and king, such as: 1 V D R")
+    return Letters(*words)
+
+
+def _load_card(path: Path, cut_out: CutOut | None) -> Image:
     image = _load(path)
+    if cut_out and (image.shape[2] == 3 or image[..., 3].min() > 127):
+        photo = np.ascontiguousarray(image[..., :3])
+        card = cut_out(photo, path.stem.upper() in _CARDS or path.stem.upper().startswith("JOKER"))
+        if card is None:
+            raise RefereeError(f"Found no whole card in {path}. Crop it to the card, or leave it out.")
+        image = image if card is photo else card
+    if image.shape[1] > image.shape[0]:
+        image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
     if image.shape[2] == 4:
         card = resized(image, CARD_W, CARD_H)
         return card if card[0, 0, 3] < 128 else cut_card(card[..., :3])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.art.lettering import Font, any_font, small_print, text_mask
+from referee.art.lettering import Font, any_font, can_print, small_print, text_mask
 from referee.art.paint import (
     BLACK,
     CARD_H,
@@ -118,6 +118,18 @@ def _print_maker(rng: Generator, card: Image, ink: Colour, font: Font, room_px: 
         below += tall_px + 7
 
 
+def print_stamp(rng: Generator, card: Image, font: Font) -> None:
+    """The maker's or the tax office's mark, which continental decks carry on one ace of any suit."""
+    size = round(rng.uniform(40, 85))
+    y = CARD_H / 2 + pick(rng, (-1, 1, 1)) * rng.uniform(65, 105)
+    ink = pick(rng, (hsv(0, 0, 0.2), hsv(0, 0, 0.2), any_colour(rng)))
+    mark = scrollwork(rng, size, size, int(rng.integers(4, 14)))
+    if chance(rng, 0.5):
+        line(mark, arc(size / 2, size / 2, size / 2 - 2, size / 2 - 2), WHITE, 2)
+    stamp(card, mark, CARD_W / 2, y, ink)
+    stamp(card, small_print(rng, font, rng.uniform(6, 12), 120), CARD_W / 2, y + size / 2 + 9, ink)
+
+
 def draw_logo(rng: Generator, fonts: Sequence[Path] = ()) -> Image:
     """The middle of some maker's ace of spades, on a card with no index."""
     card = blank(CARD_W, CARD_H, (240, 240, 240))
@@ -126,24 +138,54 @@ def draw_logo(rng: Generator, fonts: Sequence[Path] = ()) -> Image:
     return cut_card(card)
 
 
-def draw_joker(rng: Generator, fonts: Sequence[Path] = ()) -> Image:
+def draw_joker(rng: Generator, fonts: Sequence[Path] = (), picture: Image | None = None) -> Image:
+    """A jester, a trade mark or the given BGR `picture`, with a word, a star or nothing for an index."""
     card = blank(CARD_W, CARD_H, hsv(0.13, rng.uniform(0, 0.08), rng.uniform(0.94, 1)))
-    ink = pick(rng, (hsv(0, 0, 0.1), hsv(0.99, 0.9, 0.8), hsv(0.63, 0.8, 0.5)))
+    ink = pick(rng, (hsv(0, 0, 0.1), hsv(0, 0, 0.1), hsv(0.99, 0.9, 0.8), hsv(0.63, 0.8, 0.5)))
     font = any_font(rng, fonts, 48)
-    lettered = chance(rng, 0.8)
-    wide, tall = rng.uniform(13, 22), rng.uniform(15, 24)
+    word = pick(rng, (*["JOKER"] * 6, "Joker", "JOLLY", "ДЖОКЕР"))
+    word = word if can_print(word, font) else "JOKER"
+    jester = picture is None and chance(rng, 0.8)
+    if picture is not None:
+        picture = resized(picture, rng.uniform(110, 175), rng.uniform(170, 290))
+        if chance(rng, 0.4):
+            picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+        stamp(card, 255 - (picture.min(axis=2) > 235).astype(np.uint8) * 255, CARD_W / 2, CARD_H / 2, picture)
+    elif jester:
+        coloured = chance(rng, 0.65)
+        colours = [hsv(rng.random(), 0.8, 0.85) for _ in range(3)] if coloured else [ink, WHITE, (150, 150, 150)]
+        _print_jester(rng, card, ink, colours)
+    else:
+        stamp(card, scrollwork(rng, 130, 190, int(rng.integers(15, 60))), CARD_W / 2, CARD_H / 2, ink)
+    index = pick(rng, ("word", "word", "word", "star", "none" if jester else "word"))
+    mask = _joker_index(rng, word, font, index == "star")
+    x, y = rng.uniform(6, 14) + mask.shape[1] / 2, rng.uniform(12, 22) + len(mask) / 2
+    places = (x, CARD_W - x)[: 0 if index == "none" else 1 + chance(rng, 0.3)]
     for _ in range(2):
-        if lettered:
-            for place, letter in enumerate("JOKER"):
-                stamp(card, resized(text_mask(letter, font), wide, tall), 22, 26 + place * (tall + 4), ink)
-        else:
-            fill(card, rosette(26, 30, wide, 5, 0.7, -np.pi / 2), ink)
+        for place in places:
+            stamp(card, mask, place, y, ink)
         card = half_turn(card)
-    colours = [hsv(rng.random(), 0.8, 0.85) for _ in range(3)] if chance(rng, 0.65) else [ink, WHITE, (150, 150, 150)]
-    _print_jester(rng, card, ink, colours)
-    if not lettered or chance(rng, 0.3):
-        stamp(card, resized(text_mask("JOKER", font), 110, 22), CARD_W / 2, 318, ink)
+    if chance(rng, 0.2 if index == "word" else 0.6):
+        caption = resized(text_mask(word, font), rng.uniform(80, 140), rng.uniform(16, 30))
+        stamp(card, caption, CARD_W / 2, pick(rng, (32, 318)), ink)
     return cut_card(card)
+
+
+def _joker_index(rng: Generator, word: str, font: Font, star: bool) -> Image:
+    if star:
+        size = round(rng.uniform(20, 40))
+        mask = np.zeros((size, size), np.uint8)
+        turns = np.exp(1j * (np.arange(10) * np.pi / 5 - np.pi / 2)) * np.tile((0.48, 0.2), 5) * size
+        fill(mask, np.stack([turns.real, turns.imag], axis=1) + size / 2, WHITE)
+        if chance(rng, 0.4):
+            disc = np.zeros_like(mask)
+            dot(disc, size / 2, size / 2, size / 2, WHITE)
+            return cv2.subtract(disc, mask)
+        return mask
+    wide, tall = rng.uniform(11, 27), rng.uniform(14, 30)
+    if chance(rng, 0.12):
+        return np.ascontiguousarray(np.rot90(resized(text_mask(word, font), 5 * tall, wide), -1))
+    return np.vstack([np.pad(resized(text_mask(letter, font), wide, tall), ((0, 4), (0, 0))) for letter in word])
 
 
 def _print_jester(rng: Generator, card: Image, ink: Colour, colours: list[Colour]) -> None:

@@ -1,20 +1,17 @@
 """`train`, which learns a deck from photos, and `decks`, which looks after the learned ones."""
 
-import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee.cli.extra import require_train_extra
 from referee.cli.terminal import progress, show, warn
 from referee.decks import store
 from referee.errors import RefereeError
 
 if TYPE_CHECKING:
     from referee.decks.learn import Outcome
-
-_TRAIN_EXTRA = ("torch", "ultralytics", "onnx", "safetensors")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The deck's name, as given to --deck.")]
 Sources = Annotated[
@@ -31,9 +28,7 @@ app = typer.Typer(rich_markup_mode=None)
 def train(name: Name, sources: Sources) -> None:
     """Learn your own deck from a photo of it."""
     sheet = store.sheet_path(name)
-    if not all(find_spec(module) for module in _TRAIN_EXTRA):
-        install = f'{sys.executable} -m pip install "spit-referee[train]"'
-        raise RefereeError(f"Learning a deck needs the train extra. Install it with: {install}")
+    require_train_extra("Learning a deck")
     from referee.decks.gather import gather
     from referee.decks.sheet import write_sheet
 
@@ -43,7 +38,7 @@ def train(name: Name, sources: Sources) -> None:
         warn(note)
     show(f"Cut out {len(gathered.faces)} cards and {'the' if gathered.backs else 'no'} back. Check them in {sheet}")
     if gathered.faults:
-        raise RefereeError("\n  ".join(["Nothing was learned. Mend these and try again:", *gathered.complaints()]))
+        raise RefereeError("\n  ".join(["Nothing was learned. Fix these and try again:", *gathered.complaints()]))
     from referee.decks.learn import learn
 
     with progress("Learning", 1) as done:
@@ -60,10 +55,10 @@ def _show_outcome(name: str, outcome: "Outcome") -> None:
         show(f"Still often misread: {name_cards(after.weak_cards)}. A sharper photo of each may help.")
     if outcome.saved:
         show(f'Saved {store.deck_path(name)}\nUse it with: spit-referee live --deck "{name}"')
-    elif outcome.to_beat > after.accuracy:
+    elif outcome.to_beat >= before.accuracy:
         show(f"Kept the deck already saved as {name!r}, which does better.")
     else:
-        raise RefereeError("Nothing was saved: the built-in reader already reads these cards better.")
+        show(f"Kept the deck already saved as {name!r}. The built-in reader reads these cards best: leave out --deck.")
 
 
 @app.callback(invoke_without_command=True)

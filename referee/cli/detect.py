@@ -29,20 +29,40 @@ def detect(
     from referee.decks.store import load_reader
     from referee.source.photo import read_photo
     from referee.vision.finder import CardFinder
+    from referee.vision.language import Language
     from referee.vision.locator import Locator
 
-    finder = CardFinder(Locator(), load_reader(deck))
-    failed = False
-    for image in images:
+    finder, of_all, failed = CardFinder(Locator(), load_reader(deck)), Language(), []
+
+    def look(image: str, language: Language, last_chance: bool) -> str | None:
+        """The line for one photo, or None if it has a V that the photos still to come may settle."""
         try:
             bgr = read_photo(image)
-            detections = finder.find(bgr)
-            show(_as_json(image, detections) if as_json else _as_text(image, detections))
+            detections = finder.find(bgr, language=language)
+            if language.is_guessing and not last_chance:
+                return None
             if save is not None:
                 _save_marked(bgr, detections, save, Path(image).stem)
         except RefereeError as error:  # One bad file does not stop the others.
             warn(str(error))
-            failed = True
+            failed.append(image)
+            return ""
+        return _as_json(image, detections) if as_json else _as_text(image, detections)
+
+    waiting: list[tuple[str, str | None]] = []
+    for image in images:
+        language = Language()
+        line = look(image, language, last_chance=len(images) == 1)
+        of_all.take_letters_from(language)
+        if line is None or waiting:  # The lines keep the order of the photos.
+            waiting.append((image, line))
+        elif line:
+            show(line)
+    for image, line in waiting:
+        language = Language()
+        language.take_letters_from(of_all)
+        if line := look(image, language, last_chance=True) if line is None else line:
+            show(line)
     if failed:
         raise typer.Exit(1)
 

@@ -32,8 +32,24 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+    if not sys.stderr.isatty():
+        yield _in_lines(label, total)
+        return
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     with Progress(*columns, console=console, refresh_per_second=4, redirect_stdout=sys.stdout.isatty()) as bar:
         task = bar.add_task(plain(label), total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def _in_lines(label: str, total: float | None) -> Callable[[float], None]:
+    """Where a bar cannot be redrawn, as in a log file: a line for each tenth of the work."""
+    shown = -1
+
+    def advance(done: float) -> None:
+        nonlocal shown
+        if total and (tenths := min(10, int(10 * done / total))) > shown:
+            shown = tenths
+            warn(f"{label}: {10 * tenths}%")
+
+    return advance

@@ -7,20 +7,22 @@ import cv2
 import numpy as np
 
 from referee.art.paint import CARD_H, CARD_W, cut_card, rounded
-from referee.decks.shapes import card_shapes, overlap, scan_outline
+from referee.decks.shapes import card_shapes, frame_outline, has_card_shape, overlap, scan_outline
 from referee.pixels import Floats, Image
-from referee.vision.edges import snap_to_edges
+from referee.vision.edges import weakest_edge
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.mirror import is_mirrored
-from referee.vision.quads import area, is_convex, length_px, shared_area
+from referee.vision.quads import area, length_px, shared_area
 from referee.vision.reader import Reader, Reading
+from referee.vision.study import study
 
 _LONGEST_SPREAD_PX = 6000
 _LONGEST_SINGLE_PX = 1200
 _LEAST_SCORE = 0.3
 _SHAPE_SCORE = 0.45
 """What a card-shaped patch adds to the locator's score."""
+_LEAST_EDGE = 0.6
 _TRIM_PX = 3
 """Of the cut-out's edge, where an inexact outline would leave a sliver of table."""
 
@@ -37,6 +39,8 @@ class Cutout:
     """The built-in reader's opinion, which for an unusual deck is worth little."""
     whole: bool
     """Whether all of it is in the photo."""
+    stands_clear: bool
+    """Whether the photo shows an edge, and table beyond it, on all four sides."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,23 @@ class Cutter:
         best = max(inside, key=lambda each: each.score * length_px(each.corners) ** 0.5, default=None)
         return None if best is None else self._cut(photo, best)
 
+    def card_in(self, picture: Image, face_up: bool) -> Image | None:
+        """For `load_art`. Art is mostly cropped to the card already, and then has no table for a card to lie on."""
+        if scan_outline(picture) is not None:
+            return picture
+        frame = frame_outline(picture)
+        (reading,) = self._reader.read(picture, [frame])
+        fills = has_card_shape(picture) and np.abs(reading.corners - frame).mean() < 0.04 * length_px(frame)
+        if face_up and fills and reading.face * (1 - reading.joker) > 0.5:
+            return picture
+        # A table can pass for a joker or a back, and so can the panel inside a back's border.
+        cutout = self.single(picture)
+        if cutout and cutout.stands_clear and area(cutout.corners) < 0.6 * area(frame):
+            return cutout.picture
+        if has_card_shape(picture) and (not face_up or (fills and reading.face > 0.5)):
+            return picture
+        return cutout.picture if cutout and cutout.whole and cutout.reading.face > 0.5 else None
+
     def _outlines(self, photo: Image, shortest_px: float, longest_px: float) -> list[_Outline]:
         """What the locator finds and what has a card's shape, surest first. They may overlap."""
         located: list[_Outline] = []
@@ -94,14 +115,12 @@ class Cutter:
         return sorted(traced + [each for each in located if each.score > _LEAST_SCORE], key=lambda each: -each.score)
 
     def _cut(self, photo: Image, outline: _Outline) -> Cutout:
-        quad = outline.corners
+        quad = outline.corners if outline.exact else study(self._reader, photo, outline.corners).corners
         (reading,) = self._reader.read(photo, [quad])
-        for _ in range(0 if outline.exact else 2):
-            quad, _ = snap_to_edges(photo, reading.corners if is_convex(reading.corners) else quad)
-            (reading,) = self._reader.read(photo, [quad])
         slack_px = 0.03 * length_px(quad)
         whole = bool((quad >= -slack_px).all() and (quad <= np.add(photo.shape[1::-1], slack_px)).all())
-        return Cutout(_upright(photo, quad), quad, min(outline.score, 1.0), reading, whole)
+        stands_clear = weakest_edge(photo, quad) > _LEAST_EDGE
+        return Cutout(_upright(photo, quad), quad, min(outline.score, 1.0), reading, whole, stands_clear)
 
 
 def _apart(outlines: list[_Outline]) -> list[_Outline]:

@@ -1,17 +1,22 @@
 """From the user's photos to one picture of each card, and what is wrong with them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import numpy as np
 
 from referee.decks.cutting import Cutout, Cutter
 from referee.decks.likeness import flaw, lookalikes
 from referee.decks.names import card_named
 from referee.decks.rows import Row, rank_rows, split_rows, suits_of
 from referee.errors import RefereeError
-from referee.rules import DECK, RANKS, SUITS, Card
+from referee.pixels import Floats
+from referee.rules import DECK, JOKER, RANKS, SUITS, Card
 from referee.source.photo import read_photo
+from referee.vision.quads import length_px
 
 MAX_PHOTOS = 200
 MAX_SPREADS = 12
@@ -19,6 +24,8 @@ MAX_BACKS = 4
 _SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"}
 _SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 _SURE = 0.9
+_SIZE_SLACK = 0.2
+"""Leaves room for the perspective between one row and the next."""
 _TWIN_DIFFERENCE = 0.17
 _TWIN_DIFFERENCE_IF_READ_ALIKE = 0.35
 
@@ -87,6 +94,7 @@ def _photos_in(source: Path, deck: Gathered) -> list[Path]:
 def _add_spreads(deck: Gathered, paths: Sequence[Path], cutter: Cutter) -> None:
     rows: list[Row] = []
     loose: list[Cutout] = []
+    whole: list[Cutout] = []
     for path in paths:
         found, aside = split_rows(cutter.spread(read_photo(path)))
         if not found:
@@ -96,13 +104,26 @@ def _add_spreads(deck: Gathered, paths: Sequence[Path], cutter: Cutter) -> None:
             )
         rows += rank_rows(found)
         loose += aside
+        whole += [each for each in (*aside, *(each for row in found for each in row)) if _is_like(each, found)]
     for row, suit in zip(rows, suits_of(rows), strict=True):
         loose += row.strays
         for rank, cutout in row.by_rank.items():
             card = Card(rank, suit)
             if deck.faces.setdefault(card, cutout) is not cutout:
                 deck.faults[card] = "doubled: there are two rows of this suit"
-    _add_loose(deck, [each for each in loose if each.score > 0.4 and not flaw(each)])
+    _add_loose(deck, [each for each in loose if each in whole and each.score > 0.4 and not flaw(each)])
+
+
+def _is_like(cutout: Cutout, rows: list[list[Cutout]]) -> bool:
+    """Outside a row, only what has four edges and the size of the nearest cards is one: a plate or a box is not."""
+
+    def sides_px(each: Cutout) -> Floats:
+        return np.array([length_px(each.corners), length_px(np.roll(each.corners, 1, axis=0))])
+
+    others = [each for row in rows for each in row if each is not cutout]
+    nearest = sorted(others, key=lambda each: math.dist(each.corners.mean(axis=0), cutout.corners.mean(axis=0)))[:3]
+    usual_px = np.median([sides_px(each) for each in nearest], axis=0)
+    return cutout.stands_clear and bool(np.abs(np.log(sides_px(cutout) / usual_px)).max() < _SIZE_SLACK)
 
 
 def _add_loose(deck: Gathered, loose: list[Cutout]) -> None:
@@ -115,7 +136,7 @@ def _add_loose(deck: Gathered, loose: list[Cutout]) -> None:
         deck.faults[cards[first]] = "doubled: it is in the photo twice"
     others = [each for place, each in enumerate(loose, len(cards)) if all(place != second for _, second in twins)]
     for each in others:
-        if each.reading.confidence > _SURE and each.reading.card not in deck.faces:
+        if each.reading.confidence > _SURE and each.reading.card not in (*deck.faces, JOKER):
             deck.faults[each.reading.card] = "out of place: lay each suit in one row, ace to king"
     unread = sorted((each for each in others if each.reading.confidence < _SURE), key=lambda each: -each.score)
     deck.backs += [each for each in others if each.reading.back > 0.5] or unread[:1]
@@ -135,6 +156,8 @@ def _add_named(deck: Gathered, paths: Sequence[Path], cutter: Cutter) -> None:
             deck.faults[card] = f"unreadable: {error}"
             continue
         if not isinstance(card, Card):
+            if not cutout.whole:
+                raise RefereeError(f"The back in {path} is cut off by the edge of the photo. Photograph all of it.")
             deck.backs.insert(0, cutout)
         elif first_path.setdefault(card, path) != path:
             deck.faults[card] = f"doubled: both {first_path[card].name} and {path.name} name it"

@@ -40,7 +40,7 @@ def card_shapes(photo: Image, shortest_px: float, longest_px: float) -> list[Flo
 def scan_outline(photo: Image) -> Floats | None:
     """The outline of the whole picture, if it is one card: paper all round, with an index in opposite corners."""
     height, width = photo.shape[:2]
-    if not 0.58 < min(height, width) / max(height, width) < 0.78:
+    if not has_card_shape(photo):
         return None
     paleness = cv2.resize(photo if height > width else np.rot90(photo), (100, 140), interpolation=cv2.INTER_AREA)
     paleness = paleness.min(axis=2) / max(np.percentile(paleness.min(axis=2), 90), 1)
@@ -49,6 +49,15 @@ def scan_outline(photo: Image) -> Floats | None:
     inked = [np.mean(corner < 0.6) > 0.03 for corner in corners]
     if np.mean(margins > 0.65) < 0.75 or not ((inked[0] and inked[3]) or (inked[1] and inked[2])):
         return None
+    return frame_outline(photo)
+
+
+def has_card_shape(photo: Image) -> bool:
+    return bool(0.58 < min(photo.shape[:2]) / max(photo.shape[:2]) < 0.78)
+
+
+def frame_outline(photo: Image) -> Floats:
+    height, width = photo.shape[:2]
     frame = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - np.float32(0.5)
     return np.asarray(frame if height > width else np.roll(frame, 1, axis=0))
 

@@ -54,6 +54,11 @@ def sheet_path(name: str) -> Path:
     return deck_path(name).with_suffix(".png")
 
 
+def cutouts_path(name: str) -> Path:
+    """Where `train` keeps the cards that it cut out."""
+    return deck_path(name).with_suffix(".npz")
+
+
 def list_decks() -> list[str]:
     names = (fold_name(path.stem) for path in (user_folder() / "decks").glob("*" + SUFFIX))
     return sorted(name for name in names if _NAME.fullmatch(name))
@@ -79,6 +84,7 @@ def remove_deck(name: str) -> None:
     try:
         path.unlink()
         sheet_path(name).unlink(missing_ok=True)
+        cutouts_path(name).unlink(missing_ok=True)
     except OSError as error:
         raise RefereeError(f"Cannot remove {error.filename}: {error.strerror}.") from None
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 
 from referee.art import Art, Deck
@@ -19,9 +18,9 @@ from referee.training.crops import draw_crop
 from referee.training.export import export_onnx
 from referee.training.muon import Muon
 from referee.training.nets import Net, load_net
-from referee.training.props import Pack, Props, Sprite, pick
-from referee.training.tasks import READER
-from referee.vision.reader import COVERED
+from referee.training.props import OneDeckProps
+from referee.training.reader_task import READER
+from referee.vision.reader import COVERED, NUDGE
 
 _FROZEN_LAYERS = 6
 _BATCH = 32
@@ -46,23 +45,6 @@ class Effort:
     """For each card."""
 
 
-class _OwnProps(Props):
-    """Drawn tables, hands and clutter, around cards that are mostly the user's."""
-
-    swaps_centres = False  # This deck's pictures are evidence, and it may have no index at all.
-
-    def __init__(self, deck: Deck, weak_cards: Sequence[Card], rng: Generator) -> None:
-        super().__init__(Art([], [], [], []), rng)
-        self._own_pack, self._own_backs = Pack(deck), [Sprite(back) for back in deck.backs]
-        self._own_pack.cards += list(weak_cards) * _WEAK_CARD_REPEATS
-
-    def pack(self, rng: Generator) -> Pack:
-        return self._own_pack if rng.random() < _OWN_SHARE else super().pack(rng)
-
-    def back(self, rng: Generator) -> Sprite:
-        return pick(self._own_backs, rng) if self._own_backs and rng.random() < 0.7 else super().back(rng)
-
-
 def fine_tune(deck: Deck, weak_cards: Sequence[Card], effort: Effort, report: Callable[[float], None]) -> bytes:
     """A model for `Reader`. It studies `weak_cards` more, and reports the share of the work that is done."""
     rng = np.random.default_rng(0)
@@ -71,7 +53,9 @@ def fine_tune(deck: Deck, weak_cards: Sequence[Card], effort: Effort, report: Ca
     # It stays in evaluation mode: batches of one deck would spoil the statistics gathered from many.
     net = load_net("reader", bundled("models") / "reader.safetensors").to(device).eval()
     early, late = _split(net)
-    props, batches = _OwnProps(deck, weak_cards, rng), max(1, effort.lessons // _BATCH)
+    props = OneDeckProps(deck, Art([], [], [], []), rng, share=_OWN_SHARE)
+    props.own_pack.cards += list(weak_cards) * _WEAK_CARD_REPEATS
+    batches = max(1, effort.lessons // _BATCH)
     drawing_share = 1 / (1 + effort.passes)
 
     features: list[Tensor] = []
@@ -86,11 +70,11 @@ def fine_tune(deck: Deck, weak_cards: Sequence[Card], effort: Effort, report: Ca
             features += early(inputs).half().unbind()
         labels += targets.unbind()
         if batch < _CALIBRATION_BATCHES:
-            samples.append(pictures)
+            samples.append(inputs.cpu())
         report(drawing_share * (batch + 1) / batches)
 
     _study(late, features, labels, effort.passes, lambda done: report(drawing_share + (1 - drawing_share) * done))
-    return export_onnx(net, np.concatenate(samples))
+    return export_onnx(net, torch.cat(samples))
 
 
 def _split(net: Net) -> tuple[nn.Module, Net]:
@@ -118,7 +102,7 @@ def _study(
         # Steps large enough to rename a card would only shake the answers that are the same for every deck.
         for weight in list(net.parameters())[-2:]:
             assert weight.grad is not None
-            weight.grad[COVERED:] = 0
+            weight.grad[COVERED : NUDGE.stop] = 0
         nn.utils.clip_grad_norm_(net.parameters(), 5.0)
         adam.step()
         muon.step(rate)

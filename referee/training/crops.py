@@ -1,4 +1,4 @@
-"""The reader's lessons: one card among whatever lies around it, cut out as inexactly as the locator would."""
+"""The reader's lessons: one card among whatever lies around it, straightened."""
 
 import cmath
 import math
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.pixels import Floats, Image
-from referee.rules.cards import SUITS, Card
+from referee.rules.cards import JOKER, SUITS, Card
 from referee.training.camera import photograph
 from referee.training.dealer import Dealer
 from referee.training.props import Props, pick
@@ -16,49 +16,53 @@ from referee.training.stage import Laid, Stage, any_angle, anywhere, points, rec
 from referee.training.wear import reprint
 from referee.vision import reader
 from referee.vision.quads import shared_area
-from referee.vision.reader import CROP_CORNERS, straighten, whiten
+from referee.vision.reader import CROP_CORNERS, CROP_SIZE
 
 # A label. The last two say whether the name and the corners can fairly be asked for.
-RANK, SUIT, KIND, COVERED, FINGERS, MIRRORED = range(6)
-NUDGE = slice(6, 14)
-LEGIBLE, PLACED = 14, 15
-LABEL_SIZE = 16
+RANK, SUIT, IS_JOKER, KIND, COVERED, FINGERS, MIRRORED = range(7)
+NUDGE = slice(7, 15)
+LEGIBLE, PLACED = 15, 16
+LABEL_SIZE = 17
+
+SPARE_PX = 16
+"""Round the reader's crop, so that a lesson can be cut out a little differently each time."""
 
 _MIDDLE = CROP_CORNERS.mean(axis=0)
 
 
 def draw_crop(props: Props, rng: Generator) -> tuple[Image, Floats]:
-    """A straightened card as the reader is shown it, and its label."""
-    card_px = rng.uniform(46, 80) if rng.random() < 0.3 else rng.uniform(75, 165)
-    stage = Stage(int(1.6 * card_px), card_px, rng.uniform(0, 0.6 if rng.random() < 0.7 else 1.1), any_angle(rng), rng)
+    """A card with its corners `SPARE_PX` beyond `CROP_CORNERS`, and its label."""
+    tilt = rng.uniform(0, 0.6) if rng.random() < 0.65 else rng.uniform(0.5, 1.15)
+    widest_px = rng.uniform(50, 85) if rng.random() < 0.3 else rng.uniform(80, 165)
+    stage = Stage(int(1.65 * widest_px), widest_px * math.cos(tilt) ** 0.4, tilt, any_angle(rng), rng)
     stage.spread(props.surface(rng), pale=rng.random() < 0.25)
     dealer = Dealer(stage, props, rng)
-    subject = _lay_subject(dealer) if rng.random() < 0.9 else None
+    subject = _lay_subject(dealer) if rng.random() < 0.92 else None
     if subject is None:
         _lay_impostor(dealer)
     quad = subject.quad if subject else stage.project(rectangle(0j, 0, stage.card_width))
-    misplaced = subject is not None and rng.random() < 0.05
-    guess = _misplace(rng) if misplaced else _jitter(rng)
-    guess = cv2.perspectiveTransform(guess[None], cv2.getPerspectiveTransform(CROP_CORNERS, quad))[0]
-    crop = straighten(photograph(stage.pixels, rng), guess)
+    if subject and rng.random() < 0.06:
+        subject = None
+        quad = cv2.perspectiveTransform(_misplace(rng)[None], cv2.getPerspectiveTransform(CROP_CORNERS, quad))[0]
+    to_crop = cv2.getPerspectiveTransform(quad, CROP_CORNERS + SPARE_PX)
+    picture = photograph(stage.pixels, rng, harshness=rng.uniform(0.5, 1))
+    crop = cv2.warpPerspective(picture, to_crop, [side + 2 * SPARE_PX for side in CROP_SIZE])
+    return crop, _label(stage, subject)
 
+
+def _label(stage: Stage, subject: Laid | None) -> Floats:
     label = np.zeros(LABEL_SIZE, np.float32)
     label[KIND] = reader.NO_CARD
-    if subject and not misplaced:
-        seen = stage.visibility()[subject.number - 1]
-        true_corners = cv2.perspectiveTransform(quad[None], cv2.getPerspectiveTransform(guess, CROP_CORNERS))[0]
-        label[NUDGE] = (true_corners - CROP_CORNERS).ravel() / reader.NUDGE_UNIT_PX
-        label[COVERED], label[FINGERS] = np.clip((seen.covered - 0.03) / 0.08, 0, 1), seen.hidden
-        if seen.hidden < 0.85:
-            label[KIND] = reader.FACE if subject.card else reader.BACK
-            label[PLACED] = 1
-        if subject.card:
-            label[RANK], label[SUIT] = subject.card.rank - 1, SUITS.index(subject.card.suit)
-            label[LEGIBLE] = seen.covered < 0.5
-    if rng.random() < 0.2:
-        crop = cv2.flip(crop, 1)
-        label[MIRRORED], label[NUDGE] = 1, (label[NUDGE].reshape(4, 2)[[1, 0, 3, 2]] * (-1, 1)).ravel()
-    return whiten(crop), label
+    if subject is None:
+        return label
+    seen, card = stage.visibility()[subject.number - 1], subject.card
+    label[COVERED], label[FINGERS] = np.clip((seen.covered - 0.03) / 0.08, 0, 1), seen.hidden
+    if seen.hidden < 0.85:
+        label[KIND], label[PLACED] = reader.FACE if card else reader.BACK, 1
+    label[IS_JOKER] = card == JOKER
+    if card and card != JOKER:
+        label[RANK], label[SUIT], label[LEGIBLE] = card.rank - 1, SUITS.index(card.suit), seen.covered < 0.5
+    return label
 
 
 def _lay_subject(dealer: Dealer) -> Laid:
@@ -67,18 +71,21 @@ def _lay_subject(dealer: Dealer) -> Laid:
     if rng.random() < 0.12:
         dealer.clutter(anywhere(rng, 0.7))
     chance = rng.random()
-    if chance < 0.25:
-        dealer.beneath_spit(0j, 0)
-    elif chance < 0.4:
+    if chance < 0.4:
+        dealer.beneath_spit(0j, 0, most=14)
+    elif chance < 0.5:
         dealer.beneath_stock(0j, 0)
-    for _ in range(rng.poisson(0.5)):
+    for _ in range(rng.poisson(0.35)):
         _lay_neighbour(dealer)
 
     touched = rng.random() < 0.3
     smear = anywhere(rng, 0.07) if rng.random() < (0.25 if touched else 0.02) else 0j
-    card = pick(_hard_ones_oftener(dealer.pack.cards), rng) if rng.random() < 0.91 else None
-    index_is_legible = stage.card_px > 80 and not touched and not smear
-    sprite = reprint(dealer.pack.face(card), card, props, rng, index_is_legible) if card else dealer.back
+    card = pick(_hard_ones_oftener(dealer.pack.cards), rng) if rng.random() < 0.92 else None
+    index_is_legible = stage.card_px > 95 and not touched and not smear
+    if card and rng.random() < 0.045:
+        card, sprite = JOKER, reprint(props.joker(rng), JOKER, props, rng, index_is_legible=False)
+    else:
+        sprite = reprint(dealer.pack.face(card), card, props, rng, index_is_legible) if card else dealer.back
     stage.lay_card(sprite, card, 0j, math.pi * rng.integers(2), smear)
     subject = stage.laid[-1]
 
@@ -98,7 +105,9 @@ def _lay_subject(dealer: Dealer) -> Laid:
 def _hard_ones_oftener(cards: list[Card]) -> list[Card]:
     """Courts and aces differ most from deck to deck, and have no pips to count."""
     black_aces = [card for card in cards if card.rank == 1 and not card.red]
-    return cards + [card for card in cards if not 1 < card.rank < 11] + black_aces
+    return (
+        cards + [card for card in cards if card.rank > 10] * 2 + [card for card in cards if card.rank == 1] + black_aces
+    )
 
 
 def _lay_neighbour(dealer: Dealer) -> None:
@@ -106,7 +115,7 @@ def _lay_neighbour(dealer: Dealer) -> None:
     rng, width = dealer.rng, dealer.stage.card_width
     angle = rng.normal(0, 0.12) if rng.random() < 0.5 else any_angle(rng)
     bearing = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.2) if rng.random() < 0.5 else any_angle(rng)
-    share = pick((0.001, rng.uniform(0, 0.15), rng.uniform(0.08, 0.3), rng.uniform(0.2, 0.7)), rng)
+    share = pick((0.001, rng.uniform(0, 0.15), rng.uniform(0.08, 0.3), rng.uniform(0.2, 0.72)), rng)
     subject, near, far = points(rectangle(0j, 0, width)), 0.0, 1.3
     for _ in range(7):
         distance = (near + far) / 2
@@ -121,9 +130,9 @@ def _lay_impostor(dealer: Dealer) -> None:
     stage, rng, chance = dealer.stage, dealer.rng, dealer.rng.random()
     if rng.random() < 0.25:
         stage.rule(0j, 0, stage.card_width, 1)
-    elif chance < 0.3:
-        stage.lay_thing(dealer.lookalike(), rectangle(0j, math.pi * rng.integers(2), stage.card_width))
-    elif chance < 0.55:
+    elif chance < 0.15:
+        stage.lay_thing(dealer.blank(), rectangle(0j, math.pi * rng.integers(2), stage.card_width))
+    elif chance < 0.5:
         stage.lay_thing(pick(dealer.props.clutter, rng), rectangle(0j, math.pi * rng.integers(2), stage.card_width))
     elif chance < 0.7:
         dealer.clutter(anywhere(rng, 0.3))
@@ -135,17 +144,9 @@ def _lay_impostor(dealer: Dealer) -> None:
         dealer.reach_for(anywhere(rng, 0.4), any_angle(rng), carrying=False)
 
 
-def _jitter(rng: Generator) -> Floats:
-    """Corners in the crop that are off by as much as the locator's are, or hardly at all."""
-    error_px = pick((0.7, 1.5, 2.5, 4.0, 6.0), rng)
-    bent = (CROP_CORNERS - _MIDDLE) @ rng.normal(0, error_px / 130, (2, 2))
-    moved = rng.normal(0, 0.8 * error_px, 2) + rng.normal(0, 0.6 * error_px, (4, 2))
-    return np.asarray(CROP_CORNERS + bent + moved, np.float32)
-
-
 def _misplace(rng: Generator) -> Floats:
     """Corners that do not outline the card: sideways, askew, shifted, or on only a part of it."""
-    corners, chance = _jitter(rng), rng.random()
+    corners, chance = CROP_CORNERS, rng.random()
     if chance < 0.25:
         return np.roll(corners, 1, axis=0)
     turn, shift = 1 + 0j, 0j

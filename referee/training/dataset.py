@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from referee.errors import RefereeError
-from referee.rules.cards import DECK
+from referee.rules.cards import DECK, JOKER
 from referee.training.camera import photograph
 from referee.training.materials import Materials
 from referee.training.scenes import SCENE_PX, set_scene, topness
 from referee.training.stage import Stage
 
 PICTURE_PX = 640
-CLASSES = [*map(str, DECK), "back"]
+CLASSES = [*map(str, DECK), "back", str(JOKER)]
 
 _VALIDATION_EVERY = 10
 _RENEW_EVERY = 5
@@ -50,7 +50,7 @@ def _labels(stage: Stage) -> str:
     for laid, seen in zip(stage.laid, stage.visibility(), strict=True):
         if topness(laid, seen) >= 0.5 and (laid.card or not laid.face_up):
             corners = np.clip((laid.quad + 0.5) / stage.size_px, 0, 1)  # Ultralytics refuses any outside the picture.
-            kind = laid.card.index if laid.card else len(DECK)
+            kind = CLASSES.index(str(laid.card or "back"))
             lines.append(" ".join([str(kind), *(f"{share:.5f}" for share in corners.ravel())]) + "\n")
     return "".join(lines)
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.pixels import Floats
+from referee.rules import JOKER
 from referee.training.props import Props, Sprite, pick
 from referee.training.stage import Stage, any_angle, anywhere, rectangle
 
@@ -30,8 +31,10 @@ class Dealer:
         card = pick(self.pack.cards, self.rng) if self.rng.random() < face_chance else None
         sprite = self.pack.face(card) if card else self.back
         angle += math.pi * self.rng.integers(2)
-        if card and self._novelty_inks is not None:
-            face = sprite if self.rng.random() < 0.5 else pick(self.props.jokers, self.rng)
+        if card and self.rng.random() < 0.02:
+            self.stage.lay_card(self.props.joker(self.rng), JOKER, centre, angle, smear)
+        elif card and self._novelty_inks is not None:
+            face = sprite if self.rng.random() < 0.5 else self.props.joker(self.rng)
             self.stage.lay_card(Sprite(cv2.transform(face.bgra, self._novelty_inks)), None, centre, angle, smear, True)
         else:
             self.stage.lay_card(sprite, card, centre, angle, smear)
@@ -40,33 +43,56 @@ class Dealer:
         """The face-down cards of a stock pile: squared up, untidy or fanned."""
         rng = self.rng
         untidiness = rng.uniform(0.005, 0.06)
-        step = cmath.rect(rng.uniform(0.05, 0.2), angle + rng.integers(4) * math.pi / 2) if rng.random() < 0.2 else 0
+        step = cmath.rect(rng.uniform(0.05, 0.2), angle + rng.integers(4) * math.pi / 2) if rng.random() < 0.3 else 0
         for depth in range(rng.integers(4), 0, -1):
             self.card(centre + depth * step + anywhere(rng, untidiness), angle + rng.normal(0, 1.5 * untidiness), 0.08)
 
-    def beneath_spit(self, centre: complex, angle: float) -> None:
-        """The cards under the top of a spit pile."""
+    def beneath_spit(self, centre: complex, angle: float, most: int = 26) -> None:
+        """The cards under the top of a heap. Each lands near the last, often so near that their indices touch."""
         rng = self.rng
-        scatter, twist = rng.uniform(0.03, 0.2), rng.uniform(0.05, 0.7)
-        for _ in range(rng.integers(1, 7)):
-            self.card(centre + anywhere(rng, scatter), angle + rng.normal(0, twist))
+        scatter, twist = rng.uniform(0.04, 0.3), 0.06 * 20 ** rng.random()
+        middle, place, turn, poses = anywhere(rng, scatter / 2), 0j, 0.0, []
+        for _ in range(round(most ** rng.random())):
+            if rng.random() < 0.4:
+                place, turn = place + anywhere(rng, 0.11), turn + rng.normal(0, 0.12)
+            else:
+                place, turn = middle + anywhere(rng, scatter), rng.normal(0, twist)
+            poses.append((centre + place, angle + turn))
+        for pose in reversed(poses):
+            self.card(*pose)
+
+    def heaps(self) -> list[complex]:
+        """The piles of any card game, some with a thick stock beside them."""
+        rng, first = self.rng, self.somewhere(0.55)
+        places = [first, first + cmath.rect(rng.uniform(1.2, 2.2), any_angle(rng))][: rng.integers(1, 3)]
+        for centre in places:
+            angle = any_angle(rng)
+            if rng.random() < 0.3:
+                stock, step = centre + cmath.rect(rng.uniform(0.9, 1.4), any_angle(rng)), anywhere(rng, 0.025)
+                for depth in range(5):
+                    self.card(stock + depth * step, angle + rng.normal(0, 0.02), 0)
+            self.beneath_spit(centre, angle, most=36)
+            self.card(centre, angle)
+        return places
 
     def spit_table(self) -> list[complex]:
         """Part of a game: two rows with the spit piles between them. Gives the places in view."""
         rng, middle = self.rng, self.somewhere(0.6)
-        pitch, gap = self.stage.card_width + rng.uniform(0.04, 0.45), rng.uniform(1.25, 2.0)
-        places = []
+        pitch, gap = self.stage.card_width + rng.uniform(0.04, 0.45), rng.uniform(1.15, 2.0)
+        places, slop = [], rng.uniform(0.02, 0.11)
         for place in (complex(column * pitch, row * gap) for row in (-1, 1) for column in range(-3, 4)):
-            centre, angle = middle + place + anywhere(rng, 0.04), rng.normal(0, 0.07)
+            centre, angle = middle + place + anywhere(rng, slop), rng.normal(0, 1.8 * slop)
             if rng.random() < 0.75 and max(abs(centre.real), abs(centre.imag)) < self.stage.reach + 0.4:
                 self.beneath_stock(centre, angle)
                 self.card(centre, angle, 0.72)
                 places.append(centre)
         for side in (-1, 1):
-            centre, angle = middle + side * rng.uniform(0.55, 1.1) + anywhere(rng, 0.1), rng.normal(0, 0.4)
+            centre, angle = middle + side * rng.uniform(0.55, 1.1) + anywhere(rng, 0.18), rng.normal(0, 0.7)
             if rng.random() < 0.9:
                 self.beneath_spit(centre, angle)
                 self.card(centre, angle, 0.97)
+                if rng.random() < 0.2:  # Tossed half off the heap.
+                    self.card(centre + cmath.rect(rng.uniform(0.4, 0.9), any_angle(rng)), any_angle(rng))
             places.append(centre)
         return places
 
@@ -104,25 +130,19 @@ class Dealer:
         smear *= min(1, 0.9 / abs(smear))
         if carrying:
             self.card(place, heading + math.pi / 2 + rng.normal(0, 0.5), 0.8, smear)
-        tip = place + forward * rng.uniform(-0.4, 0.35) + anywhere(rng, 0.1)
+        tip = place + forward * rng.uniform(-0.5, 0.35) + anywhere(rng, 0.1)
         self.stage.lay_arm(pick(self.props.arms, rng), tip, heading, smear)
 
     def clutter(self, centre: complex) -> None:
         """Something that is no card, though it may be shaped like one."""
         rng = self.rng
-        if rng.random() < 0.15:
-            self.stage.lay_card(pick(self.props.jokers, rng), None, centre, any_angle(rng), joker=True)
-            return
         thing = pick(self.props.clutter, rng) if rng.random() < 0.7 else self._printed_sheet()
         scale = rng.uniform(0.8, 3.0) / max(thing.width, thing.height)
         self.stage.lay_thing(thing, rectangle(centre, any_angle(rng), thing.width * scale, thing.height * scale))
 
-    def lookalike(self) -> Sprite:
-        """A joker or a blank card."""
-        joker = pick(self.props.jokers, self.rng)
-        if self.rng.random() < 0.7:
-            return joker
-        blank = joker.bgra[::3, ::3].copy()
+    def blank(self) -> Sprite:
+        """A blank card."""
+        blank = self.back.bgra[::3, ::3].copy()
         blank[..., :3] = 240
         return Sprite(blank)
 

@@ -11,29 +11,30 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 from onnxruntime.quantization.shape_inference import quant_pre_process
+from torch import Tensor
 
 from referee.pixels import Image
-from referee.training.nets import Net, as_input
+from referee.training.nets import Net
 from referee.vision.network import sealed
 
 
 class _Samples(CalibrationDataReader):  # type: ignore[misc]
-    def __init__(self, pictures: Image) -> None:
-        self._batches = iter(torch.split(as_input(torch.as_tensor(pictures)), 8))
+    def __init__(self, inputs: Tensor) -> None:
+        self._batches = iter(torch.split(inputs, 8))
 
     def get_next(self) -> dict[str, Image] | None:
         batch = next(self._batches, None)
         return None if batch is None else {"input": batch.contiguous().numpy()}
 
 
-def export_onnx(net: Net, samples: Image) -> bytes:
-    """The model for `Locator` or `Reader`. A hundred or so 8-bit `samples` set the range of each layer."""
+def export_onnx(net: Net, samples: Tensor) -> bytes:
+    """The model for `Locator` or `Reader`. A hundred or so `samples` of its input set the range of each layer."""
     axes = {0: "batch", 2: "height", 3: "width"} if net.name == "locator" else {0: "batch"}
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         exact, tidied, rounded = (Path(folder) / f"{step}.onnx" for step in ("exact", "tidied", "rounded"))
         torch.onnx.export(
             copy.deepcopy(net).cpu().eval(),
-            (as_input(torch.as_tensor(samples[:1])),),
+            (samples[:1],),
             exact,
             input_names=["input"],
             output_names=["outputs"],

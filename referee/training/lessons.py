@@ -1,5 +1,6 @@
 """An endless supply of lessons: drawn in worker processes, and kept on the training device for use again."""
 
+import os
 import time
 from collections.abc import Iterator
 
@@ -10,9 +11,9 @@ from torch import Tensor
 from torch.utils.data import IterableDataset
 
 from referee.training.materials import Materials
-from referee.training.tasks import Task
+from referee.training.task import Task
 
-_RENEWAL_SHARE = 0.12
+_RENEWAL_SHARE = 0.16
 """Of a worker's time, how much goes on drawing new decks, hands and tables."""
 
 
@@ -22,6 +23,8 @@ class Lessons(IterableDataset[tuple[Tensor, Tensor]]):
 
     def __iter__(self) -> Iterator[tuple[Tensor, Tensor]]:
         cv2.setNumThreads(0)
+        if hasattr(os, "nice"):
+            os.nice(10)  # The process that feeds the GPU must never wait for a core.
         rng = np.random.default_rng()
         props, renew_at = self._materials.props(rng), 0.0
         while True:
@@ -35,7 +38,7 @@ class Lessons(IterableDataset[tuple[Tensor, Tensor]]):
 
 
 class Pool:
-    """The newest lessons that fit in `size_bytes`. A GPU learns about ten times faster than they can be drawn."""
+    """The newest lessons that fit in `size_bytes`. A GPU learns far faster than they can be drawn."""
 
     def __init__(self, first: tuple[Tensor, Tensor], size_bytes: int, device: torch.device) -> None:
         self._capacity = len(first[0]) * max(1, size_bytes // sum(part.nbytes for part in first))
@@ -53,5 +56,7 @@ class Pool:
 
     def sample(self, count: int) -> tuple[Tensor, Tensor]:
         pictures, labels = self._parts
-        chosen = torch.randint(min(self.drawn, self._capacity), (count,), device=pictures.device)
+        # Newer ones oftener, or those of the first seconds would be learned by heart.
+        ages = torch.rand(count, device=pictures.device) ** 1.5 * (min(self.drawn, self._capacity) - 1)
+        chosen = (self.drawn - 1 - ages.round().long()) % self._capacity
         return pictures[chosen], labels[chosen]

@@ -16,11 +16,11 @@ from referee.training.lessons import Lessons, Pool
 from referee.training.materials import Materials
 from referee.training.muon import Muon
 from referee.training.nets import Net, load_net, save_weights
-from referee.training.tasks import Task
+from referee.training.task import Task
 
 _CHECKPOINT_EVERY_S = 20
-_CPU_REUSE = 4
-"""How often a lesson is studied where drawing another would take the processor from training."""
+_CPU_REUSE, _GPU_REUSE = 3, 40
+"""How often a lesson is studied at most. On a CPU, drawing another takes the processor from training."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Plan:
     start_from: Path | None = None
     """Weights to improve on, where there is no checkpoint yet."""
     learning_rate: float = 3e-3
+    frozen_layers: int = 0
+    """The first layers take most of the time, and change least when good weights are improved."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +50,16 @@ class Status:
 def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report: Callable[[Status], None]) -> Net:
     """Train until the plan's time is used, going on from `checkpoint` if an earlier run left one."""
     net = load_net(task.name, checkpoint if checkpoint.exists() else plan.start_from)
+    net.layers[: plan.frozen_layers].eval().requires_grad_(False)
     resumed = progress = _progress_of(checkpoint)
     if progress >= 1:
         return net
     cv2.setNumThreads(0)  # Its threads would not survive the fork. The workers start before CUDA does, likewise.
-    lessons = iter(DataLoader(Lessons(task, materials), None, num_workers=plan.workers, prefetch_factor=3))
+    lessons = iter(DataLoader(Lessons(task, materials), None, num_workers=plan.workers, prefetch_factor=6))
     gpu = torch.cuda.is_available()
     device, batch = torch.device("cuda" if gpu else "cpu"), task.gpu_batch // (1 if gpu else 8)
-    torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
-    pool = Pool(next(lessons), torch.cuda.mem_get_info()[1] // 4 if gpu else 1_000_000_000, device)
+    torch.backends.cudnn.benchmark = True
+    pool = Pool(next(lessons), torch.cuda.mem_get_info()[1] // 3 if gpu else 1_000_000_000, device)
     average = copy.deepcopy(net.to(device))
     weights, averaged = ([t for t in each.state_dict().values() if t.is_floating_point()] for each in (net, average))
     muon = Muon([weight for weight in net.parameters() if _is_inner_kernel(weight)])
@@ -70,7 +73,7 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
     with ThreadPoolExecutor(1) as fetcher:
         fetching = fetcher.submit(next, lessons)
         while progress < 1:
-            if fetching.done() and (gpu or steps % _CPU_REUSE == 0):
+            if (gpu and fetching.done()) or steps * batch >= (_GPU_REUSE if gpu else _CPU_REUSE) * pool.drawn:
                 pool.add(fetching.result())
                 fetching = fetcher.submit(next, lessons)
             steps += 1
@@ -86,7 +89,7 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
             torch.nn.utils.clip_grad_norm_(net.parameters(), 10.0)
             adam.step()
             muon.step(rate)
-            torch._foreach_lerp_(averaged, weights, max(0.003, 10 / (steps + 9)))
+            torch._foreach_lerp_(averaged, weights, max(0.002, 10 / (steps + 9)))
             recent_loss.lerp_(loss.detach(), max(0.01, 1 / steps))
 
             now = time.monotonic()
@@ -100,7 +103,7 @@ def train(task: Task, materials: Materials, plan: Plan, checkpoint: Path, report
 
 def _is_inner_kernel(weight: torch.Tensor) -> bool:
     """Muon suits neither the first layer, nor the last, nor one with more outputs than inputs."""
-    return weight.ndim == 4 and 32 <= len(weight) <= weight[0].numel()
+    return weight.requires_grad and weight.ndim == 4 and 32 <= len(weight) <= weight[0].numel()
 
 
 def _progress_of(checkpoint: Path) -> float:

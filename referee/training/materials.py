@@ -5,13 +5,13 @@ from pathlib import Path
 
 from numpy.random import Generator
 
-from referee.art import Art, load_art
+from referee.art import Art, CutOut, Deck, load_art
 from referee.errors import RefereeError
 from referee.pixels import Image
 from referee.training.photos import list_photos, without_cards
-from referee.training.props import Props
+from referee.training.props import OneDeckProps, Props
 
-VALIDATION_DECKS = ("photo-grover", "tigullio")
+VALIDATION_DECKS = ("photo-grover", "tigullio", "lattmann")
 """Never trained on, so that they can choose between models."""
 
 _PHOTOGRAPHED_DECK_WEIGHT = 3
@@ -22,19 +22,22 @@ class Materials:
     art: Art
     fonts: list[Path] = field(default_factory=list)
     scenery: list[Image] = field(default_factory=list)
+    only_deck: Deck | None = None
 
     def props(self, rng: Generator) -> Props:
+        if self.only_deck:
+            return OneDeckProps(self.only_deck, self.art, rng, self.scenery)
         return Props(self.art, rng, fonts=self.fonts, scenery=self.scenery)
 
 
-def load_materials(art_folder: Path | None, font_folder: Path | None) -> Materials:
+def load_materials(art_folder: Path | None, font_folder: Path | None, cut_out: CutOut | None = None) -> Materials:
     """With neither folder, everything is drawn. `datasets/README.md` describes them."""
     fonts = sorted(font_folder.rglob("*.[oOtT][tT][fF]")) if font_folder else []
     if font_folder and not fonts:
         raise RefereeError(f"There are no .ttf or .otf fonts in {font_folder}.")
     if art_folder is None:
         return Materials(Art([], [], [], []), fonts)
-    art = load_art(art_folder)
+    art = load_art(art_folder, cut_out)
     decks = [
         deck
         for deck in art.decks

@@ -1,4 +1,4 @@
-"""The two networks in PyTorch, and their weights on disk."""
+"""The networks in PyTorch, and their weights on disk."""
 
 from pathlib import Path
 
@@ -48,7 +48,7 @@ def as_input(pictures: Tensor) -> Tensor:
 
 
 def load_net(name: str, weights: Path | None = None) -> Net:
-    """The `locator` or the `reader`, untrained unless given weights."""
+    """The `locator`, `reader` or `index`, untrained unless given weights."""
     net = Net(name)
     if weights is not None:
         try:

@@ -21,13 +21,29 @@ from referee.art import (
     draw_joker,
     draw_logo,
     draw_surface,
+    lettering,
     with_forearm,
 )
+from referee.art.borrowing import court_picture
+from referee.art.pips import draw_pips
 from referee.pixels import Image
 from referee.rules.cards import Card
+from referee.vision.index import LETTERS
 
 T = TypeVar("T")
 FACE_SIZE = (150, 210)
+
+_LETTERS = [
+    *[lettering.ENGLISH] * 6,
+    *[lettering.FRENCH] * 3,
+    *[lettering.SWEDISH] * 3,
+    *[lettering.GERMAN, lettering.DUTCH, lettering.RUSSIAN] * 2,
+    lettering.DUTCH,
+    lettering.PORTUGUESE,
+    lettering.POLISH,
+    lettering.FINNISH,
+]
+"""As often as drawn decks have them. Most given decks are English."""
 
 
 def pick(options: Sequence[T], rng: Generator) -> T:
@@ -68,7 +84,7 @@ class Pack:
     """A deck whose faces are all on the same white, as one deck under one lamp is."""
 
     def __init__(self, deck: Deck) -> None:
-        self.cards = list(deck.faces)
+        self.cards, self.letters = list(deck.faces), deck.letters
         self._deck = deck
         self._faces: dict[Card, Sprite] = {}
 
@@ -93,7 +109,7 @@ class Props:
         self,
         art: Art,
         rng: Generator,
-        drawn_share: float = 0.45,
+        drawn_share: float = 0.58,
         fonts: Sequence[Path] = (),
         scenery: Sequence[Image] = (),
     ) -> None:
@@ -101,12 +117,14 @@ class Props:
         packs = {id(deck): Pack(deck) for deck in art.decks}
         self._packs = [packs[id(deck)] for deck in art.decks]
         self._backs = [Sprite(back) for back in (*art.backs, *(back for deck in art.decks for back in deck.backs))]
-        self._drawn_packs: deque[Pack] = deque(maxlen=12)
+        self._jokers = [Sprite(cv2.resize(joker, FACE_SIZE)) for deck in art.decks for joker in deck.jokers]
+        self._drawn_packs: deque[Pack] = deque(maxlen=24)
         self._drawn_backs: deque[Sprite] = deque(maxlen=60)
         self._drawn_surfaces: deque[Image] = deque(maxlen=40)
+        self._typefaces: deque[tuple[dict[str, Image], list[Image]]] = deque(maxlen=200)
         self.logos: deque[Image] = deque(maxlen=100)
         """Cards with a trade mark and no index."""
-        self.jokers: deque[Sprite] = deque(maxlen=30)
+        self._drawn_jokers: deque[Sprite] = deque(maxlen=40)
         self.clutter: deque[Sprite] = deque(maxlen=60)
         self.arms: deque[ArmSprite] = deque(maxlen=100)
         for _ in range(2):
@@ -114,10 +132,12 @@ class Props:
 
     def renew(self, rng: Generator) -> None:
         """Draw a little more of everything, and forget the oldest."""
-        self._drawn_packs.append(Pack(draw_deck(rng, self._fonts)))
+        for _ in range(2):
+            deck = draw_deck(rng, self._fonts, pick(_LETTERS, rng), self._lender(rng, 0.75))
+            self._drawn_packs.append(Pack(deck))
         self._drawn_surfaces.extend(draw_surface(rng) for _ in range(2))
         self._drawn_backs.extend(Sprite(draw_back(rng)) for _ in range(4))
-        self.jokers.extend(Sprite(draw_joker(rng, self._fonts)) for _ in range(2))
+        self._drawn_jokers.extend(Sprite(cv2.resize(self._draw_joker(rng), FACE_SIZE)) for _ in range(5))
         self.logos.extend(cv2.resize(draw_logo(rng, self._fonts), FACE_SIZE) for _ in range(6))
         self.clutter.extend(Sprite(draw_clutter(rng)) for _ in range(4))
         for _ in range(8):
@@ -126,6 +146,29 @@ class Props:
             fingertips = np.nonzero(arm.image[:, : int(0.15 * arm.hand_px), 3] > 127)[0]
             tip_px = float(fingertips.mean()) if fingertips.size else len(arm.image) / 2
             self.arms.append(ArmSprite(Sprite(arm.image), arm.hand_px, tip_px))
+
+    def _lender(self, rng: Generator, share: float) -> Deck | None:
+        """A given deck to take pictures from. Those that are not English have the rarer kinds of art."""
+        decks = [deck for deck in self._art.decks for _ in range(1 if deck.letters == lettering.ENGLISH else 4)]
+        return pick(decks, rng) if decks and rng.random() < share else None
+
+    def _draw_joker(self, rng: Generator) -> Image:
+        lender = self._lender(rng, 0.55)
+        pictures = (
+            [*lender.jokers * 8, *(face for card, face in lender.faces.items() if card.rank > 10)] if lender else []
+        )
+        return draw_joker(rng, self._fonts, court_picture(pick(pictures, rng)) if pictures else None)
+
+    def typeface(self, rng: Generator) -> tuple[dict[str, Image], list[Image]]:
+        """Masks of every court's letter and of the pips, as one maker prints them. Now and then a new maker's."""
+        if not self._typefaces or rng.random() < 0.03:
+            tall = 19 * 3.6 ** rng.random() ** 1.5
+            masks = lettering.draw_ranks(rng, self._fonts, min(tall * rng.uniform(0.48, 0.85), 42), tall, LETTERS)
+            self._typefaces.append((dict(zip(LETTERS, masks, strict=True)), list(draw_pips(rng).values())))
+        return pick(self._typefaces, rng)
+
+    def joker(self, rng: Generator) -> Sprite:
+        return pick(self._jokers if self._jokers and rng.random() < 0.35 else self._drawn_jokers, rng)
 
     def pack(self, rng: Generator) -> Pack:
         return pick(self._packs if self._packs and rng.random() >= self._drawn_share else self._drawn_packs, rng)
@@ -138,3 +181,19 @@ class Props:
         if self._scenery and chance < 0.3:
             return pick(self._scenery, rng)
         return pick(self._art.surfaces if self._art.surfaces and chance < 0.65 else self._drawn_surfaces, rng)
+
+
+class OneDeckProps(Props):
+    """Any tables, hands and clutter, around cards of which `share` are from the user's own deck."""
+
+    swaps_centres = False  # This deck's pictures are evidence, and it may have no index at all.
+
+    def __init__(self, deck: Deck, art: Art, rng: Generator, scenery: Sequence[Image] = (), share: float = 1) -> None:
+        super().__init__(art, rng, scenery=scenery)
+        self.own_pack, self._own_backs, self._share = Pack(deck), [Sprite(back) for back in deck.backs], share
+
+    def pack(self, rng: Generator) -> Pack:
+        return self.own_pack if rng.random() < self._share else super().pack(rng)
+
+    def back(self, rng: Generator) -> Sprite:
+        return pick(self._own_backs, rng) if self._own_backs and rng.random() < self._share else super().back(rng)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from referee.storage import replacing
 from referee.training.export import export_onnx
 from referee.training.loop import Plan, Status, train
 from referee.training.materials import Materials
-from referee.training.tasks import Task
+from referee.training.task import Task
 
 _RANGE_SAMPLES = 96
 
@@ -19,7 +20,8 @@ def rebuild(task: Task, materials: Materials, plan: Plan, folder: Path, report: 
     net = train(task, materials, plan, folder / f"{task.name}.safetensors", report)
     rng = np.random.default_rng(0)
     props = materials.props(rng)
-    model = export_onnx(net, np.stack([task.draw(props, rng)[0] for _ in range(_RANGE_SAMPLES)]))
+    lessons = zip(*(task.draw(props, rng) for _ in range(_RANGE_SAMPLES)), strict=True)
+    model = export_onnx(net, task.vary(*(torch.from_numpy(np.stack(part)) for part in lessons))[0])
     path = folder / f"{task.name}.onnx"
     with replacing(path) as scratch:
         scratch.write_bytes(model)

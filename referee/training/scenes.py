@@ -1,4 +1,4 @@
-"""The locator's lessons: a stretch of table, and what each cell of it holds."""
+"""The locator's lessons: a stretch of table, its top cards and its arms."""
 
 import math
 
@@ -10,33 +10,39 @@ from referee.pixels import Floats, Image
 from referee.training.camera import photograph
 from referee.training.dealer import Dealer
 from referee.training.props import Props, pick
-from referee.training.stage import Laid, Stage, Visibility, any_angle, anywhere
-from referee.vision import locator
-from referee.vision.locator import STRIDE, brighten
-from referee.vision.quads import encode_shape, length_px
+from referee.training.stage import Laid, Stage, Visibility, any_angle, anywhere, points, rectangle
+from referee.vision.locator import brighten
 
-SCENE_PX = 224
-OUTLINE_WEIGHT = locator.OUTPUTS
-"""A label holds what the locator should say and then, here, how much the outline matters in that cell."""
+SCENE_PX = 256
 
-_UNIT_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+# A label is a list of cards, with corners measured from the picture's middle, and then a stack of maps.
+MOST_CARDS, CARD_FIELDS = 24, 11
+CORNERS = slice(0, 8)
+TOPNESS, WEIGHT, FACE_UP = 8, 9, 10
+ARM, HAND, CARD = range(3)
+HEADING = slice(3, 5)
+MAP_STEP_PX = 4
+MAP_SIDE = SCENE_PX // MAP_STEP_PX
+MAP_NUMBERS = HEADING.stop * MAP_SIDE**2
 
 
 def draw_scene(props: Props, rng: Generator) -> tuple[Image, Floats]:
     """A picture as the locator is shown it, and its label."""
     stage = set_scene(props, rng)
-    picture = photograph(stage.pixels, rng, harshness=0.65)
-    return brighten(picture), label_cells(stage)
+    picture = photograph(stage.pixels, rng, harshness=0.55)
+    return brighten(picture), np.concatenate([_list_cards(stage).ravel(), _maps(stage).ravel()])
 
 
 def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
     """Half are a straightened view of a game of Spit; the rest are like anybody's photographs of cards."""
     game, size_px = rng.random() < 0.5, round(SCENE_PX * zoom)
-    if game and rng.random() < 0.75:
+    if game and rng.random() < 0.8:
         turn = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.04)
-        stage = Stage(size_px, rng.uniform(39, 54) * zoom, abs(rng.normal(0, 0.15)), turn, rng)
+        stage = Stage(size_px, rng.uniform(39, 54) * zoom, abs(rng.normal(0, 0.12)), turn, rng)
+        if rng.random() < 0.35:
+            stage.flatten_from(rng.uniform(0.5, 1.15))
     else:
-        tilt = rng.uniform(0, 0.75) if game or rng.random() < 0.55 else rng.uniform(0.55, 1.12)
+        tilt = rng.uniform(0, 0.75) if game or rng.random() < 0.45 else rng.uniform(0.55, 1.15)
         # The finder shows it every scale, so it must also learn that a piece of a large card is no card.
         card_px = 34 * 2.45 ** rng.random() if game or rng.random() < 0.88 else rng.uniform(100, 260)
         stage = Stage(size_px, card_px * zoom, tilt, any_angle(rng), rng)
@@ -46,14 +52,17 @@ def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
     dealer = Dealer(stage, props, rng, novelty=rng.random() < 0.06)
     for _ in range(rng.poisson(0.3 if game else 1.0)):
         dealer.clutter(dealer.somewhere())
-    places = [dealer.somewhere()] if rng.random() < 0.05 else dealer.spit_table() if game else dealer.loose_cards()
+    layout = dealer.spit_table if game else dealer.heaps if rng.random() < 0.4 else dealer.loose_cards
+    places = [dealer.somewhere()] if rng.random() < 0.05 else layout()
     if rng.random() < 0.15:
         dealer.clutter(dealer.somewhere())
-    for _ in range(rng.choice(4, p=(0.12, 0.35, 0.38, 0.15) if game else (0.7, 0.25, 0.05, 0))):
-        place = pick(places, rng) + anywhere(rng, 0.25) if rng.random() < 0.6 else dealer.somewhere()
+    place = dealer.somewhere()
+    for _ in range(rng.choice(4, p=(0.15, 0.33, 0.37, 0.15) if game else (0.68, 0.24, 0.08, 0))):
+        # Hands often go for the same place, and then lie across each other.
+        place = pick((place, pick(places, rng), pick(places, rng), dealer.somewhere()), rng) + anywhere(rng, 0.25)
         heading = rng.choice((-1, 1)) * math.pi / 2 + rng.normal(0, 0.55) if rng.random() < 0.8 else any_angle(rng)
         dealer.reach_for(place, heading, carrying=rng.random() < 0.35)
-    if rng.random() < 0.2:
+    if rng.random() < 0.1:
         angle = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.2) * rng.integers(2)
         for side in range(rng.integers(1, 3)):
             stage.cut_off(stage.reach * rng.uniform(0.35, 0.9), angle + side * math.pi / 2)
@@ -62,38 +71,36 @@ def set_scene(props: Props, rng: Generator, zoom: float = 1.0) -> Stage:
 
 def topness(laid: Laid, seen: Visibility) -> float:
     """1 for a card that is plainly on top, fading to 0 as cards cover it, or as it is hidden or smeared away."""
-    return _ramp(seen.covered, 0.2, 0.03) * _ramp(seen.hidden, 0.75, 0.5) * _ramp(laid.smear, 0.7, 0.3)
+    return _ramp(seen.covered, 0.16, 0.03) * _ramp(seen.hidden, 0.75, 0.5) * _ramp(laid.smear, 0.7, 0.3)
 
 
-def label_cells(stage: Stage) -> Floats:
-    cells = stage.size_px // STRIDE
-    label = np.zeros((cells, cells, OUTLINE_WEIGHT + 1), np.float32)
-    centres = np.indices((cells, cells), np.float32)[::-1].transpose(1, 2, 0) * STRIDE + np.float32((STRIDE - 1) / 2)
+def _list_cards(stage: Stage) -> Floats:
+    """Those most in view. The outline of a partly covered card is asked for too, though it counts for less."""
+    rows = []
     for laid, seen in zip(stage.laid, stage.visibility(), strict=True):
-        in_range = _ramp(length_px(laid.quad), 130, 100)
-        score = in_range * topness(laid, seen)
-        weight = max(score, 0.25 * in_range * _ramp(seen.covered + seen.hidden, 0.6, 0.4))
-        if weight == 0:
-            continue
-        on_card = cv2.perspectiveTransform(centres, cv2.getPerspectiveTransform(laid.quad, _UNIT_SQUARE))
-        nearness = np.clip((0.75 - np.hypot(on_card[..., 0], on_card[..., 1])) / 0.33, 0, 1)
-        kind = locator.FACE if laid.face_up else locator.BACK
-        label[..., kind] = np.maximum(label[..., kind], score * nearness)
-        mine = weight * nearness > label[..., OUTLINE_WEIGHT]
-        label[mine, OUTLINE_WEIGHT] = weight * nearness[mine]
-        label[mine, locator.OFFSET] = (laid.quad.mean(axis=0) - centres[mine]) / locator.OFFSET_UNIT_PX
-        label[mine, locator.SHAPE] = encode_shape(laid.quad)
+        score = topness(laid, seen)
+        if weight := max(score, 0.25 * _ramp(seen.covered + seen.hidden, 0.6, 0.4)):
+            rows.append([*(laid.quad.ravel() - (stage.size_px - 1) / 2), score, weight, laid.face_up])
+    rows.sort(key=lambda row: -row[WEIGHT])
+    nothing = [*points(rectangle(0j, 0, 30, 40)).ravel(), 0, 0, 0]
+    return np.array([*rows, *[nothing] * MOST_CARDS][:MOST_CARDS], np.float32)
+
+
+def _maps(stage: Stage) -> Floats:
+    """The share of each square that a thing takes. Directions are multiplied by it, so that they can be averaged."""
 
     def share(mask: Image) -> Floats:
-        return np.asarray(cv2.resize(mask.astype(np.float32), (cells, cells), interpolation=cv2.INTER_AREA))
+        levels = cv2.resize(mask.view(np.uint8) * 255, (MAP_SIDE, MAP_SIDE), interpolation=cv2.INTER_AREA)
+        return np.asarray(levels / np.float32(255))
 
-    label[..., locator.HAND] = share(stage.hand)
-    label[..., locator.CARD] = share((stage.top_card > 0) & (stage.hiding == 0))
-    for number, heading in enumerate(stage.headings[1:], 1):
+    maps = np.zeros((HEADING.stop, MAP_SIDE, MAP_SIDE), np.float32)
+    maps[CARD] = share((stage.top_card > 0) & (stage.hiding == 0))
+    maps[HAND] = share(stage.hand > 0)
+    for number, heading in enumerate(stage.headings, 1):
         arm = share(stage.arm == number)
-        label[..., locator.ARM] += arm
-        label[..., locator.HEADING] += arm[..., None] * (heading.real, heading.imag)
-    return label
+        maps[ARM] += arm
+        maps[HEADING] += arm * points([heading]).reshape(2, 1, 1)
+    return maps
 
 
 def _ramp(value: float, zero_at: float, one_at: float) -> float:

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from referee.art.paint import hsv
 from referee.pixels import Floats, Image
 from referee.rules.cards import Card
 from referee.training.props import ArmSprite, Sprite
@@ -24,7 +25,7 @@ class Laid:
     number: int
     quad: Floats
     card: Card | None
-    """None for a back, or for a face that has no name, such as a joker's."""
+    """None for a back, or for a face that has no name, such as a novelty deck's."""
     face_up: bool
     area_in_view_px: int
     smear: float
@@ -67,8 +68,10 @@ class Stage:
         self.laid: list[Laid] = []
         self.pixels: Image = np.zeros((size_px, size_px, 4), np.uint8)
         self.top_card, self.hiding, self.arm, self.hand = np.zeros((4, size_px, size_px), np.uint8)
-        self.headings = [0j]
-        """In the picture, for each number in `arm`."""
+        self.headings: list[complex] = []
+        """In the picture, for each arm. They are numbered from 1 in `arm`."""
+        self._rise = 0j
+        """How far a thing is displaced, for each unit of its height above the table."""
 
         lean, distance = any_angle(rng), max(2 * 5 ** rng.random(), 1.9 * math.tan(tilt) ** 0.25 * self.reach)
         tilting = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, math.sin(tilt) / distance, 1]])
@@ -87,6 +90,10 @@ class Stage:
     def project(self, places: list[complex]) -> Floats:
         return np.asarray(cv2.perspectiveTransform(points(places)[None], self._to_pixels)[0])
 
+    def flatten_from(self, tilt: float) -> None:
+        """Make this a low camera's view that has been flattened, in which whatever has height is drawn out."""
+        self._rise = cmath.rect(math.tan(tilt), self.rng.integers(4) * math.pi / 2 + self.rng.normal(0, 0.3))
+
     def spread(self, surface: Image, pale: bool = False) -> None:
         """Cover the table. A pale one is about as white as the cards."""
         rng = self.rng
@@ -102,8 +109,13 @@ class Stage:
             colours[:3, :3] *= rng.uniform(0, 0.15)
             level = 240 * self._paper * rng.uniform(0.78, 1.15) * rng.uniform(0.97, 1.03, 3)
             colours[:3, 3] = level - colours[:3, :3] @ cv2.mean(view)[:3]
-        elif rng.random() < 0.2:
+        elif rng.random() < 0.15:
             colours[:3] = rng.permutation(colours[:3])
+        elif rng.random() < 0.25:  # Pine, varnish and warm lamps give a table the colours of skin.
+            level = np.array(hsv(rng.uniform(0.03, 0.15), rng.uniform(0.25, 0.9), rng.uniform(0.45, 1)))
+            contrast = rng.uniform(0.15, 1)
+            colours[:3, :3] = contrast * np.outer(level, np.ones(3)) / (sum(cv2.mean(view)[:3]) + 30)
+            colours[:3, 3] = (1 - contrast) * level
         self.pixels = cv2.transform(view, colours)
 
     def rule(self, centre: complex, angle: float, width: float, length: float) -> None:
@@ -119,15 +131,28 @@ class Stage:
         self.pixels = cv2.addWeighted(self.pixels, 1 - strength, marked, strength, 0)
 
     def lay_card(
-        self, sprite: Sprite, card: Card | None, centre: complex, angle: float, smear: complex = 0j, joker: bool = False
+        self,
+        sprite: Sprite,
+        card: Card | None,
+        centre: complex,
+        angle: float,
+        smear: complex = 0j,
+        face_up: bool = False,
     ) -> None:
         outline = rectangle(centre, angle, self.card_width)
         if smear or self.rng.random() < 0.1:  # Held, or curled: not quite in the table's plane.
             outline = [corner + anywhere(self.rng, 0.025 if smear else 0.012) for corner in outline]
+        if smear:  # Nearer the camera, and tipped.
+            size, tipping = self.rng.uniform(1, 1.15), self._rise * self.rng.normal(0, 0.1) / cmath.rect(1, angle)
+            outline = [centre + (corner - centre) * size for corner in outline]
+            outline = [
+                corner + tipping * cmath.rect(side, angle)
+                for corner, side in zip(outline, (-0.5, -0.5, 0.5, 0.5), strict=True)
+            ]
         quad = self.project(outline)
         if pasted := self._paste(sprite, quad, self._paper_tint(), smear, lifted=bool(smear)):
             window, solid = pasted
-            face_up, area_px = joker or card is not None, int(np.count_nonzero(solid))
+            face_up, area_px = face_up or card is not None, int(np.count_nonzero(solid))
             self.laid.append(Laid(len(self.laid) + 1, quad, card, face_up, area_px, abs(smear)))
             self.top_card[window][solid] = len(self.laid)
             for layer in (self.hiding, self.arm, self.hand):
@@ -145,16 +170,21 @@ class Stage:
         along = -cmath.rect(rng.uniform(1.45, 2.5) / arm.hand_px, heading)
         across = along * 1j * rng.uniform(0.85, 1.15) * rng.choice((-1, 1))
         anchors = np.array([[0, 0], [arm.hand_px, 0], [arm.hand_px, sprite.height], [0, sprite.height]], np.float32)
-        hand = self.project([tip + along * x + across * (y - arm.tip_px) for x, y in anchors.tolist()])
+        reaches = [along * x + across * (y - arm.tip_px) for x, y in anchors.tolist()]
+        if self._rise:  # An arm is round, so it looks as thick from a low camera as from above.
+            away = self._rise / abs(self._rise)
+            stretch = (math.hypot(1, abs(self._rise)) - 1) * rng.uniform(0.2, 0.8)
+            reaches = [reach + away * (reach / away).real * stretch for reach in reaches]
+        hand = self.project([tip + reach for reach in reaches])
         # An arm is above the table, so it does not share the table's vanishing point.
         down, out = hand[3] - hand[0], (hand[1] - hand[0]) * sprite.width / arm.hand_px
         flare = down * rng.uniform(0, 0.1)
         quad = np.array([hand[0], hand[0] + out - flare, hand[3] + out + flare, hand[3]], np.float32)
-        tint = rng.uniform(0.7, 1.15) * rng.uniform(0.92, 1.08, 3)
+        tint = rng.uniform(0.55, 1.2) * rng.uniform(0.92, 1.08, 3)
         if pasted := self._paste(sprite, quad, tint, smear, lifted=True):
             window, solid = pasted
             self.headings.append(-complex(*out) / abs(complex(*out)))
-            self.arm[window][solid] = len(self.headings) - 1
+            self.arm[window][solid] = len(self.headings)
             self.hiding[window][solid] = 1
             palm = cv2.perspectiveTransform(anchors[None], _mapping(sprite.width, sprite.height, quad))
             zone = cv2.fillConvexPoly(np.zeros_like(self.hand), palm.astype(np.int32), 1)
@@ -170,12 +200,10 @@ class Stage:
 
     def visibility(self) -> list[Visibility]:
         """For each card in `laid`."""
-        counts = np.bincount(
-            (self.top_card.astype(np.intp) * 2 + self.hiding).ravel(), minlength=2 * len(self.laid) + 2
-        )
+        counts = cv2.calcHist([self.top_card, self.hiding], [0, 1], None, [256, 2], [0, 256, 0, 2]).tolist()
         shares = []
         for laid in self.laid:
-            seen, hidden = counts[2 * laid.number : 2 * laid.number + 2]
+            seen, hidden = counts[laid.number]
             whole = max(0.98 * area(laid.quad), laid.area_in_view_px, 1)
             covered = laid.area_in_view_px - seen - hidden
             shares.append(Visibility(covered / whole, (whole - covered - seen) / whole))

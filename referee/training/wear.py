@@ -17,7 +17,7 @@ def reprint(face: Sprite, card: Card, props: Props, rng: Generator, index_is_leg
     bgra = face.bgra.copy()
     if props.swaps_centres and str(card) == "AS" and rng.random() < 0.35:
         _print_logo(bgra, pick(props.logos, rng))
-    elif props.swaps_centres and index_is_legible and rng.random() < (0.4 if card.rank in (1, 11, 12, 13) else 0.12):
+    elif props.swaps_centres and index_is_legible and rng.random() < (0.3 if card.rank in (1, 11, 12, 13) else 0.12):
         _replace_centre(bgra, card, props, rng)
     if rng.random() < 0.25:  # Bolder or finer strokes.
         changed = (cv2.erode if rng.random() < 0.6 else cv2.dilate)(bgra, np.ones((2, 2), np.uint8))
@@ -46,7 +46,7 @@ def _replace_centre(bgra: Image, card: Card, props: Props, rng: Generator) -> No
         alike = [other for other in pack.cards if other.rank > 10 and card.rank > 10]
         donor = pack.face(pick(alike or pack.cards, rng)).bgra
     else:
-        donor = cv2.resize((props.back(rng) if chance < 0.85 else pick(props.jokers, rng)).bgra, FACE_SIZE)
+        donor = cv2.resize((props.back(rng) if chance < 0.85 else props.joker(rng)).bgra, FACE_SIZE)
         if card.rank == 1 and not card.red:
             donor = cv2.cvtColor(cv2.cvtColor(donor, cv2.COLOR_BGRA2GRAY), cv2.COLOR_GRAY2BGRA)
     middle = np.zeros((_HEIGHT, _WIDTH), np.uint8)

@@ -37,12 +37,35 @@ def snap_to_edges(bgr: Image, quad: Floats) -> tuple[Floats, float]:
     return (snapped, float(np.mean(scores))) if is_convex(snapped) else (quad, 0.0)
 
 
+def weakest_edge(bgr: Image, quad: Floats) -> float:
+    """For the side where it is least, the share of its length along which the picture shows an edge."""
+    to_picture = cv2.getPerspectiveTransform(_ROUGH, np.asarray(quad, np.float32))
+    outer = cv2.perspectiveTransform(CROP_CORNERS[None], to_picture)[0]
+    crop, shown = straighten(bgr, outer).astype(np.float32), straighten(np.ones(bgr.shape[:2], np.uint8), outer)
+    shares = []
+    for side in range(4):
+        places = _across_side(_ROUGH[side], _ROUGH[(side + 1) % 4], np.arange(-4, 5, dtype=np.float32))
+        strip, in_picture = (cv2.remap(each, *places, cv2.INTER_LINEAR) for each in (crop, shown))
+        steps = np.abs(strip[2:] - strip[:-2]).max(axis=(0, 2)) / (np.percentile(crop, 90) + 1)
+        shares.append(np.mean((steps > 0.05) & in_picture[1:].all(axis=0)))
+    return float(min(shares))
+
+
+def _across_side(start: Floats, end: Floats, depths: Floats) -> tuple[Floats, Floats]:
+    """The x and y of a row of points along a side, at each depth into the card."""
+    x, y = np.moveaxis(start + _ALONG[:, None] * (end - start) + depths[:, None, None] * _inward(start, end), 2, 0)
+    return x.astype(np.float32), y.astype(np.float32)
+
+
+def _inward(start: Floats, end: Floats) -> Floats:
+    along = end - start
+    return np.asarray(np.array([-along[1], along[0]]) / np.hypot(*along))
+
+
 def _best_line(crop: Image, start: Floats, end: Floats) -> tuple[Floats, float]:
     """In homogeneous coordinates, with its score."""
-    along = end - start
-    inward = np.array([-along[1], along[0]]) / np.hypot(*along)
-    x, y = np.moveaxis(start + _ALONG[:, None] * along + _DEPTHS[:, None, None] * inward, 2, 0).astype(np.float32)
-    strip = cv2.remap(crop, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    inward = _inward(start, end)
+    strip = cv2.remap(crop, *_across_side(start, end, _DEPTHS), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     beyond, outside, inside, margin = (strip[4 + depth : len(strip) - 4 + depth] for depth in (-4, -1, 1, 2))
     paper = np.clip((np.minimum(inside, margin).min(axis=2) - 0.35) / 0.45, 0.15, 1)
     # Roots, so that a faint edge all the way along beats the bold edges of a few pips.

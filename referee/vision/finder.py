@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
 
+from referee.errors import RefereeError
 from referee.pixels import Floats, Image
-from referee.rules.cards import Card
+from referee.rules.cards import JOKER, Card
 from referee.vision.blending import is_only_table
+from referee.vision.language import Language
 from referee.vision.locator import Located, Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
 from referee.vision.reader import Reader
@@ -52,22 +55,31 @@ class CardFinder:
     def __init__(self, locator: Locator, reader: Reader) -> None:
         self._locator, self._reader = locator, reader
 
-    def find(self, bgr: Image, card_px: tuple[float, float] | None = None, quick: bool = False) -> list[Detection]:
+    def find(
+        self,
+        bgr: Image,
+        card_px: tuple[float, float] | None = None,
+        quick: bool = False,
+        language: Language | None = None,
+    ) -> list[Detection]:
         """The cards that no other card covers, surest first, from `card_px[0]` to `card_px[1]` long.
 
         `quick` looks once at each card, which is enough for a video frame, where the next gives another chance.
+        `language` carries what V means from one picture of a deck to the next.
         """
         shortest_px, longest_px = card_px or (_SHORTEST_CARD_PX, max(bgr.shape))
         proposals = _merge(list(self.propose(bgr, shortest_px, longest_px, quick)))
+        if quick and proposals and all(each.score < _SURE_SCORE for each in proposals):
+            proposals = _merge([*proposals, *self._propose_from_low(bgr, shortest_px, longest_px)])
         readings = self._reader.read(bgr, [each.corners for each in proposals])
-        detections = []
+        language, fits = language or Language(), []
         for proposal, reading in zip(proposals, readings, strict=True):
-            if proposal.score * (reading.face + reading.back + 0.2) < _WORTH_A_LOOK:
-                continue
-            rough = reading.corners if quick and is_convex(reading.corners) else proposal.corners
-            found = _judge(proposal, (fit if quick else study)(self._reader, bgr, rough))
-            if found.card or not is_only_table(bgr, found.corners):
-                detections.append(found)
+            if proposal.score * (reading.face + reading.back + 0.2) >= _WORTH_A_LOOK:
+                rough = reading.corners if quick and is_convex(reading.corners) else proposal.corners
+                fits.append((proposal, (fit if quick else study)(self._reader, bgr, rough)))
+                language.see(fits[-1][1].reading)
+        judged = (_judge(proposal, replace(each, reading=language.settle(each.reading))) for proposal, each in fits)
+        detections = [each for each in judged if each.card or not is_only_table(bgr, each.corners)]
         least = MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE
         return _uncovered([each for each in _doubt_odd_sizes(detections) if each.confidence >= least])
 
@@ -86,6 +98,26 @@ class CardFinder:
                 return
             scale /= 2 if quick else 1.4
 
+    def _propose_from_low(self, bgr: Image, shortest_px: float, longest_px: float) -> Iterator[Located]:
+        """A very low camera squashes cards beyond what the locator knows. Show it the picture drawn out again."""
+        scales = np.array([0.75, 1.75], np.float32)
+        drawn_out = cv2.resize(bgr, None, fx=scales[0].item(), fy=scales[1].item())
+        for found in self.propose(drawn_out, 1.4 * shortest_px, longest_px, quick=True):
+            yield replace(found, corners=(found.corners + 0.5) / scales - 0.5)
+
+
+def find_cards(image: Image, reader: Reader | None = None) -> list[Detection]:
+    """The cards that no other card covers in an 8-bit BGR picture, surest first."""
+    if not (isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.shape[2:] == (3,) and image.size):
+        raise RefereeError("find_cards takes an 8-bit BGR picture, height x width x 3, such as read_photo gives.")
+    locator, built_in = _shipped_models()
+    return CardFinder(locator, reader or built_in).find(image)
+
+
+@cache
+def _shipped_models() -> tuple[Locator, Reader]:
+    return Locator(), Reader()
+
 
 def _merge(proposals: list[Located]) -> list[Located]:
     """Keep the best of those that outline the same card."""
@@ -103,7 +135,7 @@ def _judge(proposal: Located, fitted: Fit) -> Detection:
     confidence = fitted.certainty * min(1.0, proposal.score / _SURE_SCORE) ** (0.7 if face_up else 1)
     if not face_up:
         confidence **= _SUSPICION  # Any patterned rectangle can pass for a back.
-    return Detection(fitted.reading.card if face_up else None, confidence, fitted.corners)
+    return Detection(fitted.reading.card if face_up else None, float(confidence), fitted.corners)
 
 
 def _doubt_odd_sizes(detections: list[Detection]) -> list[Detection]:
@@ -119,14 +151,17 @@ def _doubt_odd_sizes(detections: list[Detection]) -> list[Detection]:
 
 
 def _uncovered(detections: list[Detection]) -> list[Detection]:
-    """Where two overlap, believe the surer. One that lies within a larger one is a part of its picture."""
+    """Where two overlap, believe the surer. One that lies within a larger one is a part of its picture.
+
+    A whole heap can pass for a back or a joker, so those do not hide a face in that way.
+    """
     kept: list[Detection] = []
     for each in sorted(detections, key=lambda each: -each.confidence):
         size = area(each.corners)
         within = any(
             area(other.corners) > 1.5 * size and shared_area(each.corners, other.corners) > 0.9 * size
             for other in detections
-            if other.card or not each.card
+            if other.card not in (None, JOKER) or not each.card
         )
         if not within and all(
             shared_area(each.corners, other.corners) < _MAX_OVERLAP * min(size, area(other.corners)) for other in kept

@@ -20,8 +20,8 @@ STRIDE = 8
 FACE, BACK, ARM, HAND, CARD = range(5)
 HEADING = slice(5, 7)
 OFFSET = slice(7, 9)
-SHAPE = slice(9, 16)
-OUTPUTS = 16
+SHAPE = slice(9, 17)
+OUTPUTS = 17
 OFFSET_UNIT_PX = 16
 
 _COARSEST_STRIDE = 32

@@ -19,9 +19,12 @@ def sealed(model: bytes) -> bytes:
 
 
 class Network:
-    """An ONNX model from a batch of 8-bit BGR pictures to `outputs` raw numbers for each picture, or each cell."""
+    """An ONNX model from a batch of 8-bit BGR pictures to raw numbers for each picture, or each cell.
 
-    def __init__(self, model: Path | bytes, outputs: int) -> None:
+    `outputs` are the counts of those numbers that the caller understands.
+    """
+
+    def __init__(self, model: Path | bytes, *outputs: int) -> None:
         name = model if isinstance(model, Path) else "in the deck"
         options = onnxruntime.SessionOptions()
         # The models are too small to gain from threads, and the other core is busy decoding.
@@ -37,7 +40,7 @@ class Network:
                 content, options, providers=["CPUExecutionProvider"], enable_fallback=False
             )
             fits = (
-                self._session.get_inputs()[0].name == "pixels" and self._session.get_outputs()[0].shape[-1] == outputs
+                self._session.get_inputs()[0].name == "pixels" and self._session.get_outputs()[0].shape[-1] in outputs
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise RefereeError(f"The model {name} is missing or damaged. Install it again.") from error

@@ -1,14 +1,17 @@
 """A card's outline: four corners, clockwise on the screen, of which the first two span a short edge."""
 
+import cmath
+import math
+
 import cv2
 import numpy as np
 
 from referee.pixels import Floats
 
-_UNIT_PX = 24.0
+UNIT_PX = 20.0
 
 # Rows: centre, long half-axis, short half-axis, and what perspective adds to a parallelogram.
-_PARTS = np.array([[1, 1, 1, 1], [1, 1, -1, -1], [-1, 1, 1, -1], [1, -1, 1, -1]], np.float32)
+PARTS = np.array([[1, 1, 1, 1], [1, 1, -1, -1], [-1, 1, 1, -1], [1, -1, 1, -1]], np.float32)
 
 
 def length_px(quad: Floats) -> float:
@@ -31,20 +34,16 @@ def shared_area(first: Floats, second: Floats) -> float:
     return max(0.0, float(cv2.intersectConvexConvex(first.astype(np.float32), second.astype(np.float32))[0]))
 
 
-def encode_shape(quad: Floats) -> Floats:
-    """Seven numbers for all but the quad's centre, which a half turn of the card leaves the same.
+def decode_shape(centre: Floats, shape: Floats) -> Floats:
+    """A quad from its centre and eight numbers, which a half turn of the card leaves the same.
 
     A card looks alike either way up, so a network cannot learn any form that depends on which corner is first.
+    Each half-axis is the cosine and sine of twice its angle, and the log of its length. The last two are the skew.
     """
-    _, long, short, skew = (complex(x, y) for x, y in _PARTS @ quad / 4)
-    turn, short, skew = (long / abs(long)) ** 2, short / long, skew / abs(long)
-    size = np.log(abs(long) / _UNIT_PX)
-    return np.array([turn.real, turn.imag, size, short.real, short.imag - 0.7, skew.real, skew.imag], np.float32)
-
-
-def decode_shape(centre: Floats, shape: Floats) -> Floats:
-    """The inverse of `encode_shape`."""
-    cos2, sin2, size, along, across, skew_x, skew_y = shape.tolist()
-    long = _UNIT_PX * np.exp(complex(size, np.arctan2(sin2, cos2) / 2))
-    parts = complex(*centre), long, long * complex(along, across + 0.7), abs(long) * complex(skew_x, skew_y)
-    return np.asarray(_PARTS.T @ np.array([(part.real, part.imag) for part in parts], np.float32))
+    numbers = shape.tolist()
+    long, short = (
+        cmath.rect(UNIT_PX * math.exp(size), math.atan2(y, x) / 2) for x, y, size in (numbers[:3], numbers[3:6])
+    )
+    short *= math.copysign(1, (short / long).imag)
+    parts = complex(*centre), long, short, abs(long) * complex(*numbers[6:])
+    return np.asarray(PARTS.T @ np.array([(part.real, part.imag) for part in parts], np.float32))

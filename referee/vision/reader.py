@@ -1,17 +1,18 @@
 """What a card is, given roughly where it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from referee.pixels import Floats, Image
-from referee.rules.cards import DECK, Card
+from referee.rules.cards import DECK, JOKER, SUITS, Card
 from referee.storage import bundled
+from referee.vision.index import LETTERS, IndexReader
 from referee.vision.network import Network, sigmoid, softmax
-from referee.vision.quads import length_px
+from referee.vision.quads import is_convex, length_px
 
 CROP_SIZE = (112, 160)
 """Width and height of a straightened card with its margin, which shows what lies over or under it."""
@@ -24,9 +25,18 @@ KIND = slice(17, 20)
 FACE, BACK, NO_CARD = range(3)
 COVERED, FINGERS, MIRRORED = 20, 21, 22
 NUDGE = slice(23, 31)
-OUTPUTS = 31
+JOKER_CHANCE = 31
+OUTPUTS = 32
 NUDGE_UNIT_PX = 8
 
+PAPER_WINDOW = np.s_[14:148:4, 10:104:4]
+PAPER_SHARE, PAPER_LEVEL = 0.93, 220
+"""Whitening takes this share of the window to be no paler than the paper, and raises the paper to this level."""
+
+_FIRST_OUTPUTS = 31
+"""Decks learned with version 0.1 have only these."""
+_COURTS = slice(10, 13)
+_LEAST_COURT = 0.3
 _CROP_CARD_PX = length_px(CROP_CORNERS)
 _BATCH = 16
 
@@ -34,7 +44,7 @@ _BATCH = 16
 @dataclass(frozen=True, slots=True)
 class Reading:
     scores: Floats
-    """The chance of each card in `DECK`, given that this is a face."""
+    """The chance of each card in `DECK`, given that this is a face and no joker."""
     face: float
     """The chance that the outline fits a card's face. With `back` it is under 1 by the chance of no card."""
     back: float
@@ -45,20 +55,27 @@ class Reading:
     mirrored: float
     corners: Floats
     """The outline, corrected. Reading again from it corrects it further."""
+    joker: float = 0.0
+    """The chance of a joker, given that this is a face."""
+    letters: Floats = field(default_factory=lambda: np.zeros(len(LETTERS)))
+    """The chance that it is a court with each of `index.LETTERS`, for `Language`."""
 
     @property
     def card(self) -> Card:
-        return DECK[int(self.scores.argmax())]
+        return JOKER if self.joker > (1 - self.joker) * self.scores.max() else DECK[int(self.scores.argmax())]
 
     @property
     def confidence(self) -> float:
         """The chance that this is a face, and that `card` names it."""
-        return self.face * float(self.scores.max())
+        return self.face * max(self.joker, (1 - self.joker) * float(self.scores.max()))
 
 
 class Reader:
     def __init__(self, model: Path | bytes | None = None) -> None:
-        self._network = Network(bundled("models") / "reader.onnx" if model is None else model, OUTPUTS)
+        shipped = bundled("models") / "reader.onnx"
+        self._network = Network(shipped if model is None else model, OUTPUTS, _FIRST_OUTPUTS)
+        # A reader that has learned one deck knows what its letters mean.
+        self._index = IndexReader() if model is None or model == shipped.read_bytes() else None
 
     def read(self, bgr: Image, quads: Sequence[Floats] | Floats) -> list[Reading]:
         """Read the card in each outline: 4 x 2, clockwise, starting with either short edge."""
@@ -67,7 +84,16 @@ class Reader:
             batch = quads[start : start + _BATCH]
             outputs = self._network(np.stack([whiten(straighten(bgr, quad)) for quad in batch]))
             readings += map(_interpret, outputs, batch)
-        return readings
+        return [self._with_letter(each, bgr) for each in readings]
+
+    def _with_letter(self, reading: Reading, bgr: Image) -> Reading:
+        scores = reading.scores.reshape(len(SUITS), -1).copy()
+        by_suit, court = scores[:, _COURTS].sum(axis=1), scores[:, _COURTS].sum()
+        if self._index is None or reading.face * court < _LEAST_COURT or not is_convex(reading.corners):
+            return reading
+        letters, ranks = self._index.read(bgr, reading.corners, scores[:, _COURTS].sum(axis=0) / court)
+        scores[:, _COURTS] = np.outer(by_suit, ranks)
+        return replace(reading, scores=scores.ravel(), letters=court * letters)
 
 
 def straighten(bgr: Image, quad: Floats) -> Image:
@@ -89,11 +115,11 @@ def straighten(bgr: Image, quad: Floats) -> Image:
 
 def whiten(crop: Image) -> Image:
     """Undo dim and coloured light in a straightened card, by taking its palest parts for white paper."""
-    sample = crop[14:148:4, 10:104:4].reshape(-1, 3)
-    rank = int(0.93 * len(sample))
+    sample = crop[PAPER_WINDOW].reshape(-1, 3)
+    rank = int(PAPER_SHARE * len(sample))
     paper = np.partition(sample, rank, axis=0)[rank].astype(np.float32)
     paper = np.maximum(paper, max(0.4 * float(paper.max()), 16.0))
-    return cv2.transform(crop, np.diag(220 / paper))
+    return cv2.transform(crop, np.diag(PAPER_LEVEL / paper))
 
 
 def _interpret(output: Floats, quad: Floats) -> Reading:
@@ -109,4 +135,5 @@ def _interpret(output: Floats, quad: Floats) -> Reading:
         fingers=fingers,
         mirrored=mirrored,
         corners=cv2.perspectiveTransform(nudged[None], to_picture)[0],
+        joker=float(sigmoid(output[JOKER_CHANCE])) if len(output) == OUTPUTS else 0.0,
     )

@@ -1,18 +1,27 @@
 """A close look at one card: finding its true outline from a rough one, and only then believing the reader."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from typing import Any
 
 import cv2
 import numpy as np
 
 from referee.pixels import Floats, Image
 from referee.vision.edges import snap_to_edges
-from referee.vision.quads import is_convex
+from referee.vision.quads import is_convex, length_px
 from referee.vision.reader import CROP_CORNERS, Reader, Reading
+from referee.vision.symmetry import centred, symmetry
 
+_CORRECTIONS = 3
+_SETTLED = 0.012
+"""An outline fits when the reader would move its corners by less than this share of its length."""
+_MISFIT_COST = 8
+"""In choosing between outlines, what such a share costs beside the reader's confidence."""
 _EDGE_WEIGHT = 6
-"""How much a well-marked edge counts, beside the reader's confidence, in choosing between outlines."""
-_BEYOND_DOUBT = 0.97
+"""And what a well-marked edge counts."""
+_BEYOND_DOUBT = 0.95
 
 _UPRIGHT = CROP_CORNERS - CROP_CORNERS.mean(axis=0)
 # The ways that a rough outline is most often wrong: slanted along either side, turned, or pulled along a diagonal.
@@ -25,10 +34,9 @@ _DISTORTIONS = [
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """An outline that lies on edges in the picture, and what the reader makes of it."""
+    """An outline, and what the reader makes of it."""
 
     corners: Floats
-    edge_strength: float
     reading: Reading
 
     @property
@@ -36,43 +44,86 @@ class Fit:
         return max(self.reading.confidence, self.reading.back) * (1 - self.reading.covered)
 
     @property
+    def misfit(self) -> float:
+        return float(np.hypot(*(self.reading.corners - self.corners).T).mean()) / length_px(self.corners)
+
+    @property
     def merit(self) -> float:
-        return self.certainty + _EDGE_WEIGHT * self.edge_strength
+        return self.certainty - _MISFIT_COST * self.misfit
 
 
 def fit(reader: Reader, bgr: Image, rough: Floats) -> Fit:
-    corners, edge_strength = snap_to_edges(bgr, rough)
-    return Fit(corners, edge_strength, reader.read(bgr, [corners])[0])
+    """One look, through the nearest edges."""
+    corners, _ = snap_to_edges(bgr, rough)
+    return Fit(corners, reader.read(bgr, [corners])[0])
 
 
 def study(reader: Reader, bgr: Image, rough: Floats) -> Fit:
-    """Try outlines near the rough one, and average the reader's opinions of several views through the best."""
-    fits = _settle(reader, bgr, [rough])
-    if not fits or min(each.certainty for each in fits) < _BEYOND_DOUBT:
+    """Try outlines near the rough one, and average the reader's opinions of several views through the best.
+
+    A lone card is best outlined by its edges. On a heap the boldest edges are other cards', and the reader does better.
+    """
+    starts = [rough]
+    best = _best_of(reader, bgr, starts)
+    if best.certainty < _BEYOND_DOUBT:
         to_picture = cv2.getPerspectiveTransform(_UPRIGHT, rough)
-        starts = [cv2.perspectiveTransform(distorted[None], to_picture)[0] for distorted in _DISTORTIONS]
+        starts += [cv2.perspectiveTransform(distorted[None], to_picture)[0] for distorted in _DISTORTIONS]
         # Steep perspective can also make a card's long edges the shorter ones.
-        fits += _settle(reader, bgr, [*starts, np.roll(rough, 1, axis=0)])
-    best = max(fits, key=lambda each: each.merit) if fits else fit(reader, bgr, rough)
+        best = _best_of(reader, bgr, [*starts, np.roll(rough, 1, axis=0)])
+    if best.certainty < _BEYOND_DOUBT and best.reading.face > 0.3:
+        other = _by_symmetry(reader, bgr, [rough, best.corners])
+        best = max(best, other, key=lambda each: each.certainty + symmetry(bgr, each.corners))
+    return best
 
-    middle = best.corners.mean(axis=0)
-    views = [np.roll(best.corners, 2, axis=0), best.reading.corners]
-    views += [np.roll(middle + (best.corners - middle) * 1.04, turn, axis=0) for turn in (0, 2)]
-    opinions = [best.reading, *reader.read(bgr, views)]
-    means = {
-        field: float(np.mean([getattr(opinion, field) for opinion in opinions]))
-        for field in ("face", "back", "covered", "fingers", "mirrored")
+
+def _best_of(reader: Reader, bgr: Image, starts: list[Floats]) -> Fit:
+    firsts = [Fit(start, reading) for start, reading in zip(starts, reader.read(bgr, starts), strict=True)]
+    finalists = [max((_follow_reader(reader, bgr, first) for first in firsts), key=lambda each: each.merit)]
+    if on_edges := [each for first in firsts for each in _follow_edges(reader, bgr, first)]:
+        finalists.append(max(on_edges, key=lambda each: each[0].certainty + _EDGE_WEIGHT * each[1])[0])
+    return max((_averaged(reader, bgr, each) for each in finalists), key=lambda each: each.certainty)
+
+
+def _by_symmetry(reader: Reader, bgr: Image, starts: list[Floats]) -> Fit:
+    """On a heap an outline tends to take in a neighbour's corner. Centre it on the print, and try it smaller."""
+    outlines = []
+    for start in starts:
+        middle = centred(bgr, centred(bgr, start)).mean(axis=0)
+        first, second, third, fourth = start
+        across, down = (second + third - first - fourth) / 4, (third + fourth - first - second) / 4
+        for wide, long in product((1, 0.88, 0.76), repeat=2):
+            outlines.append(np.asarray(middle + np.sign(_UPRIGHT) @ [wide * across, long * down], np.float32))
+    fits = [Fit(outline, reading) for outline, reading in zip(outlines, reader.read(bgr, outlines), strict=True)]
+    fits += [_follow_reader(reader, bgr, each) for each in sorted(fits, key=lambda each: -each.merit)[:3]]
+    return _averaged(reader, bgr, max(fits, key=lambda each: each.merit + symmetry(bgr, each.corners)))
+
+
+def _may_be_a_card(reading: Reading) -> bool:
+    return reading.face + reading.back > 0.05 and is_convex(reading.corners)
+
+
+def _follow_reader(reader: Reader, bgr: Image, fitted: Fit) -> Fit:
+    for _ in range(_CORRECTIONS):
+        if fitted.misfit > _SETTLED and _may_be_a_card(fitted.reading):
+            fitted = Fit(fitted.reading.corners, reader.read(bgr, [fitted.reading.corners])[0])
+    return fitted
+
+
+def _follow_edges(reader: Reader, bgr: Image, fitted: Fit) -> Iterator[tuple[Fit, float]]:
+    """The reader and the edges correct the outline in turn. Gives each result, and how well marked its edges are."""
+    for _ in range(2):
+        if _may_be_a_card(fitted.reading):
+            corners, edge_strength = snap_to_edges(bgr, fitted.reading.corners)
+            fitted = Fit(corners, reader.read(bgr, [corners])[0])
+            yield fitted, edge_strength
+
+
+def _averaged(reader: Reader, bgr: Image, fitted: Fit) -> Fit:
+    middle = fitted.corners.mean(axis=0)
+    views = [np.roll(fitted.corners, 2, axis=0)]
+    views += [np.roll(middle + (fitted.corners - middle) * 1.04, turn, axis=0) for turn in (0, 2)]
+    opinions = [fitted.reading, *reader.read(bgr, views)]
+    means: dict[str, Any] = {
+        field.name: np.mean([getattr(each, field.name) for each in opinions], axis=0) for field in fields(Reading)
     }
-    scores = np.mean([opinion.scores for opinion in opinions], axis=0)
-    return Fit(best.corners, best.edge_strength, Reading(scores, corners=best.corners, **means))
-
-
-def _settle(reader: Reader, bgr: Image, starts: list[Floats]) -> list[Fit]:
-    """The reader and the edges correct each outline in turn, for as long as it may be a card."""
-    fits = []
-    for reading in reader.read(bgr, starts):
-        for _ in range(2):
-            if reading.face + reading.back > 0.05 and is_convex(reading.corners):
-                fits.append(fit(reader, bgr, reading.corners))
-                reading = fits[-1].reading
-    return fits
+    return Fit(fitted.corners, replace(Reading(**means), corners=fitted.corners))

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.spreads import suit_rows
 from referee.art import draw_joker
+from referee.art.paint import arc, fill, line
 from referee.decks.gather import gather
 from referee.errors import RefereeError
 from referee.rules import DECK, Card
@@ -40,6 +41,26 @@ def test_a_deck_that_the_reader_cannot_read_is_cut_out_upside_down_and_over_two_
     assert gathered.faults == {}
     assert mistakes(gathered, foreign) == []
     assert len(gathered.backs) == 1
+
+
+@pytest.mark.parametrize("middle", [(-0.02, 0.9), (0.5, 1.05), (1.0, 1.0), (0.3, 0.84)])
+@pytest.mark.parametrize("square", [2, 6])
+def test_a_plate_beside_the_rows_is_not_taken_for_the_back(ordinary, photo, middle, square):
+    def with_plate(image):
+        x, y = np.multiply(middle, image.shape[1::-1])
+        fill(image, arc(x, y, 75, 110, square=square), (225, 228, 230))
+        line(image, arc(x, y, 50, 85, square=square), (150, 90, 60), 4)
+        return image
+
+    gathered = gather([photo([*suit_rows(ordinary, "H"), [None]], change=with_plate)])
+    assert (len(gathered.faces), gathered.backs) == (13, [])
+
+
+def test_a_card_with_another_on_it_is_not_learned(ordinary, photo):
+    rows = suit_rows(ordinary, "H")
+    rows[0][3] = rows[0][3].copy()
+    rows[0][3][200:, 90:] = ordinary.backs[0][:150, :160]
+    assert gather([photo(rows)]).faults[Card(4, "H")] == "unreadable: something lies on it"
 
 
 def test_every_fault_in_a_spread_is_named(ordinary, photo):

@@ -54,8 +54,8 @@ def test_faces_and_a_back_are_learned_with_no_network_and_no_installs(
     assert json.loads(done.stdout.splitlines()[-1]) == []
     before, after = map(float, re.search(r"([\d.]+)% before, ([\d.]+)% after", done.stdout).groups())
     assert after > before + 5
-    assert "Learning" in done.stderr
-    assert sorted(path.name for path in (home / "decks").iterdir()) == ["odd.png", "odd.spitdeck"]
+    assert "Learning: 50%" in done.stderr
+    assert sorted(path.name for path in (home / "decks").iterdir()) == ["odd.npz", "odd.png", "odd.spitdeck"]
     assert list(tmp_path.iterdir()) == [spread]
     assert store.load_deck("odd").accuracy == pytest.approx(after / 100, abs=0.001)
     built_in, learned = (Exam(Deck("", {}, foreign.backs), 30).mark(store.load_reader(name)) for name in (None, "odd"))
@@ -88,6 +88,15 @@ def test_a_worse_run_leaves_the_saved_deck(gathered, good_deck, monkeypatch):
     assert good_deck.read_bytes() == content
 
 
+def test_a_new_deck_is_never_worse_than_the_built_in_reader(gathered, monkeypatch):
+    from referee.decks import learn, tuning
+
+    monkeypatch.setattr(tuning, "_LEARNING_RATE", 0.3)
+    outcome = learn.learn("mine", gathered, lambda done: None, tuning.Effort(lessons=32, passes=3, exam_views=2))
+    assert outcome.saved
+    assert store.load_deck("mine").model == (bundled("models") / "reader.onnx").read_bytes()
+
+
 def test_an_interrupted_run_leaves_the_saved_deck(gathered, good_deck):
     from referee.decks import learn, tuning
 
@@ -115,5 +124,5 @@ def test_a_faulty_spread_is_shown_on_the_sheet_and_nothing_is_learned(ordinary, 
 
 def test_without_the_extra_the_message_gives_the_install_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "ultralytics", None)
-    with pytest.raises(RefereeError, match=re.escape('pip install "spit-referee[train]"')):
+    with pytest.raises(RefereeError, match=re.escape(f'pip install --editable "{bundled("models").parent}[train]"')):
         train("mine", "spread.jpg")

@@ -9,7 +9,9 @@ import numpy as np
 import PIL.Image
 import pytest
 
+import referee
 from referee.art import draw_clutter, draw_joker
+from referee.rules import DECK
 from referee.training.props import Sprite
 from referee.training.stage import rectangle
 
@@ -55,14 +57,37 @@ def test_a_fingertip_does_not_cover_a_card(table, finder):
     assert names(finder, view.picture) == ["6S"]
 
 
-def test_jokers_and_clutter_are_not_cards(table, finder):
+def test_jokers_are_named_and_clutter_is_not(table, finder):
     rng, reported = np.random.default_rng(4), []
     for _ in range(8):
         view, thing = table(), draw_clutter(rng)
-        view.stage.lay_thing(Sprite(draw_joker(rng, ())), rectangle(-1.5 + 0j, rng.uniform(0, 3), 0.71))
         view.stage.lay_thing(Sprite(thing), rectangle(1 + 0j, rng.uniform(0, 3), *np.divide(thing.shape[1::-1], 350)))
+        view.stage.lay_thing(Sprite(draw_joker(rng, ())), rectangle(-1.5 + 0j, rng.uniform(0, 3), 0.71))
         reported += names(finder, view.picture)
-    assert reported == []
+    assert set(reported) == {"joker"}
+    assert len(reported) >= 7
+
+
+def test_only_the_top_of_a_deep_heap_is_reported(table, art, finder):
+    rng, right, wrong = np.random.default_rng(1), 0, 0
+    for trial in range(12):
+        view = table(size_px=300, card_px=95, tilt_deg=5 * trial)
+        view.deck = art.decks[trial % 3]
+        heap = [str(DECK[index]) for index in rng.permutation(52)[:24]]
+        for name in heap:
+            view.lay(name, complex(*rng.normal(0, 0.15, 2)), rng.normal(0, 0.4))
+        found = names(finder, view.picture)
+        right, wrong = right + (heap[-1] in found), wrong + len(set(found) - {heap[-1]})
+    assert right >= 11
+    assert wrong <= 1
+
+
+def test_a_program_can_find_cards(table):
+    view = table()
+    view.lay("KH")
+    assert [each.card for each in referee.find_cards(view.picture)] == [referee.Card.parse("KH")]
+    with pytest.raises(referee.RefereeError, match="BGR"):
+        referee.find_cards(view.picture[..., 0])
 
 
 def test_the_command_follows_exif_saves_a_copy_and_survives_a_bad_file(table, tmp_path):

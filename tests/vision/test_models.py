@@ -5,22 +5,24 @@ import math
 import cv2
 import numpy as np
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.hard_views import mark_reader
 from referee.art import draw_logo
 from referee.errors import RefereeError
 from referee.rules import DECK, Card
 from referee.storage import bundled
-from referee.training import crops
+from referee.training.locator_task import encode_outlines
 from referee.training.props import Props, Sprite
 from referee.training.stage import points, rectangle
 from referee.vision.blending import is_only_table
 from referee.vision.edges import snap_to_edges
 from referee.vision.locator import CARD_LENGTH_PX, STRIDE, Locator
 from referee.vision.mirror import is_mirrored
-from referee.vision.quads import decode_shape, encode_shape
-from referee.vision.reader import CROP_CORNERS, Reader
+from referee.vision.quads import decode_shape
+from referee.vision.reader import Reader
 
 
 def corner_error_px(found, true):
@@ -30,10 +32,10 @@ def corner_error_px(found, true):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.floats(-math.pi, math.pi), st.floats(30, 90), st.lists(st.floats(-4, 4), min_size=8, max_size=8))
 def test_an_outline_survives_encoding_either_way_up(angle, length_px, warp):
-    quad = points(rectangle(100 + 50j, angle, 0.7 * length_px, length_px)) + np.reshape(warp, (4, 2))
-    shape = encode_shape(quad)
-    assert encode_shape(np.roll(quad, 2, axis=0)) == pytest.approx(shape, abs=1e-4)
-    assert corner_error_px(decode_shape(quad.mean(axis=0), shape), quad) < 0.01
+    quad = points(rectangle(100 + 50j, angle, 0.7 * length_px, length_px)) + np.float32(warp).reshape(4, 2)
+    middles, shapes, _ = encode_outlines(torch.from_numpy(np.stack([quad, np.roll(quad, 2, axis=0)])))
+    assert shapes[0].numpy() == pytest.approx(shapes[1].numpy(), abs=1e-4)
+    assert corner_error_px(decode_shape(middles[0].numpy(), shapes[0].numpy()), quad) < 0.01
 
 
 @pytest.mark.parametrize("light", [1.0, 0.25])
@@ -59,6 +61,16 @@ def test_the_locator_maps_an_arm_and_where_it_points(table, locator, heading):
         assert ((found > 0.5) & cells).sum() / ((found > 0.5) | cells).sum() > 0.6
     assert survey.heading[survey.arm > 0.5].mean(axis=0) @ (math.cos(heading), math.sin(heading)) > 0.9
     assert survey.card.max() < 0.5
+
+
+@pytest.mark.parametrize("colour", [(40, 190, 235), (40, 125, 225), (110, 160, 215)], ids=["yellow", "orange", "pine"])
+def test_a_table_of_the_colour_of_skin_is_no_arm(table, art, locator, colour):
+    for surface in art.surfaces:
+        view = table(size_px=320, card_px=CARD_LENGTH_PX)
+        grain = cv2.cvtColor(surface[:320, :320], cv2.COLOR_BGR2GRAY)[..., None]
+        view.stage.pixels[..., :3] = np.clip(colour * (0.6 + 0.4 * grain / grain.mean()), 0, 255)
+        view.lay("5D")
+        assert locator.survey(view.picture).arm.max() < 0.3
 
 
 @pytest.mark.parametrize("size", [(1, 1), (7, 300), (97, 33)])
@@ -132,18 +144,12 @@ def test_the_reader_is_unsure_of_a_card_that_it_cannot_read(table, reader):
 
 
 def test_accuracy_and_confidence_do_not_slip_on_hard_views(art, reader):
-    rng = np.random.default_rng(0)
-    props = Props(art, rng, drawn_share=0)
-    right, confidences = [], []
-    while len(right) < 300:
-        crop, label = crops.draw_crop(props, rng)
-        if label[crops.LEGIBLE]:
-            (reading,) = reader.read(crop, [CROP_CORNERS])
-            right.append(reading.card.index == label[crops.SUIT] * 13 + label[crops.RANK])
-            confidences.append(reading.scores.max())
-    assert np.mean(right) > 0.84
-    assert np.mean(confidences) == pytest.approx(np.mean(right), abs=0.05)
-    assert np.mean(np.array(right)[np.array(confidences) > 0.95]) > 0.965
+    marks = mark_reader(reader, Props(art, np.random.default_rng(0), drawn_share=0), 400)
+    right, confidences = marks.naming()
+    assert right.mean() > 0.84
+    assert confidences.mean() == pytest.approx(right.mean(), abs=0.05)
+    assert right[confidences > 0.95].mean() > 0.965
+    assert marks.covered_right() > 0.9
 
 
 @pytest.mark.parametrize("keep", [0, 1000, None], ids=["empty", "cut short", "the other model"])

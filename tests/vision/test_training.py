@@ -13,12 +13,12 @@ from referee.errors import RefereeError
 from referee.storage import bundled
 from referee.training import crops
 from referee.training.dataset import CLASSES, write_dataset
+from referee.training.locator_task import LOCATOR, OUTLINE_WEIGHT
 from referee.training.loop import Plan, train
 from referee.training.materials import Materials
-from referee.training.nets import as_input, load_net, save_weights
+from referee.training.nets import load_net, save_weights
 from referee.training.photos import list_photos, without_cards
-from referee.training.scenes import OUTLINE_WEIGHT
-from referee.training.tasks import LOCATOR, READER
+from referee.training.reader_task import READER
 from referee.training.yolo import YAML
 from referee.vision import locator as cells
 from referee.vision import reader as outputs
@@ -27,11 +27,12 @@ from referee.vision.reader import Reader
 
 
 def lessons(task, art, count):
+    """As the network is shown them, with the right answers."""
     rng = np.random.default_rng(0)
+    torch.manual_seed(0)
     props = Materials(art).props(rng)
-    return [
-        torch.from_numpy(np.stack(part)) for part in zip(*(task.draw(props, rng) for _ in range(count)), strict=True)
-    ]
+    drawn = zip(*(task.draw(props, rng) for _ in range(count)), strict=True)
+    return task.vary(*(torch.from_numpy(np.stack(part)) for part in drawn))
 
 
 def shipped(name):
@@ -49,37 +50,30 @@ def test_the_stage_knows_what_covers_what(table):
     assert (at_the_edge.covered, at_the_edge.hidden) == pytest.approx((0, 0.5), abs=0.04)
 
 
-def test_turning_a_scene_keeps_its_label_true(art):
-    def errors(pictures, labels):
-        wrong = (net(pictures) - labels[..., : cells.OUTPUTS]).abs()
-        on_card, on_arm = labels[..., OUTLINE_WEIGHT] > 0.9, labels[..., cells.ARM] > 0.9
-        return torch.cat([wrong[on_card][:, cells.OFFSET.start :].mean(0), wrong[on_arm][:, cells.HEADING].mean(0)])
-
-    pictures, labels = lessons(LOCATOR, art, 24)
-    net = shipped("locator")
-    torch.manual_seed(0)
+def test_a_scene_that_is_turned_slanted_or_mirrored_keeps_a_true_label(art):
+    pictures, answers = lessons(LOCATOR, art, 32)
     with torch.no_grad():
-        plain = errors(as_input(pictures), labels)
-        varied = torch.stack([errors(*LOCATOR.vary(pictures, labels)) for _ in range(6)]).mean(0)
-    assert (varied < 1.8 * plain).all()
+        wrong = (shipped("locator")(pictures) - answers[..., : cells.OUTPUTS]).abs()
+    assert wrong[answers[..., OUTLINE_WEIGHT] > 0.9][:, cells.OFFSET.start : cells.SHAPE.stop].mean(0).max() < 0.25
+    assert wrong[answers[..., cells.ARM] > 0.9][:, cells.HEADING].mean() < 0.25
 
 
-def test_turning_a_crop_keeps_its_label_true(art):
-    pictures, labels = lessons(READER, art, 64)
-    net = shipped("reader")
-    torch.manual_seed(0)
+def test_a_crop_that_is_cut_anew_keeps_a_true_label(art):
+    pictures, labels = lessons(READER, art, 100)
     with torch.no_grad():
-        plain = READER.loss(net(as_input(pictures)), labels)
-        for _ in range(4):
-            varied, varied_labels = READER.vary(pictures, labels)
-            assert READER.loss(net(varied), varied_labels) < 1.25 * plain
+        said = shipped("reader")(pictures)
+    placed, legible = labels[:, crops.PLACED] == 1, labels[:, crops.LEGIBLE] == 1
+    nudges = labels[placed, crops.NUDGE]
+    assert (said[placed, outputs.NUDGE] - nudges).abs().mean() < 0.55 * nudges.abs().mean()
+    assert ((said[legible, outputs.MIRRORED] > 0) == labels[legible, crops.MIRRORED]).float().mean() > 0.9
 
 
 def test_the_shipped_reader_is_its_shipped_weights(art):
     pictures, labels = lessons(READER, art, 100)
     with torch.no_grad():
-        exact = shipped("reader")(as_input(pictures)).numpy()
-    rounded = Network(bundled("models") / "reader.onnx", outputs.OUTPUTS)(pictures.numpy())
+        exact = shipped("reader")(pictures).numpy()
+    pixels = (255 * pictures).round().byte().permute(0, 2, 3, 1).numpy()
+    rounded = Network(bundled("models") / "reader.onnx", outputs.OUTPUTS)(pixels)
     agree = exact[:, outputs.RANK].argmax(1) == rounded[:, outputs.RANK].argmax(1)
     assert agree[labels[:, crops.LEGIBLE] == 1].mean() > 0.96
     assert np.abs(exact - rounded)[:, outputs.NUDGE].mean() < 0.05

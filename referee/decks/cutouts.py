@@ -1,0 +1,42 @@
+"""The cards that `train` cut out of the user's photos. They stay beside the deck, and are not exported with it."""
+
+import zipfile
+import zlib
+
+import numpy as np
+
+from referee.art import Deck
+from referee.decks.store import cutouts_path, load_deck
+from referee.errors import RefereeError
+from referee.rules import DECK
+from referee.storage import replacing
+
+FORMAT = 1
+
+
+def save_cutouts(deck: Deck) -> None:
+    pictures = {str(card): face for card, face in deck.faces.items()}
+    pictures |= {f"back{number}": back for number, back in enumerate(deck.backs)}
+    path = cutouts_path(deck.name)
+    try:
+        with replacing(path) as scratch:
+            np.savez_compressed(scratch, allow_pickle=False, format=FORMAT, **pictures)
+    except OSError as error:
+        raise RefereeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def load_cutouts(name: str) -> Deck:
+    load_deck(name)
+    path, again = cutouts_path(name), f'Cut them out again with: spit-referee train "{name}" PHOTO'
+    if not path.exists():
+        raise RefereeError(
+            f"The deck {name!r} was imported, or learned by an earlier version, without its cards. {again}"
+        )
+    try:
+        with np.load(path) as saved:
+            if saved["format"] != FORMAT:
+                raise RefereeError(f"The cards in {path} are from another version of spit-referee. {again}")
+            faces = {card: saved[str(card)] for card in DECK if str(card) in saved}
+            return Deck(name, faces, [saved[key] for key in saved if key.startswith("back")])
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+        raise RefereeError(f"The cards in {path} are damaged. {again}") from None
