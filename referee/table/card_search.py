@@ -9,6 +9,7 @@ from referee.table.canvas import Canvas
 from referee.table.cards import ON_TOP, on_table
 from referee.table.plane import fit_plane, project
 from referee.vision.finder import CardFinder, Detection
+from referee.vision.language import Language
 from referee.vision.locator import Locator
 from referee.vision.quads import is_convex
 from referee.vision.reader import Reader
@@ -45,7 +46,7 @@ class CardSearch:
             return [Detection(None, card.score, quad) for card, quad in zip(cards, quads, strict=True)]
         found = []
         for card, reading in zip(cards, self._reader.read(picture, quads), strict=True):
-            card.add(reading, 0.0)
+            card.add(reading, Language(), 0.0)
             if card.on_top > ON_TOP and reading.face + reading.back > 0.5 and is_convex(reading.corners):
                 found.append(Detection(card.card, card.confidence, reading.corners))
         return found

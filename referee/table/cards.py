@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from referee.observation import Chances, Point, Sight
 from referee.pixels import Floats, Image
-from referee.rules import DECK, Card
+from referee.rules import DECK, JOKER, Card
 from referee.table.canvas import Canvas
 from referee.table.plane import outline_mm, project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.blending import is_only_table
+from referee.vision.language import Language
 from referee.vision.locator import Located
 from referee.vision.reader import Reader, Reading
 
@@ -32,6 +33,8 @@ _TRUSTED_S = 1.0
 _FINGER_DOUBT, _COVERED_DOUBT = 0.15, 0.4
 _UNREAD = 0.4
 """A back, or a face read no better than this, may be a pattern in the cloth."""
+_JOKER_POWER = 8
+_NAMES = (*DECK, JOKER)
 _NAMES_KEPT, _LEAST_CHANCE = 6, 0.002
 
 
@@ -80,9 +83,13 @@ class TableCard:
         chances = self.chances if self.face_up else None
         return Sight(self.at_mm, self.turn_deg, chances, self.read_t, self.on_top, self.cover, self.arm_gap_mm)
 
-    def add(self, reading: Reading, t: float) -> None:
+    def add(self, reading: Reading, language: Language, t: float) -> None:
+        self.readings, self.read_t = (*self.readings, _doubting_joker(reading)), t
+        language.see(reading)
+        self.weigh(language)
+
+    def weigh(self, language: Language) -> None:
         """Readings count by how well their outline fits a whole card: on an untidy pile, many do not."""
-        self.readings, self.read_t = (*self.readings, reading), t
         weights = np.array([_fit(each) for each in self.readings]) ** 6 + 1e-9
         weights /= weights.max()
         kinds = [(each.face, each.back, each.covered) for each in self.readings]
@@ -94,14 +101,23 @@ class TableCard:
         self.chances = ()
         if self.face_up:
             # Readings of one picture share their mistakes, so agreeing adds only a little certainty.
-            evidence = weights @ np.log([each.scores + 1e-6 for each in self.readings]) / weights.sum() ** 0.75
+            settled = (language.settle(each, guess=False) for each in self.readings)
+            scores = [np.append((1 - each.joker) * each.scores, each.joker) + 1e-6 for each in settled]
+            evidence = weights @ np.log(scores) / weights.sum() ** 0.75
             chances = np.exp(evidence - evidence.max())
             # Fingers, or another card, hide the very pips and index that would give a misreading away.
             chances *= (
                 math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * (1 - _COVERED_DOUBT * covered**2) / chances.sum()
             )
             best = np.argsort(-chances)[:_NAMES_KEPT].tolist()
-            self.chances = tuple((DECK[i], float(chances[i])) for i in best if chances[i] > _LEAST_CHANCE)
+            self.chances = tuple((_NAMES[i], float(chances[i])) for i in best if chances[i] > _LEAST_CHANCE)
+
+
+def _doubting_joker(reading: Reading) -> Reading:
+    """Jokers look like anything, and few games have one. Much of what reads as one is a blur or the gap in a heap."""
+    is_joker = reading.joker**_JOKER_POWER
+    is_face = 1 - reading.joker + is_joker
+    return replace(reading, face=reading.face * is_face, joker=is_joker / is_face)
 
 
 def _fit(reading: Reading) -> float:
@@ -160,6 +176,7 @@ def carry_over(cards: list[TableCard], before: Sequence[TableCard], changed: Seq
 def read_cards(
     cards: Sequence[TableCard],
     reader: Reader,
+    language: Language,
     picture: Image,
     canvas: Canvas,
     in_middle: Callable[[Point], bool],
@@ -172,11 +189,16 @@ def read_cards(
     for card in wanted:
         if card.stale:
             card.readings, card.stale, card.was_touched = (), False, False
+    meaning = language.is_guessing, round(language.v_is_jack, 2)
     for card, reading in zip(wanted, reader.read(picture, [_outline_px(card, canvas) for card in wanted]), strict=True):
-        card.add(reading, t)
+        card.add(reading, language, t)
         unread = card.confidence < _UNREAD and card.cover < _UNDER_ARM
         if unread and is_only_table(picture, project(canvas.to_picture, card.corners_mm)):
             card.on_top = 0.0
+    if meaning != (language.is_guessing, round(language.v_is_jack, 2)):
+        for card in cards:
+            if card.chances and card.on_top:
+                card.weigh(language)
     return bool(wanted)
 
 

@@ -18,6 +18,7 @@ from referee.table.plane import outline_mm, project
 from referee.table.prefetch import Prefetched
 from referee.table.sizes import CARD_WIDTH_MM
 from referee.vision.blending import is_only_table
+from referee.vision.language import Language
 from referee.vision.locator import Locator, Survey
 from referee.vision.reader import Reader
 
@@ -41,7 +42,7 @@ _UPRIGHT_MM = outline_mm(np.zeros(2))
 
 class Observer:
     def __init__(self, locator: Locator, reader: Reader, to_picture: Floats, layout: Layout) -> None:
-        self._locator, self._reader = locator, reader
+        self._locator, self._reader, self._language = locator, reader, Language()
         self.layout = layout
         self.canvas = Canvas(to_picture, layout.half_size_mm)
         self.cards: list[TableCard] = []
@@ -58,7 +59,7 @@ class Observer:
         self._wanted: list[TableCard] = []
         self._hands: list[Hand] = []
         self._places: dict[Spot, Place] = {}
-        self._regions = {side: PileRegion(locator, reader) for side in SIDES}
+        self._regions = {side: PileRegion(locator, reader, self._language) for side in SIDES}
         self._unread: dict[Side, tuple[float, float]] = {}
         """For a pile that has changed: when it was last in plain view before that, and when it came back."""
         self._clear_t = dict.fromkeys(SIDES, -math.inf)
@@ -89,7 +90,7 @@ class Observer:
             [card for card in self.cards if card.looks_face_up or self.layout.stock_at(card)] if fresh else self._wanted
         )
         self._wanted = wanted
-        if read_cards(wanted, self._reader, picture, self.canvas, self.layout.in_middle, t):
+        if read_cards(wanted, self._reader, self._language, picture, self.canvas, self.layout.in_middle, t):
             fresh = True
             shift = self.layout.shift_of([(card.card, card.at_mm) for card in self.cards if card.confidence > SURE])
             if shift is not None:

@@ -11,6 +11,7 @@ from referee.pixels import Floats, Image
 from referee.table.canvas import PX_PER_MM, Canvas
 from referee.table.cards import ON_TOP, TableCard, is_card_long, lie_alike
 from referee.table.plane import project
+from referee.vision.language import Language
 from referee.vision.locator import Locator
 from referee.vision.quads import length_px
 from referee.vision.reader import Reader
@@ -42,8 +43,8 @@ class _Snapshot(NamedTuple):
 class PileRegion:
     """Keeps the last few seconds of one spit pile, at full size."""
 
-    def __init__(self, locator: Locator, reader: Reader) -> None:
-        self._locator, self._reader = locator, reader
+    def __init__(self, locator: Locator, reader: Reader, language: Language) -> None:
+        self._locator, self._reader, self._language = locator, reader, language
         self._snapshots: deque[_Snapshot] = deque()
         self._last_clear: Image | None = None
 
@@ -100,7 +101,7 @@ class PileRegion:
             )
             corners_mm = project(np.linalg.inv(snapshot.to_picture), fitted.corners)
             card = TableCard.outlined(corners_mm, max(outline.score, fitted.certainty), snapshot.t, True)
-            card.add(fitted.reading, snapshot.t)
+            card.add(fitted.reading, self._language, snapshot.t)
             card.cover = fitted.reading.fingers
             is_new = all(card.card != other.card for other in found)
             if card.face_up and card.on_top > ON_TOP and is_card_long(length_px(corners_mm)) and is_new:

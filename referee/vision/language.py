@@ -53,13 +53,17 @@ class Language:
         """The chance of it. A half until something has been seen."""
         return 0.5 + 0.5 * math.tanh(sum(log_odds for _, log_odds in self._seen.values()) / 2)
 
-    def settle(self, reading: Reading) -> Reading:
-        """The reading with jack and queen shared out anew, as far as its index is a V."""
+    def settle(self, reading: Reading, *, guess: bool = True) -> Reading:
+        """The reading with jack and queen shared out anew, as far as its index is a V.
+
+        Without `guess` the picture on a V counts for nothing until a letter backs it: a call must not rest on it.
+        """
         if all(letter != "V" for letter, _ in self._seen):
             return reading
         scores = reading.scores.reshape(len(SUITS), -1).copy()
         either = scores[:, _JACK] + scores[:, _QUEEN]
         is_v = min(1.0, float(reading.letters[LETTERS.index("V")] / max(either.sum(), 1e-6)))
-        scores[:, _JACK] += is_v * (self.v_is_jack * either - scores[:, _JACK])
+        is_jack = self.v_is_jack if guess or not self.is_guessing else 0.5
+        scores[:, _JACK] += is_v * (is_jack * either - scores[:, _JACK])
         scores[:, _QUEEN] = either - scores[:, _JACK]
         return replace(reading, scores=scores.ravel())
