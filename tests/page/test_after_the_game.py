@@ -39,7 +39,7 @@ def test_a_live_game_ends_on_its_report_and_is_in_the_history_with_its_clips(tab
 
 
 def test_a_mistake_is_saved_from_the_page_and_the_report_has_the_correction(tab, short_video, short_game, names, home):
-    with game_at_the_table(short_video, names, home / "log", short_game.truth[-2]["t"] + 1.2) as table:
+    with game_at_the_table(short_video, names, home / "log", short_game.truth[-1]["t"] - 0.1) as table:
         tab.goto(table.address)
         tab.locator("#calls [data-tone=fault] button").click()
         tab.get_by_role("button", name="Save this mistake").click()
