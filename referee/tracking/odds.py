@@ -52,7 +52,7 @@ UNSEEN_LIFT: Final = 0.7
 UNSEEN_HAND: Final = 6.0
 """Nor is the hand."""
 UNREAD: Final = 3.0
-"""A card is turned up and played with no view of it in the row."""
+"""A card is turned up, and played or moved, with no view of it in the row."""
 BURIED: Final = 7.0
 """A card that left a row lies somewhere inside a pile."""
 STILL_IN_ROW: Final = 6.0

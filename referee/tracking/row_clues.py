@@ -41,12 +41,23 @@ def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: i
             yield renamed.plus(cost)
         if name not in cards:
             yield moves.turn_up(emptied, player, place, name).plus(cost + moves.busy_cost(account.position.row(player)))
+        if not cards and not any(account.position.row(player).depths_at(place)):
+            yield from _turned_and_moved(moves, handled.plus(cost), player, place, name)
     for before in (handled, emptied) if cards else (handled,):
         for source, held in _within_reach(moves, before, clue, player, place):
             cost = moves.readings.cost_as(clue, held.cards[-1])
             if cost < clue.weight and not (before is emptied and held.cards == cards):
                 now_read = names[0][0] if held.cards == (UNREAD,) else None
                 yield _put(moves, source.plus(cost), player, held, place, now_read)
+
+
+def _turned_and_moved(moves: Moves, account: Account, player: Player, gap: int, name: Card) -> Iterator[Account]:
+    """A card can be turned and moved to a gap in one go, with no view of it where it lay."""
+    row = account.position.row(player)
+    for place, cards in enumerate(row.face_up):
+        if not cards and not moves.rules.own_decks and min(row.depths_at(place)):
+            lifted = moves.lift(moves.turn_up(account, player, place, name), player, place).plus(odds.UNREAD)
+            yield _put(moves, lifted, player, lifted.position.row(player).in_hand[-1], gap, None)
 
 
 def _misread(moves: Moves, account: Account, player: Player, place: int, name: Card, limit: Bound) -> Account | None:

@@ -18,6 +18,8 @@ _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
 _CLEAR_LEAD_S = 0.065
 """The smallest lead that timing can show. Less risks giving the slap to the wrong player."""
+_BLINK_S = 0.04
+"""Fingertips are lost for a look as another arm crosses them."""
 _TAKING_MM = 70.0
 
 
@@ -59,7 +61,8 @@ class SlapJudge:
             seen.piles, key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:])
         )
         pile = seen.piles[side]
-        stayed = pile.cover > 0.5 or any(math.dist(hand.tip_mm, pile.at_mm) < GRIP_MM for hand in seen.hands)
+        lately = (step for trail in self._hands.trails for step in trail.between(seen.t - _BLINK_S, seen.t))
+        stayed = pile.cover > 0.5 or any(math.dist(step.tip_mm, pile.at_mm) < GRIP_MM for step in lately)
         brought = self._brought_t[side] > first.t - 0.1 and pile.cover < 0.7
         if not stayed or brought or self._hands.blind_s(self._after_t - _REACTION_S, seen.t):
             self._after_t = first.t

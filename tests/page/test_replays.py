@@ -18,7 +18,7 @@ from referee.live import Setup
 from referee.live.label import label_of, setup_in
 from referee.page.recording import Recorder
 from referee.page.replays import Replays
-from referee.report.evidence import cut_clips
+from referee.report.evidence import ClipCutter
 from referee.rules import Rules
 from referee.source import Frame, open_video
 
@@ -76,8 +76,13 @@ def test_a_clip_that_waits_through_a_long_gap_keeps_the_frames_before_it():
 
 def test_evidence_is_cut_for_calls_that_overlap_and_not_for_plays():
     events = [Event("deal_end", 4, 5, "A"), Event("play", 5, 5, "A"), Event("slap", 3.5, 6, "A", pile="left")]
-    clips = dict(cut_clips(frames(9), events))
-    assert sorted(clips) == [0, 2]
+    with closing(ClipCutter()) as cutter:
+        cutter.keep(events)
+        for frame in frames(9):
+            cutter.add(frame)
+        cutter.cut()
+        clips = [cutter.clip_of(event) for event in events]
+    assert clips[1] is None
     assert_shows(clips[0], 4)
     assert_shows(clips[2], 3.5)
 
