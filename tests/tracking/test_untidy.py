@@ -89,3 +89,15 @@ def test_a_deck_that_cannot_be_read_is_named_and_nobody_is_accused():
     table.wait(2.0)
     assert table.told("deal", "illegal_play") == ["deal"]
     assert table.last("notice").text == UNREADABLE_DECK
+
+
+def test_a_card_that_is_turned_and_moved_to_a_gap_in_one_go_leaves_the_counts_exact(table):
+    table.play("A", 0, "left", leaves="_")
+    table.play("A", 1, "left")
+    table.move("A", table.place_at("A", 1))
+    table.move("A", table.place_at("A", 0))
+    table.rows["A"][:2] = "KD", "_"
+    table.withdraw("A")
+    table.settle()
+    game = table.tracker.view()
+    assert (game.cards, game.estimated) == ({"A": 23, "B": 25}, False)
