@@ -146,7 +146,8 @@ class Moves:
             to_spit = (rival,) if rival_may and len(position.tops) > 1 else ()
             cost += odds.SKIPPED_SPIT * bool(position.to_spit) + odds.MISPLACE * (not pile and account.doubt < GUESSED)
             if not stuck:
-                cost, reason = cost + odds.EARLY_SPIT, "early_spit" if rival_may else None
+                # The first card seen on a pile may have lain there unseen since before the deal was joined.
+                cost, reason = cost + odds.EARLY_SPIT, "early_spit" if rival_may and pile else None
         cost += odds.OTHER_PILE * bool(pile and rival_may and not self._is_own(pile, player))
         account = self._draw(self._first_sight(account, player, card), player)
         position = account.position.land(side, Laid(card, player, "spit"))._replace(to_spit=to_spit)

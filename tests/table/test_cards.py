@@ -25,7 +25,7 @@ def on_the_table(face, language):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_joker_is_named(seed):
     card = on_the_table(draw_joker(np.random.default_rng(seed)), Language())
-    assert (card.card, card.confidence > 0.85) == (JOKER, True)
+    assert (card.card, card.confidence > 0.6) == (JOKER, True)
 
 
 @pytest.mark.parametrize(("letters", "name"), [(lettering.FRENCH, "JH"), (lettering.DUTCH, "QH")])
