@@ -4,7 +4,7 @@ from itertools import combinations
 
 from referee.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
 from referee.events.event import Event
-from referee.rules import JOKER, SIDES, Card, Rules
+from referee.rules import JOKER, RANKS, SIDES, Card, Rules
 from referee.tracking.track import Track
 from referee.tracking.tracks import Tracks
 
@@ -18,8 +18,8 @@ class Legibility:
     def __init__(self) -> None:
         self.is_legible = True
         self._read_well: dict[Card | None, bool] = {}
-        self._has_twins = False
-        """Two cards of one deck have been given one name at once, so some are misread however sure the reader is."""
+        self._twins: set[Card] = set()
+        """Names that two cards of one deck have had at once, so one is misread however sure the reader is."""
         self._said: set[str] = set()
 
     def update(self, rules: Rules, tracks: Tracks, now: float) -> list[Event]:
@@ -28,12 +28,13 @@ class Legibility:
             if track.spot not in SIDES:
                 self._read_well[track.card] = self._read_well.get(track.card, False) or track.confidence > _READ_WELL
         sure = [track for track in clear if track.confidence > _READ_WELL]
-        self._has_twins |= not rules.own_decks and any(
-            one.card == other.card != JOKER and not (one.spot in SIDES and other.spot in SIDES)
-            for one, other in combinations(sure, 2)
-        )
-        poor = list(self._read_well.values()).count(False)
-        self.is_legible = not self._has_twins and poor < max(_LEAST_POOR, _POOR_SHARE * len(self._read_well))
+        for one, other in combinations(() if rules.own_decks else sure, 2):
+            if one.card and one.card == other.card != JOKER and not (one.spot in SIDES and other.spot in SIDES):
+                self._twins.add(one.card)
+        poor = sum(not well or card in self._twins for card, well in self._read_well.items())
+        # Numbers are the same in every deck, but a letter that is misread once is misread on every suit.
+        misreads_letters = any(RANKS[card.rank - 1].isalpha() for card in self._twins)
+        self.is_legible = not misreads_letters and poor < max(_LEAST_POOR, _POOR_SHARE * len(self._read_well))
         texts = {UNREADABLE_DECK: not self.is_legible, JOKER_LEFT_IN: any(track.card == JOKER for track in sure)}
         due = [text for text, holds in texts.items() if holds and text not in self._said]
         self._said.update(due)

@@ -141,7 +141,10 @@ class Tracks:
         tracks, shown = self.at[spot], self.showing.get(spot)
         for track in reversed(tracks):
             is_named = sight is not None and sight.card is not None and sight.card == track.card
-            is_recent = track is shown or t - track.last < (_AGAIN_S if is_named else _BLINK_S)
+            was_gone = any(other.since > track.last and other.shows != track.shows for other in tracks)
+            is_recent = (track is shown and (is_named or not was_gone)) or t - track.last < (
+                _AGAIN_S if is_named else _BLINK_S
+            )
             if is_recent and (track.last < t or track.since == t) and track.matches(sight):
                 return track
         tracks[:] = [track for track in tracks[-7:] if t - track.last < _MEMORY_S or track is shown]

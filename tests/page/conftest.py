@@ -52,8 +52,9 @@ def tab(browser):
     tab.set_default_timeout(PATIENCE_MS)
 
     def hear(message):
-        # A tab asks after a referee that has stopped, and Chromium reports each try.
-        if message.type == "error" and "/proof?" not in message.location["url"]:
+        # A tab finds out that the referee has stopped by asking, and Chromium reports each try.
+        has_stopped = "/proof?" in message.location["url"] or "net::ERR_CONNECTION_" in message.text
+        if message.type == "error" and not has_stopped:
             faults.append(message.text)
 
     tab.on("console", hear)
