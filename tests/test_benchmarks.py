@@ -8,6 +8,7 @@ from benchmarks.__main__ import main
 from referee.simulator import play_game
 
 
+@pytest.mark.slow
 def test_a_benchmark_runs_on_drawn_art_with_no_data(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(footage, "FOLDER", tmp_path)
     monkeypatch.setattr(footage, "play_game", lambda *seed, **how: replace(play_game(*seed, **how), duration_s=2.5))

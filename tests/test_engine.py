@@ -19,6 +19,8 @@ from referee.simulator import Camera, demo_film, demo_game, film, play_game, ski
 from referee.table import calibrator
 from referee.vision.mirror import is_mirrored
 
+pytestmark = pytest.mark.slow
+
 OPENING_S = 12.0
 GAME = replace(demo_game(), duration_s=OPENING_S + 2)
 ART = drawn_art(5, decks=1, surfaces=1, hands=6)

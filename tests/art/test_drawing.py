@@ -70,6 +70,7 @@ def test_an_arm_is_one_piece_from_the_fingertips_to_the_far_edge(rng):
     assert arm.image.shape[1] > 3 * arm.hand_px
 
 
+@pytest.mark.slow
 def test_hands_range_from_dark_to_pale():
     tones = [np.median(hand[hand[..., 3] == 255][:, 2]) for hand in drawn_art(0, decks=0, hands=20).hands]
     assert min(tones) < 90

@@ -7,6 +7,8 @@ from tests.support.cameras import Scene, Webcams
 from tests.support.ear import Ear
 from tests.support.films import chart_video
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):

@@ -19,6 +19,8 @@ from referee.source import Film, open_video
 from tests.support.cameras import wait_until
 from tests.support.logs import DATE, event, header, short_match, write_log
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def played(home):

@@ -5,6 +5,8 @@ import pytest
 
 from referee.events.log import read_log
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def saved(cli, opening_video, tmp_path):

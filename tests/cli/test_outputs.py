@@ -10,6 +10,8 @@ from referee.events.log import read_log
 from referee.storage import new_game_file
 from tests.support.films import chart_video
 
+pytestmark = pytest.mark.slow
+
 LIVE = ["live", "--no-page", "--mute", "--source"]
 STALL = {"type": "stall", "t": 1, "decided": 1}
 

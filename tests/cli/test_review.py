@@ -8,6 +8,8 @@ from referee.record.unrefereed import nothing_refereed
 from referee.view import CameraView
 from tests.support.films import chart_video
 
+pytestmark = pytest.mark.slow
+
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}

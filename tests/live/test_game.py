@@ -22,6 +22,8 @@ from tests.support.cameras import PASSWORD, Scene, StreamServer, Webcams, wait_u
 from tests.support.ear import Ear
 from tests.support.films import chart, chart_frames
 
+pytestmark = pytest.mark.slow
+
 
 class Witness(Listener):
     def __init__(self):

@@ -4,12 +4,15 @@ import json
 import math
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from referee.history.past import load_history
 from referee.mistakes.replay import replay_mistake
 from tests.support.live_page import game_at_the_table
 from tests.support.logs import short_match, write_log
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_live_game_ends_on_its_report_and_is_in_the_history_with_its_clips(tab, serve, short_video, names, home):

@@ -23,6 +23,8 @@ from referee.view import PlaceView
 from tests.support.cameras import wait_until
 from tests.support.live_page import game_at_the_table
 
+pytestmark = pytest.mark.slow
+
 NAMES = {"A": "Ann", "B": "Bo"}
 
 

@@ -19,6 +19,8 @@ from referee.settings import Settings, save_settings
 from referee.source import CameraInfo, open_video
 from referee.table.profile import load_profile, profile_path, save_profile
 
+pytestmark = pytest.mark.slow
+
 
 def refereed(path, area=None):
     referee = Referee(area=area)

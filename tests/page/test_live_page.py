@@ -25,6 +25,8 @@ from referee.rules import Card, Rules
 from referee.settings import Settings, load_settings, save_settings, settings_path
 from tests.support.live_page import game_at_the_table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def dealt(short_video, names, tmp_path_factory):

@@ -16,6 +16,8 @@ from tests.support.cameras import Webcams, wait_until
 from tests.support.films import chart
 from tests.support.start_page import ask, start_page
 
+pytestmark = pytest.mark.slow
+
 FPS = 15
 
 
@@ -47,7 +49,6 @@ def play_through_the_phone(tab, browser, film, slowness, monkeypatch):
             socket.create_connection(("127.0.0.1", urlsplit(link).port))
 
 
-@pytest.mark.slow
 def test_a_game_through_the_phone_gets_the_calls_of_review(tab, browser, short_video, home, monkeypatch):
     with open_video(short_video) as video:
         watched = list(Referee().watch(video))
@@ -66,7 +67,6 @@ def test_a_game_through_the_phone_gets_the_calls_of_review(tab, browser, short_v
     assert calls_of(events) == reviewed
 
 
-@pytest.mark.slow
 def test_the_phone_comes_back_from_a_dropped_wifi_a_locked_screen_and_a_reload(browser, monkeypatch):
     def trouble():
         return ask(address, "table/state").get("trouble", "no game")

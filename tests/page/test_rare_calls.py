@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from referee.rules import Rules
 from referee.simulator import CALM, play_game
 from tests.support.logs import refereed, write_log
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_foul_a_tied_slap_and_a_draw_reach_the_history_and_the_report(tab, serve, home):

@@ -14,6 +14,8 @@ from referee.events.log import read_log
 from referee.report.html import write_report
 from tests.support.logs import event, games_of, row, short_match
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def reviewed(short_video, names, tmp_path_factory):

@@ -64,6 +64,7 @@ def test_with_nothing_saved_the_settings_are_the_defaults():
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given((st.text(min_size=1, max_size=30) | st.text("a \"'#;\u201c\u201d", max_size=8)).filter(str.split))
+@pytest.mark.slow
 def test_any_name_is_remembered(name):
     names = player_names(name, "x" * 31)
     save_settings(Settings(names=names))

@@ -18,6 +18,8 @@ from referee.source import open_video
 from tests.support.cameras import PASSWORD, Scene, StreamServer, Webcams, wait_until
 from tests.support.start_page import ask, start_page
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def webcams(monkeypatch):
@@ -38,7 +40,6 @@ def press(tab, name):
     tab.get_by_role("link", name=name).or_(tab.get_by_role("button", name=name)).first.click()
 
 
-@pytest.mark.slow
 def test_with_no_camera_then_a_dead_one_then_a_good_one_a_game_is_recorded_and_played_again(tab, address, webcams):
     press(tab, "Play")
     expect(tab.get_by_text("Deal both rows")).to_be_visible()
@@ -79,7 +80,6 @@ def test_with_no_camera_then_a_dead_one_then_a_good_one_a_game_is_recorded_and_p
     expect(tab.locator("#no-camera")).to_contain_text("No camera gives a picture")
 
 
-@pytest.mark.slow
 def test_the_demo_ends_on_its_last_call_and_an_invitation(tab, address, short_video, monkeypatch):
     def film():
         with open_video(short_video) as video:
@@ -98,7 +98,6 @@ def test_the_demo_ends_on_its_last_call_and_an_invitation(tab, address, short_vi
     expect(tab.get_by_text("Set up the table")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_stream_is_chosen_by_its_address_and_a_file_is_not(tab, address, short_video):
     tab.goto(address + "#camera")
     tab.click("summary:visible")
@@ -114,7 +113,6 @@ def test_a_stream_is_chosen_by_its_address_and_a_file_is_not(tab, address, short
         assert PASSWORD not in tab.content()
 
 
-@pytest.mark.slow
 def test_a_dropped_video_gets_its_report_and_leaves_no_copy(tab, address, short_video, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(scratch := tmp_path / "scratch"))
     scratch.mkdir()
@@ -156,7 +154,6 @@ def test_the_phone_is_listened_for_only_while_its_code_is_shown(tab, address):
         socket.create_connection(("127.0.0.1", port))
 
 
-@pytest.mark.slow
 def test_the_bare_command_opens_the_page_and_quits_from_it(tab, serve):
     with serve() as (process, address):
         tab.goto(address)
@@ -165,7 +162,6 @@ def test_the_bare_command_opens_the_page_and_quits_from_it(tab, serve):
         assert process.wait(60) == 0
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 def test_ctrl_c_in_a_game_ends_the_program_too(serve):
     with StreamServer(Scene()) as server, serve("--mute") as (process, address):

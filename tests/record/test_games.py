@@ -1,6 +1,7 @@
 import json
 from datetime import datetime
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,6 +64,7 @@ VALUES = st.sampled_from(
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.data())
+@pytest.mark.slow
 def test_a_damaged_log_gives_a_report_or_a_message_that_names_it(tmp_path_factory, data):
     foul = event(3.5, "foul", "A", reason="two_hands")
     path = write_log(tmp_path_factory.mktemp("log") / "game.jsonl", [*row(0, "A", "6S"), foul, *short_match()])
@@ -102,6 +104,7 @@ def test_the_piles_and_counts_rebuilt_from_true_events_are_the_true_ones(seed):
             assert (table.cards, table.spit_cards) == (state.cards, state.spit_cards)
 
 
+@pytest.mark.slow
 def test_the_rows_in_the_trackers_log_are_those_that_were_face_up():
     simulated = play_game(1, style=HARD, max_deals=1)
     [game] = games_of(refereed(simulated))

@@ -98,6 +98,7 @@ def test_with_nothing_played_there_are_no_rates():
 
 @settings(max_examples=5, derandomize=True, deadline=None)
 @given(seed=st.integers(0, 1000), shift_s=st.integers(1, 5000))
+@pytest.mark.slow
 def test_statistics_do_not_depend_on_when_the_recording_started(seed, shift_s):
     truth = play_game(seed).truth
     events = [Event.from_json({**record, "decided": 0}) for record in truth]

@@ -44,6 +44,7 @@ def test_the_rows_are_in_view_with_player_a_below_or_left(tilt, bearing, rotatio
 
 
 @pytest.mark.parametrize("camera", [Camera(), Camera(tilt_deg=40, bearing_deg=90, rotation_deg=80)])
+@pytest.mark.slow
 def test_each_card_is_filmed_where_it_lies(art, camera):
     game = play_game(1)
     _, picture = next(film(game, art, 0, camera))

@@ -37,6 +37,7 @@ def test_a_seed_gives_one_game():
 
 @quick
 @given(games)
+@pytest.mark.slow
 def test_the_truth_follows_the_rulings(game):
     for record in game.truth:
         kind, t = record["type"], record["t"]
@@ -74,6 +75,7 @@ def test_the_truth_follows_the_rulings(game):
 
 @quick
 @given(games)
+@pytest.mark.slow
 def test_a_stall_is_a_stuck_table_with_the_hands_still(game):
     for stall in of_type(game, "stall"):
         assert stall["began"] <= stall["t"] <= stall["until"] - (0 if stall.get("optional") else 1.99)
@@ -87,6 +89,7 @@ def test_a_stall_is_a_stuck_table_with_the_hands_still(game):
 
 @quick
 @given(games)
+@pytest.mark.slow
 def test_cards_are_conserved_and_lie_where_the_state_says(game):
     for t in np.arange(0, game.duration_s, 0.7):
         scene, state = game.scene_at(t), game.state_at(t)
@@ -110,6 +113,7 @@ def test_cards_are_conserved_and_lie_where_the_state_says(game):
 
 @settings(quick, max_examples=10)
 @given(games)
+@pytest.mark.slow
 def test_hands_move_no_faster_than_people_do(game):
     tips = [{(a.player, a.right): a.tip_mm for a in game.scene_at(t).arms} for t in np.arange(0, game.duration_s, 0.02)]
     steps_mm = [dist(before[hand], after[hand]) for before, after in pairwise(tips) for hand in before.keys() & after]
@@ -118,6 +122,7 @@ def test_hands_move_no_faster_than_people_do(game):
 
 @quick
 @given(games)
+@pytest.mark.slow
 def test_the_slap_decides_the_next_counts(game):
     for slap, deal in pairwise(of_type(game, "slap", "deal")):
         if (slap["type"], deal["type"]) == ("slap", "deal"):
@@ -125,6 +130,7 @@ def test_the_slap_decides_the_next_counts(game):
             assert deal["cards"][slap["player"]] == state.cards[slap["player"]] + len(state.piles[slap["pile"]])
 
 
+@pytest.mark.slow
 def test_whole_games_reach_a_winner_by_every_road():
     seen = set()
     for seed in range(24):
@@ -152,6 +158,7 @@ def test_a_calm_game_has_no_fouls_or_mishaps():
     assert not game.mishaps and not of_type(game, "foul")
 
 
+@pytest.mark.slow
 def test_hard_games_have_bursts_of_four_plays_a_second():
     times = [[play["t"] for play in of_type(play_game(seed, style=HARD, max_deals=3), "play")] for seed in range(20)]
     assert any(last - first < 1 for plays in times for first, last in zip(plays, plays[3:], strict=False))

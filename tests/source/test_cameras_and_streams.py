@@ -129,6 +129,7 @@ def test_a_slow_reader_of_a_stream_skips_what_arrived_meanwhile():
         assert next(frames).t - first.t > 0.5
 
 
+@pytest.mark.slow
 def test_an_mjpeg_stream_may_send_its_boundary_after_each_picture():
     with StreamServer(Scene()) as server, open_source(server.url("esp32")) as source:
         for _ in range(2):

@@ -5,6 +5,7 @@ Each property also asks that the game was followed, so that none holds for a tra
 
 from dataclasses import replace
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,8 @@ from benchmarks.trial import try_tracker
 from referee.rules import HOUSE_RULES, Rules
 from referee.simulator import CALM, KITCHEN, observe, play_game
 from referee.tracking.tracker import Tracker
+
+pytestmark = pytest.mark.slow
 
 HONEST = replace(KITCHEN, illegal=0, races=0, fouls=0)
 seeds = st.integers(0, 10_000)

@@ -33,6 +33,7 @@ def start(voice):
     wait_until(lambda: voice.ready)
 
 
+@pytest.mark.slow
 def test_back_to_back_calls_all_reach_the_speaker_whole(voice, ear, reports):
     start(voice)
     calls = [Call(("Foul.",)), SPIT_CALL, SPIT_CALL, Call(("Zoë",), urgent=False)]
