@@ -110,7 +110,8 @@ class Track:
             if not self.is_on_pile:
                 per_s = odds.IN_ROW_PER_S * (1 - sight.cover) ** 2
                 most = most if sight.arm_gap_mm > _TOUCH_MM else max(self.weight, odds.MOST_TOUCHED)
-            elif self._is_let_go(sight.at_mm, hands):
+            elif self._is_let_go(sight.at_mm, hands) and self.last > self.since and sight.arm_gap_mm > 0:
+                # A card that is being taken away goes with the hand, and a fingertip can be misplaced along its arm.
                 per_s, self.let_go_t = odds.LET_GO_PER_S, self.let_go_t or self.last
             else:
                 per_s = odds.ALONE_PER_S * min(1.0, sight.arm_gap_mm / _ALONE_MM) ** 4
