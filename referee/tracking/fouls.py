@@ -91,6 +91,8 @@ class Fouls:
         )
 
     def _handling(self, second: Act, story: tuple[Act, ...]) -> str | None:
+        if self._house_rules.rules.both_hands:
+            return None  # Two hands side by side are seen as one, which would seem to carry two cards.
         own = sorted((act for act in story if act.player == second.player), key=lambda act: act.t)
         first = next((one for one, other in pairwise(own) if other is second), None)
         if first is None or first.type not in ("play", "illegal_play") or second.t - first.t > _APART_S:
@@ -98,5 +100,4 @@ class Fouls:
         one, other = (self._tracks.in_row(act.card, act.t) for act in (first, second))
         if not one or not other or self._search.support(first, exactly=False) < odds.STALL_SHARE:
             return None
-        foul = handling_foul(self._hands, first, second, (one, other))
-        return None if foul == "two_hands" and self._house_rules.rules.both_hands else foul
+        return handling_foul(self._hands, first, second, (one, other))

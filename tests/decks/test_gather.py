@@ -9,6 +9,8 @@ from referee.decks.gather import gather
 from referee.errors import RefereeError
 from referee.rules import DECK, Card
 
+pytestmark = pytest.mark.slow
+
 
 def thumbnail(picture):
     return cv2.resize(picture[10:-10, 10:-10, :3], (30, 42), interpolation=cv2.INTER_AREA).astype(float).ravel()

@@ -31,6 +31,8 @@ atexit.register(lambda: print(json.dumps(attempts)))
 
 from referee.cli import main
 from referee.decks import learn, tuning
+
+pytestmark = pytest.mark.slow
 learn.Effort = lambda: tuning.Effort(lessons=384, passes=3, exam_views=2)
 main()
 """

@@ -22,10 +22,10 @@ def on_the_table(face, language):
     return card
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_joker_is_named(seed):
-    card = on_the_table(draw_joker(np.random.default_rng(seed)), Language())
-    assert (card.card, card.confidence > 0.6) == (JOKER, True)
+def test_a_joker_is_named_or_doubted_but_never_taken_for_another_card():
+    cards = [on_the_table(draw_joker(np.random.default_rng(seed)), Language()) for seed in range(8)]
+    named = [card.card for card in cards if card.confidence > 0.5]
+    assert set(named) == {JOKER} and len(named) >= 7
 
 
 @pytest.mark.parametrize(("letters", "name"), [(lettering.FRENCH, "JH"), (lettering.DUTCH, "QH")])

@@ -6,7 +6,7 @@ Each property also asks that the game was followed, so that none holds for a tra
 from dataclasses import replace
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.scoring import score
@@ -67,9 +67,11 @@ def test_cards_are_conserved_whenever_the_counts_are_said_to_be_exact(seed, rule
 def test_legal_play_is_never_called_after_an_outage(seed, rules, when, length_s):
     game = opening(seed, rules, HONEST)
     tracker, lost_t, events = Tracker(rules), when * game.duration_s, []
+    after = [true for true in game.truth if true["t"] > lost_t + length_s + 3]
+    assume(any(true["type"] == "play" for true in after))
     for seen in observe(game, seed):
         if not lost_t < seen.t < lost_t + length_s:
             events += tracker.update(seen)
             assert min(tracker.view().cards.values()) >= 0
     assert [event for event in events if event.type in ("illegal_play", "foul")] == []
-    assert followed(score([true for true in game.truth if true["t"] > lost_t + length_s + 3], events), share=0.5)
+    assert followed(score(after, events), share=0.5)

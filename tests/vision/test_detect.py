@@ -15,6 +15,8 @@ from referee.rules import DECK
 from referee.training.props import Sprite
 from referee.training.stage import rectangle
 
+pytestmark = pytest.mark.slow
+
 
 def names(finder, picture, **options):
     return sorted(each.name for each in finder.find(picture, **options))

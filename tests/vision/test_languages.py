@@ -15,6 +15,8 @@ from referee.vision.index import LETTERS
 from referee.vision.language import Language
 from referee.vision.reader import Reading
 
+pytestmark = pytest.mark.slow
+
 LETTERED = [card for card in DECK if not 1 < card.rank < 11]
 
 

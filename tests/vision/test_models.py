@@ -143,6 +143,7 @@ def test_the_reader_is_unsure_of_a_card_that_it_cannot_read(table, reader):
     assert reading.confidence < 0.5
 
 
+@pytest.mark.slow
 def test_accuracy_and_confidence_do_not_slip_on_hard_views(art, reader):
     marks = mark_reader(reader, Props(art, np.random.default_rng(0), drawn_share=0), 400)
     right, confidences = marks.naming()

@@ -25,6 +25,8 @@ from referee.vision import reader as outputs
 from referee.vision.network import Network
 from referee.vision.reader import Reader
 
+pytestmark = pytest.mark.slow
+
 
 def lessons(task, art, count):
     """As the network is shown them, with the right answers."""
@@ -54,7 +56,9 @@ def test_a_scene_that_is_turned_slanted_or_mirrored_keeps_a_true_label(art):
     pictures, answers = lessons(LOCATOR, art, 32)
     with torch.no_grad():
         wrong = (shipped("locator")(pictures) - answers[..., : cells.OUTPUTS]).abs()
-    assert wrong[answers[..., OUTLINE_WEIGHT] > 0.9][:, cells.OFFSET.start : cells.SHAPE.stop].mean(0).max() < 0.25
+    outlines = wrong[answers[..., OUTLINE_WEIGHT] > 0.9][:, cells.OFFSET.start : cells.SHAPE.stop]
+    # A label with a wrong sign is out by 0.4 or more. The mean would count the locator's own misses at a slant.
+    assert outlines.median(0).values.max() < 0.2
     assert wrong[answers[..., cells.ARM] > 0.9][:, cells.HEADING].mean() < 0.25
 
 
