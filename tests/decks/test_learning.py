@@ -16,6 +16,8 @@ from referee.decks.exam import Exam
 from referee.errors import RefereeError
 from referee.storage import bundled
 
+pytestmark = pytest.mark.slow
+
 # The real command with less work to do. Sockets and child processes are noted, and stopped before they start.
 WATCHED_TRAIN = """
 import atexit, json, sys
@@ -31,8 +33,6 @@ atexit.register(lambda: print(json.dumps(attempts)))
 
 from referee.cli import main
 from referee.decks import learn, tuning
-
-pytestmark = pytest.mark.slow
 learn.Effort = lambda: tuning.Effort(lessons=384, passes=3, exam_views=2)
 main()
 """

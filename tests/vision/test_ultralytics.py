@@ -22,10 +22,10 @@ from referee.storage import bundled
 from referee.training.materials import load_materials
 from referee.vision.reader import Reader
 
+pytestmark = pytest.mark.slow
+
 VALIDATE = """
 import sys, referee.training.yolo, ultralytics.data.utils
-
-pytestmark = pytest.mark.slow
 ultralytics.data.utils.check_font = lambda *_: None  # It would download one, even when told to stay offline.
 print(ultralytics.YOLO(sys.argv[1]).val(data=sys.argv[2], plots=False, workers=0, project=sys.argv[3]).box.map50)
 """
