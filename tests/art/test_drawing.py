@@ -21,6 +21,7 @@ def is_card(image):
 
 @quick(6)
 @seeds
+@pytest.mark.slow
 def test_a_deck_has_52_different_cards_and_a_back(rng):
     deck = draw_deck(rng)
     assert list(deck.faces) == list(DECK)
@@ -30,6 +31,7 @@ def test_a_deck_has_52_different_cards_and_a_back(rng):
 
 @quick(6)
 @seeds
+@pytest.mark.slow
 def test_the_index_is_at_both_ends(rng):
     for face in draw_deck(rng).faces.values():
         for end in (face, face[::-1, ::-1]):
@@ -44,6 +46,7 @@ def test_a_number_card_has_that_many_pips(rank, low_eight):
 
 @quick(15)
 @seeds
+@pytest.mark.slow
 def test_backs_jokers_and_clutter_are_cut_outs(rng):
     assert is_card(draw_back(rng))
     assert is_card(draw_joker(rng))
@@ -52,6 +55,7 @@ def test_backs_jokers_and_clutter_are_cut_outs(rng):
 
 @quick(15)
 @seeds
+@pytest.mark.slow
 def test_a_surface_has_no_seam_worse_than_its_own_pattern(rng):
     surface = draw_surface(rng).astype(int)
     for side in (surface, surface.transpose(1, 0, 2)):
@@ -61,6 +65,7 @@ def test_a_surface_has_no_seam_worse_than_its_own_pattern(rng):
 
 @quick(10)
 @seeds
+@pytest.mark.slow
 def test_an_arm_is_one_piece_from_the_fingertips_to_the_far_edge(rng):
     arm = with_forearm(draw_hand(rng), rng)
     solid = (arm.image[..., 3] > 127).astype(np.uint8)
@@ -77,6 +82,7 @@ def test_hands_range_from_dark_to_pale():
     assert max(tones) > 200
 
 
+@pytest.mark.slow
 def test_a_seed_always_gives_the_same_art():
     first, again, other = (drawn_art(seed, decks=1, surfaces=1, hands=1) for seed in (1, 1, 2))
     for part in (lambda art: art.decks[0].faces[DECK[12]], lambda art: art.surfaces[0], lambda art: art.hands[0]):

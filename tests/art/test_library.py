@@ -12,6 +12,7 @@ def save(path, image):
     path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
 
 
+@pytest.mark.slow
 def test_photographed_cards_are_sized_and_cut_and_absent_kinds_are_drawn(tmp_path):
     save(tmp_path / "decks/mié/10h.JPG", np.full((420, 300, 3), 200, np.uint8))
     save(tmp_path / "decks/mié/back1.png", np.full((504, 360, 4), (0, 0, 180, 255), np.uint8))

@@ -114,6 +114,7 @@ def test_an_outsized_model_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_DEFLATED])
+@pytest.mark.slow
 def test_a_member_that_understates_its_size_is_not_unpacked(method, tmp_path):
     with zipfile.ZipFile(tmp_path / "small.spitdeck", "w", method) as file:
         file.writestr("deck.json", bytes(20_000_000))

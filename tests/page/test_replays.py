@@ -109,6 +109,7 @@ def test_a_recording_that_cannot_be_written_says_so_once(home):
 
 
 @pytest.mark.parametrize("fps", [30, 60])
+@pytest.mark.slow
 def test_a_recording_keeps_to_its_stated_size_at_any_frame_rate(fps, home):
     recorder, seconds = Recorder(True, status, print), 12
     noise = np.random.default_rng(0).integers(0, 255, (16, 180, 320, 3), np.uint8)

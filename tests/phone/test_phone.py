@@ -59,6 +59,7 @@ def test_nothing_of_the_game_is_served(joined):
         assert send(joined, "GET", f"/{SECRET}/{name}").status == 404
 
 
+@pytest.mark.slow
 def test_only_small_timed_jpegs_are_taken_and_not_too_many(joined, monkeypatch):
     def status(body, **headers):
         return send(joined, "POST", f"/{SECRET}/picture", body, **{"taken_ms": 1} | headers).status

@@ -13,6 +13,7 @@ from tests.support.logs import event
 
 
 @pytest.mark.parametrize(("kind", "late_s", "frames"), [("illegal_play", 0.2, 67), ("foul", 1.2, 91), ("slap", 12, 67)])
+@pytest.mark.slow
 def test_a_call_has_every_frame_of_its_clip_however_late_it_is_made(kind, late_s, frames):
     call = event(5, kind, "A", reason="too_late" if kind == "illegal_play" else "two_hands")
     with closing(ClipCutter()) as cutter:

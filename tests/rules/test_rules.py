@@ -134,6 +134,7 @@ def test_house_rules_are_accepted_as_people_type_them():
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.integers(), st.lists(st.sampled_from(sorted(HOUSE_RULES)), max_size=1))
+@pytest.mark.slow
 def test_any_deal_ends_with_every_card_still_there(seed, names):
     rng, rules = random.Random(seed), Rules.named(names)
     pack = list(DECK) * (2 if rules.own_decks else 1)

@@ -67,6 +67,7 @@ def test_each_card_is_filmed_where_it_lies(art, camera):
         assert max(likeness, key=likeness.get) == pose.card
 
 
+@pytest.mark.slow
 def test_repainting_only_what_moved_gives_the_same_picture(art):
     game, view = play_game(3, max_deals=1), SMALL.space_to_picture()
     props = Props(art, np.random.default_rng(0), 0.8, clutter=2)
@@ -78,6 +79,7 @@ def test_repainting_only_what_moved_gives_the_same_picture(art):
             assert np.array_equal(picture, Painter(props, SMALL, view, (1, 0)).paint(scene, scene))
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_film(art):
     first, again, other = (next(film(play_game(1), art, seed, replace(SMALL, noise=2)))[1] for seed in (1, 1, 2))
     assert np.array_equal(first, again) and not np.array_equal(first, other)
@@ -88,6 +90,7 @@ def test_switched_lights_change_the_picture(art):
     assert frames[-1].mean() < 0.75 * frames[0].mean()
 
 
+@pytest.mark.slow
 def test_a_bump_moves_the_picture(art):
     game = with_mishap("bump")[0]
     bumped, steady = (list(film(one, art, 0, SMALL))[-1][1] for one in (game, replace(game, mishaps=[])))
@@ -95,6 +98,7 @@ def test_a_bump_moves_the_picture(art):
     assert np.hypot(*shift) > 2
 
 
+@pytest.mark.slow
 def test_a_video_keeps_true_times_across_dropped_frames(art, tmp_path):
     game, mishap = with_mishap("dropped_frames")
     frames = list(film(game, art, 0, replace(SMALL, fps=10)))
@@ -126,6 +130,7 @@ def test_a_table_can_be_the_colour_of_the_hands(art):
     assert surface.mean(axis=(0, 1)) == pytest.approx(np.median(hand[hand[..., 3] > 127][:, :3], axis=0), abs=8)
 
 
+@pytest.mark.slow
 def test_the_demo_shows_each_kind_of_call_within_a_minute():
     game = demo_game()
     firsts = {record.get("reason", record["type"]): record["t"] for record in reversed(game.truth)}

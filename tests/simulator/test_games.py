@@ -31,6 +31,7 @@ def in_hand(game, play, since_s):
     return all(any(a.load and str(a.load.after[-1].card) == play["card"] for a in s.arms) for s in scenes)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_game():
     assert play_game(7, style=HARD).truth == play_game(7, style=HARD).truth != play_game(8, style=HARD).truth
 
@@ -165,6 +166,7 @@ def test_hard_games_have_bursts_of_four_plays_a_second():
 
 
 @pytest.mark.parametrize("kind", FOULS)
+@pytest.mark.slow
 def test_each_foul_comes_with_its_cards_own_event(kind):
     game = play_game(1, style=replace(CALM, fouls=0.2, foul_kinds=(kind,)), max_deals=3)
     fouls = of_type(game, "foul")
@@ -186,6 +188,7 @@ def test_each_foul_comes_with_its_cards_own_event(kind):
 
 
 @pytest.mark.parametrize("kind", MISHAPS)
+@pytest.mark.slow
 def test_each_mishap_happens_when_asked_for(kind):
     game = play_game(2, style=replace(CALM, mishaps=1, mishap_kinds=(kind,)), max_deals=2)
     assert {mishap.kind for mishap in game.mishaps} == {kind}

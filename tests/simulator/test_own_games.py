@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from benchmarks import own_games
 from benchmarks.mix import RULES, VIEWS, mixed_camera, mixed_game
@@ -28,6 +29,7 @@ def test_just_enough_games_are_taken_to_fill_the_minutes():
     assert sum(lengths_s[:-1]) < 300 <= sum(lengths_s)
 
 
+@pytest.mark.slow
 def test_a_film_is_kept_with_its_truth_and_rules_until_its_game_changes(tmp_path, monkeypatch):
     game = replace(mixed_game(1, 1), duration_s=0.2)
     monkeypatch.setattr(own_games, "mixed_game", lambda seed, deals: game)

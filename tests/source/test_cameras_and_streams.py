@@ -121,6 +121,7 @@ def test_redaction_keeps_enough_to_know_the_source(source, shown):
     assert redact(source) == shown
 
 
+@pytest.mark.slow
 def test_a_slow_reader_of_a_stream_skips_what_arrived_meanwhile():
     with StreamServer(Scene()) as server, open_source(server.url()) as source:
         frames = iter(source)
@@ -149,6 +150,7 @@ def test_a_web_page_or_a_snapshot_is_not_taken_for_a_stream(kind, cause):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs GStreamer's RTSP server")
 @pytest.mark.parametrize("transport", ["UDP", "TCP"])
+@pytest.mark.slow
 def test_an_rtsp_server_may_offer_either_transport_alone(transport):
     script = Path(__file__).parents[1] / "support" / "rtsp_server.py"
     with (

@@ -34,6 +34,7 @@ def source(request, scene, tmp_path, monkeypatch):
         yield stack.enter_context(opened)
 
 
+@pytest.mark.slow
 def test_frames_are_upright_bgr_timed_from_zero_and_not_overwritten_by_later_ones(source):
     frames = list(islice(source, 6))
     assert frames[0].t == 0
@@ -47,6 +48,7 @@ def test_frames_are_upright_bgr_timed_from_zero_and_not_overwritten_by_later_one
     assert PASSWORD not in source.name
 
 
+@pytest.mark.slow
 def test_closing_part_way_leaves_no_thread_and_keeps_the_frames_already_given(source):
     frame = next(iter(source))
     source.close()
@@ -56,6 +58,7 @@ def test_closing_part_way_leaves_no_thread_and_keeps_the_frames_already_given(so
 
 
 @pytest.mark.parametrize("source", LIVE, indirect=True)
+@pytest.mark.slow
 def test_a_live_source_ends_when_lost_and_keeps_its_clock_after_reconnecting(source, scene):
     assert isinstance(source, LiveSource)
     before = next(iter(source))

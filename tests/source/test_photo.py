@@ -35,6 +35,7 @@ def test_each_format_gives_the_same_picture(name, tmp_path):
         (8, "ROTATE_270"),
     ],
 )
+@pytest.mark.slow
 def test_exif_orientation_is_applied_once(name, orientation, stored, tmp_path, monkeypatch):
     monkeypatch.setattr("referee.source.photo._STRIP_PIXELS", 5000)
     exif = PIL.Image.Exif()
@@ -117,6 +118,7 @@ except RefereeError as error:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+@pytest.mark.slow
 def test_a_large_transparent_photo_takes_ten_bytes_a_pixel_at_most_and_says_so_if_there_are_fewer(tmp_path):
     path = tmp_path / "large.png"
     PIL.Image.new("RGBA", (6000, 4000), (200, 0, 0, 128)).save(path, compress_level=1)
@@ -126,6 +128,7 @@ def test_a_large_transparent_photo_takes_ten_bytes_a_pixel_at_most_and_says_so_i
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+@pytest.mark.slow
 def test_a_decoder_that_runs_out_of_memory_is_not_blamed_on_the_file(tmp_path):
     PIL.Image.new("RGB", (6000, 4000)).save(tmp_path / "large.jpg", progressive=True, subsampling=0)
     command = [sys.executable, "-c", READ_WITHIN, tmp_path / "large.jpg", str(6 * 6000 * 4000)]

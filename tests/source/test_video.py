@@ -20,6 +20,7 @@ def read(path):
 
 
 @pytest.mark.parametrize("name", [name for name in FORMS if name not in ("4K", "mirrored, no flag")])
+@pytest.mark.slow
 def test_every_form_gives_the_same_pictures_at_the_same_times(name, tmp_path):
     frames, video = read(resave(chart_frames(45), tmp_path, FORMS[name]))
     assert frames[0].t == 0
@@ -57,6 +58,7 @@ def test_4k_is_scaled_to_1080p(size, tmp_path):
         ("cut.avi", {"codec": "mjpeg", "pixel_format": "yuvj420p"}),
     ],
 )
+@pytest.mark.slow
 def test_a_file_cut_off_is_read_as_far_as_it_goes_and_says_so(name, form, tmp_path):
     path = chart_video(tmp_path, name, count=240, **form)
     assert not read(path)[1].cut_short

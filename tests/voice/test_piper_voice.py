@@ -48,6 +48,7 @@ def hub(tmp_path, monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_the_voice_is_downloaded_when_asked_for_and_is_then_chosen_and_spoken(hub, home):
     with Speech(piper_voice.ID) as speech:  # chosen on another computer: the system's voice speaks instead
         assert np.abs(speech.render(Call((SPIT,)))).max() > 2000
@@ -72,6 +73,7 @@ def test_a_failed_download_keeps_no_model_and_changes_no_setting(hub, spoil, mes
     assert load_settings() == Settings()
 
 
+@pytest.mark.slow
 def test_a_damaged_voice_is_mended_by_getting_it_again(hub):
     piper_voice.download()
     whole = piper_voice.model_path().read_bytes()

@@ -22,6 +22,7 @@ def voice():
         yield opened
 
 
+@pytest.mark.slow
 def test_phrases_rendered_back_to_back_each_have_their_own_sound_and_no_leading_silence(voice):
     sounds = [voice.render(Call((phrase,))) for phrase in urgent_phrases()[:30]]
     assert len({sound.tobytes() for sound in sounds}) == 30
@@ -31,6 +32,7 @@ def test_phrases_rendered_back_to_back_each_have_their_own_sound_and_no_leading_
         assert sound[0] != 0
 
 
+@pytest.mark.slow
 def test_a_player_is_told_which_card_to_take_back_in_the_time_allowed_for_it(voice):
     events = [
         Event("illegal_play", 0, 0, player, card, card, reason=reason)
@@ -78,6 +80,7 @@ def test_a_system_voice_in_another_language_gives_way_to_a_plain_english_one():
 
 
 @pytest.mark.parametrize("fault", [psutil.Process.kill, psutil.Process.suspend])
+@pytest.mark.slow
 def test_a_speech_process_that_dies_or_hangs_is_replaced(voice, fault, monkeypatch):
     monkeypatch.setattr(speech, "_REPLY_S", 0.5)
     voice.render(Call((READY,)))

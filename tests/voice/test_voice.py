@@ -55,6 +55,7 @@ def test_a_muted_voice_starts_nothing(voice, ear):
     assert not ear.sound.any()
 
 
+@pytest.mark.slow
 def test_prepared_calls_are_said_while_the_speech_process_hangs(voice, ear):
     start(voice)
     [process] = speech_processes()
@@ -65,6 +66,7 @@ def test_prepared_calls_are_said_while_the_speech_process_hangs(voice, ear):
     process.resume()
 
 
+@pytest.mark.slow
 def test_a_speaker_that_vanishes_is_reported_once_and_comes_back_without_the_calls_it_missed(voice, ear, reports):
     start(voice)
     ear.unplug()
@@ -79,6 +81,7 @@ def test_a_speaker_that_vanishes_is_reported_once_and_comes_back_without_the_cal
     assert reports == ["No sound, so calls are only shown. No speaker was found.", "The sound is back."]
 
 
+@pytest.mark.slow
 def test_a_missing_speech_engine_is_reported_once_and_used_when_it_is_installed(no_speech_engine, voice, ear, reports):
     voice.mute(False)
     voice.say(SPIT_CALL)
