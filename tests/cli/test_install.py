@@ -17,7 +17,7 @@ from tests.support.commands import read_until, running
 ROOT = Path(__file__).parents[2]
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="links the installed dependencies")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="links the installed dependencies")]
 
 
 def lend_dependencies(requirements, site_packages, extras=("",)):

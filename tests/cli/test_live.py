@@ -11,7 +11,7 @@ from referee.events.log import read_log
 from tests.support.cameras import PASSWORD, Scene, StreamServer, wait_until
 from tests.support.commands import read_until, running
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")]
 
 
 @pytest.mark.parametrize(

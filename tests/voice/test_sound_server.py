@@ -14,7 +14,7 @@ from referee.voice import SAMPLE_RATE, Speaker, Voice
 from referee.voice import voice as voice_module
 from tests.support.cameras import wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="PulseAudio is for Linux")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="PulseAudio is for Linux")]
 
 CALL = Call((READY, SPIT), count_in=True)
 SINK = ("module-null-sink", "sink_name=table", f"rate={SAMPLE_RATE}", "channels=1", "norewinds=1")
