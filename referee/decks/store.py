@@ -6,6 +6,7 @@ code, and ZIP's checksums show damage.
 
 import io
 import json
+import os
 import re
 import zipfile
 import zlib
@@ -22,12 +23,12 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 SUFFIX = ".spitdeck"
-MAX_MODEL_BYTES = 50_000_000
+MAX_MODEL_BYTES = 5_000_000
 _MAX_FACTS_BYTES = 100_000
 _MAX_FILE_BYTES = MAX_MODEL_BYTES + 1_000_000
 _MAX_MEMBERS = 100
 _MEMBER_MARK = b"PK\x01\x02"
-_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """`zipfile` unpacks bzip2 and LZMA whole, whatever size the member states and however little is asked for."""
 _NAME = re.compile(r"\w[\w -]{0,39}")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -93,7 +94,7 @@ def export_deck(name: str, destination: Path) -> Path:
     """Copy a deck to a new file, or into a folder under its own name."""
     deck = load_deck(name)
     path = destination / deck_path(name).name if destination.is_dir() else destination
-    if path.exists():
+    if os.path.lexists(path):
         raise RefereeError(f"{path} already exists. Choose another file name.")
     return _write(path, deck)
 
@@ -120,13 +121,20 @@ def _damaged(path: Path) -> RefereeError:
 
 
 def reader_from(path: Path) -> "Reader":
-    from referee.vision.reader import Reader
+    import numpy as np
+
+    from referee.decks.architecture import is_a_reader
+    from referee.vision.reader import CROP_CORNERS, CROP_SIZE, Reader
 
     model = _read(path).model
+    if not is_a_reader(model):
+        raise _damaged(path)
     try:
-        return Reader(model)
-    except RefereeError:
+        reader = Reader(model)
+        reader.read(np.zeros((*CROP_SIZE[::-1], 3), np.uint8), [CROP_CORNERS] * 2)  # or it might fail only in a game
+    except Exception:  # ONNX Runtime's errors share no narrower base.
         raise _damaged(path) from None
+    return reader
 
 
 def _read(path: Path) -> LearnedDeck:
@@ -155,7 +163,7 @@ def _open_archive(path: Path) -> zipfile.ZipFile:
 
 def _unpack(path: Path, archive: zipfile.ZipFile, member: str, limit_bytes: int) -> bytes:
     stated = archive.getinfo(member)
-    if stated.compress_type not in _BOUNDED_METHODS:
+    if stated.compress_type not in BOUNDED_METHODS:
         raise RefereeError(f"{path} is damaged, or was packed again by another program. Use `decks export` to copy it.")
     if stated.file_size > limit_bytes:
         raise RefereeError(f"{path} is not a deck: its {member} is over {limit_bytes:,} bytes.")

@@ -30,6 +30,8 @@ class Network:
         # The models are too small to gain from threads, and the other core is busy decoding.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every picture size it has met.
+        # Or it would guess from the first bytes, and might run another graph than the one that was checked.
+        options.add_session_config_entry("session.load_model_format", "ONNX")
         options.log_severity_level = 4
         try:
             content = model.read_bytes() if isinstance(model, Path) else model

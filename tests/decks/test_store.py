@@ -109,7 +109,7 @@ def test_what_is_not_a_deck_is_not_imported(tmp_path, facts, model, message):
 
 
 def test_an_outsized_model_is_refused(tmp_path):
-    with pytest.raises(RefereeError, match="over 50,000,000 bytes"):
+    with pytest.raises(RefereeError, match="over 5,000,000 bytes"):
         store.import_deck(archive(tmp_path / "big.spitdeck", FACTS, bytes(store.MAX_MODEL_BYTES + 1)))
 
 
@@ -134,7 +134,7 @@ def test_an_archive_of_many_files_or_many_bytes_is_refused_unopened(tmp_path):
             file.writestr(str(number), "")
     with (tmp_path / "long.zip").open("wb") as file:
         file.truncate(60_000_000)
-    for name, limit in (("many.zip", "100 files"), ("long.zip", "51,000,000 bytes")):
+    for name, limit in (("many.zip", "100 files"), ("long.zip", "6,000,000 bytes")):
         with pytest.raises(RefereeError, match=limit):
             store.import_deck(tmp_path / name)
 

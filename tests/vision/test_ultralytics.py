@@ -6,9 +6,7 @@ from datetime import date
 
 import cv2
 import numpy as np
-import onnx
 import pytest
-from onnx import helper
 from typer.testing import CliRunner
 
 import referee.training.yolo  # noqa: F401  It keeps Ultralytics offline.
@@ -21,6 +19,7 @@ from referee.rules import Card
 from referee.storage import bundled
 from referee.training.materials import load_materials
 from referee.vision.reader import Reader
+from tests.support.readers import as_in_version_0_1, changed_reader
 
 pytestmark = pytest.mark.slow
 
@@ -54,17 +53,6 @@ def exported(tmp_path_factory):
     return file
 
 
-@pytest.fixture
-def reader_of_version_0_1():
-    """Its last outputs are missing."""
-    model = onnx.load(bundled("models") / "reader.onnx")
-    model.ClearField("doc_string")
-    model.graph.initializer.extend(onnx.numpy_helper.from_array(np.array([n]), f"at{n}") for n in (0, 31, 1))
-    model.graph.node.append(helper.make_node("Slice", ["outputs", "at0", "at31", "at1"], ["first"]))
-    model.graph.output[0].CopyFrom(helper.make_tensor_value_info("first", onnx.TensorProto.FLOAT, ["batch", 31]))
-    return model.SerializeToString()
-
-
 def test_it_names_the_top_cards_as_oriented_boxes(exported, table):
     view = table()
     view.lay("3D", -1.2 - 0.7j)
@@ -82,8 +70,8 @@ def test_it_is_validated_on_the_data_set(exported, tmp_path):
     assert float(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[-1]) > 0.6
 
 
-def test_a_deck_of_version_0_1_is_read_and_exported(reader_of_version_0_1, table, tmp_path):
-    view = table()
+def test_a_deck_of_version_0_1_is_read_and_exported(table, tmp_path):
+    view, reader_of_version_0_1 = table(), changed_reader(as_in_version_0_1)
     quad = view.lay("9S")
     (reading,) = Reader(reader_of_version_0_1).read(view.picture, [quad])
     assert (str(reading.card), reading.joker) == ("9S", 0)
