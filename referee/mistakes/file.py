@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import av
 from pydantic import ValidationError
 
-from referee.decks.store import deck_path
+from referee.decks.store import BOUNDED_METHODS, deck_path
 from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.events.lines import Line
@@ -100,6 +100,8 @@ def _extract(path: Path, folder: Path) -> None:
         for name, largest_bytes in _LARGEST_BYTES.items():
             if name == _DECK and name not in members:
                 continue
+            if members[name].compress_type not in BOUNDED_METHODS:
+                raise RefereeError(f"{path} is damaged, or was packed again in an unusual way. Ask for the original.")
             if members[name].file_size > largest_bytes:
                 raise RefereeError(f"{name} in {path} is over the limit of {largest_bytes / 1e6:g} MB.")
             with archive.open(members[name]) as packed, (folder / name).open("wb") as file:

@@ -1,9 +1,12 @@
 import json
+import tracemalloc
 import zipfile
 
 import pytest
 
+from referee.errors import RefereeError
 from referee.events.log import read_log
+from referee.mistakes.replay import replay_mistake
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +62,19 @@ def test_another_file_gets_one_message(cli, members, cause, tmp_path):
     result = cli("mistake", "replay", "file.zip")
     [message] = result.err.splitlines()
     assert (result.code, cause in message, "file.zip" in message) == (1, True, True)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_DEFLATED])
+def test_a_member_that_understates_its_size_is_not_unpacked(method, tmp_path):
+    with zipfile.ZipFile(tmp_path / "small.zip", "w", method) as archive:
+        archive.writestr("mistake.json", bytes(10_000_000))
+        archive.getinfo("mistake.json").file_size = 50
+    tracemalloc.start()
+    with pytest.raises(RefereeError, match="is damaged"):
+        replay_mistake(tmp_path / "small.zip")
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak_bytes < 5_000_000
 
 
 def test_saving_replaces_no_file(cli, opening_video):
