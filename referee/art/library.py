@@ -18,8 +18,10 @@ from referee.art.surfaces import draw_surface
 from referee.errors import RefereeError
 from referee.pixels import Image
 from referee.rules import DECK, Card
+from referee.source.photo import PHOTO_SUFFIXES, read_photo
 
-_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp"}
+_CUT_OUT_SUFFIXES = (".png", ".webp")
+"""These may be transparent round the card or the hand."""
 _CARDS = {str(card): card for card in DECK}
 _TRIMMED_PX = 4
 """Photographed cards have lost about a millimetre of margin all round."""
@@ -79,7 +81,7 @@ def load_art(folder: Path, cut_out: CutOut | None = None) -> Art:
     backs = [_load_card(path, cut_out) for path in _pictures(folder / "backs")] + [
         back for deck in decks for back in deck.backs
     ]
-    surfaces = [_load(path, cv2.IMREAD_COLOR) for path in _pictures(folder / "surfaces")]
+    surfaces = [read_photo(path) for path in _pictures(folder / "surfaces")]
     hands = [_load_hand(path) for path in _pictures(folder / "hands")]
     if not (decks or backs or surfaces or hands):
         raise RefereeError(f"There is no art in {folder}: it needs pictures in decks/NAME, backs, surfaces or hands.")
@@ -95,21 +97,24 @@ def load_art(folder: Path, cut_out: CutOut | None = None) -> Art:
 
 
 def _pictures(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in _SUFFIXES]
+    return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in PHOTO_SUFFIXES]
 
 
-def _load(path: Path, flags: int = cv2.IMREAD_UNCHANGED) -> Image:
-    data = np.fromfile(path, np.uint8)
-    image = cv2.imdecode(data, flags) if data.size else None
-    if image is None:
-        raise RefereeError(f"{path} is not a picture that can be read.")
-    if image.dtype == np.uint16:
-        image = (image // 256).astype(np.uint8)
-    return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+def _load(path: Path) -> Image:
+    """BGRA if it has transparency, and otherwise BGR."""
+    photo = read_photo(path)  # It refuses what is damaged or too large, which OpenCV would not.
+    if path.suffix.lower() in _CUT_OUT_SUFFIXES:
+        image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+        if image is not None and image.shape[2:] == (4,):
+            return (image // 256).astype(np.uint8) if image.dtype == np.uint16 else image
+    return photo
 
 
 def _load_deck(folder: Path, cut_out: CutOut | None) -> Deck:
     paths = {path.stem.upper(): path for path in _pictures(folder)}
+    for name, path in paths.items():
+        if name not in _CARDS and not name.startswith(("BACK", "JOKER")):
+            raise RefereeError(f"{path} is not named for a card. Use a name such as 10H, QS, joker1 or back1.")
     faces = {card: _load_card(paths[name], cut_out) for name, card in _CARDS.items() if name in paths}
     backs, jokers = (
         [_load_card(path, cut_out) for name, path in paths.items() if name.startswith(kind)]

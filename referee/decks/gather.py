@@ -11,17 +11,17 @@ import numpy as np
 from referee.decks.cutting import Cutout, Cutter
 from referee.decks.likeness import flaw, lookalikes
 from referee.decks.names import card_named
+from referee.decks.order import misplaced
 from referee.decks.rows import Row, rank_rows, split_rows, suits_of
 from referee.errors import RefereeError
 from referee.pixels import Floats
 from referee.rules import DECK, JOKER, RANKS, SUITS, Card
-from referee.source.photo import read_photo
+from referee.source.photo import PHOTO_SUFFIXES, read_photo
 from referee.vision.quads import length_px
 
 MAX_PHOTOS = 200
 MAX_SPREADS = 12
 MAX_BACKS = 4
-_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"}
 _SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 _SURE = 0.9
 _SIZE_SLACK = 0.2
@@ -72,6 +72,8 @@ def gather(sources: Sequence[Path]) -> Gathered:
     _find_twins(deck)
     _find_swaps(deck)
     deck.faults = {card: "missing" for card in DECK if card not in deck.faces} | deck.faults
+    if not deck.faults:
+        _find_misplaced(deck)
     del deck.backs[MAX_BACKS:]
     return deck
 
@@ -81,7 +83,7 @@ def _photos_in(source: Path, deck: Gathered) -> list[Path]:
         if not source.exists():
             raise RefereeError(f"{source} does not exist.")
         return [source]
-    photos = [path for path in sorted(source.glob("[!.]*")) if path.suffix.lower() in _SUFFIXES]
+    photos = [path for path in sorted(source.glob("[!.]*")) if path.suffix.lower() in PHOTO_SUFFIXES]
     if not photos:
         raise RefereeError(f"There are no photos in {source}.")
     others = [path for path in photos if card_named(path.stem) is None]
@@ -197,6 +199,12 @@ def _find_swaps(deck: Gathered) -> None:
         swapped = other != card and _reads_as(deck, card, other) and _reads_as(deck, other, card)
         if swapped and others_read_right((card, other)):
             deck.faults.setdefault(card, f"out of place: it has changed places with {other}")
+
+
+def _find_misplaced(deck: Gathered) -> None:
+    for place, card in misplaced({card: cutout.picture for card, cutout in deck.faces.items()}).items():
+        if not _reads_as(deck, place, place):
+            deck.faults[place] = f"out of place: the card there looks like {card}"
 
 
 def _reads_as(deck: Gathered, place: Card, card: Card) -> bool:

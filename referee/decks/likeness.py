@@ -23,7 +23,7 @@ def flaw(cutout: Cutout) -> str | None:
         return "something lies on it"
     if length_px(cutout.corners) < SHORTEST_CARD_PX:
         return f"it is under {SHORTEST_CARD_PX} pixels long"
-    ink = _ink(cutout.picture)
+    ink = ink_of(cutout.picture)
     contrast = np.percentile(ink, 99.7)
     if contrast < _LEAST_CONTRAST:
         return "it is blank, or lost in glare"
@@ -33,7 +33,7 @@ def flaw(cutout: Cutout) -> str | None:
 
 
 def inkiness(picture: Image) -> float:
-    return float(_ink(picture).mean())
+    return float(ink_of(picture).mean())
 
 
 def lookalikes(pictures: Sequence[Image]) -> Iterator[tuple[int, int, float]]:
@@ -43,7 +43,7 @@ def lookalikes(pictures: Sequence[Image]) -> Iterator[tuple[int, int, float]]:
     """
     if len(pictures) < 2:
         return
-    inks = [cv2.resize(_ink(picture), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for picture in pictures]
+    inks = [cv2.resize(ink_of(picture), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for picture in pictures]
     coarse = np.stack([cv2.GaussianBlur(ink, (0, 0), 2)[1::2, 1::2].ravel() for ink in inks])
     turned = np.stack([cv2.GaussianBlur(ink[::-1, ::-1], (0, 0), 2)[1::2, 1::2].ravel() for ink in inks])
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -56,7 +56,7 @@ def lookalikes(pictures: Sequence[Image]) -> Iterator[tuple[int, int, float]]:
                 yield first, second, _difference(inks[first], inks[second][::-1, ::-1] if is_turned else inks[second])
 
 
-def _ink(picture: Image) -> Floats:
+def ink_of(picture: Image) -> Floats:
     """How far each pixel is from the paper, whose shade is taken from the margins. The card's edge is left out."""
     inner = picture[8:-8, 6:-6, :3]
     paper = np.empty((2, 2, 3), np.uint8)

@@ -19,6 +19,7 @@ _LOWER_LIMITS = {"WEBP": 60_000_000, "AVIF": 60_000_000}
 """Their decoders hold several copies of the picture."""
 _MOST_BYTES_A_PIXEL = 12
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
+PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"}
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
 _STRIP_PIXELS = 1_000_000
 _AS_STORED = {

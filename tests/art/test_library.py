@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 
 from referee.art import load_art
@@ -25,6 +26,17 @@ def test_photographed_cards_are_sized_and_cut_and_absent_kinds_are_drawn(tmp_pat
     assert [back[175, 125].tolist() for back in art.backs] == [[0, 0, 180, 255]]
     assert art.surfaces
     assert art.hands
+
+
+def test_no_picture_in_a_deck_is_passed_over(tmp_path):
+    for kind in ("surfaces/oak.png", "hands/left.png", "decks/mine/back1.png"):
+        save(tmp_path / kind, np.full((35, 25, 4), 255, np.uint8))
+    for name in ("2C.heic", "3C.avif"):
+        PIL.Image.new("RGB", (250, 350), "white").save(tmp_path / "decks/mine" / name)
+    assert list(map(str, load_art(tmp_path).decks[0].faces)) == ["2C", "3C"]
+    save(tmp_path / "decks/mine/IMG_7.jpg", np.zeros((35, 25, 3), np.uint8))
+    with pytest.raises(RefereeError, match=r"IMG_7\.jpg is not named for a card"):
+        load_art(tmp_path)
 
 
 def test_a_folder_without_art_is_refused(tmp_path):

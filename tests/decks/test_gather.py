@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 
 from benchmarks.spreads import suit_rows
@@ -82,6 +83,16 @@ def test_every_fault_in_a_spread_is_named(ordinary, photo):
     ]
 
 
+def test_cards_that_have_changed_places_are_named_even_when_nothing_can_be_read(foreign, photo):
+    clubs, diamonds, hearts, spades = rows = suit_rows(foreign)
+    clubs[5], clubs[8] = clubs[8], clubs[5]
+    diamonds[10:] = diamonds[12], diamonds[10], diamonds[11]
+    hearts[2], spades[2] = spades[2], hearts[2]
+    faults = gather([photo(rows)]).faults
+    assert sorted(card.rank for card in faults) == [3, 3, 6, 9, 11, 12, 13]
+    assert {str(card)[0] + fault[-2] for card, fault in faults.items()} == {"33", "69", "96", "JK", "QJ", "KQ"}
+
+
 def test_a_gap_names_the_missing_card_even_when_nothing_can_be_read(foreign, photo):
     rows = suit_rows(foreign, "HS")
     rows[0][6] = None
@@ -111,6 +122,8 @@ def test_a_folder_of_named_photos_and_its_faults(ordinary, photo, tmp_path):
     photo([[ordinary.faces[Card(7, "S")]]], folder / "7H.jpg")
     photo([[None]], folder / "3H.jpg")
     photo([ordinary.backs], folder / "Back.jpg")
+    PIL.Image.open(folder / "AS.jpg").save(folder / "AS.avif", speed=10)
+    (folder / "AS.jpg").unlink()
     photo([[None]], folder / "cat.jpg")
     (folder / "2H.jpg").write_text("not a photo")
     (folder / "._2S.jpg").write_text("left by macOS")
