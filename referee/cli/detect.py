@@ -1,6 +1,5 @@
 """`spit-referee detect`: name the cards in photographs."""
 
-import itertools
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import options
+from referee.cli.outputs import unused_names
 from referee.cli.terminal import show, warn
 from referee.errors import RefereeError
 from referee.storage import replacing
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def detect(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="JPEG, PNG, WebP or HEIC photographs.")],
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Photos: JPEG, PNG, WebP, HEIC or AVIF.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each image.")] = False,
     save: Annotated[
         Path | None, typer.Option("--save", metavar="FOLDER", help="Save copies with the cards marked.")
@@ -89,9 +89,9 @@ def _save_marked(bgr: "Image", detections: list["Detection"], folder: Path, stem
 
     from referee.vision.annotate import annotate
 
-    paths = (folder / f"{stem}-cards{f'-{number}' if number > 1 else ''}.jpg" for number in itertools.count(1))
+    [path] = unused_names(folder / f"{stem}-cards", [".jpg"])
     try:
-        with replacing(next(path for path in paths if not path.exists())) as scratch:
+        with replacing(path) as scratch:
             scratch.write_bytes(cv2.imencode(".jpg", annotate(bgr, detections))[1].tobytes())
     except OSError as error:
         raise RefereeError(f"The marked picture cannot be saved in {folder}: {error.strerror}.") from error

@@ -1,4 +1,4 @@
-"""`spit-referee doctor`: check everything that a game needs, and say how to mend it."""
+"""`spit-referee doctor`: check everything that a game needs, and say how to fix it."""
 
 from itertools import chain
 
@@ -22,7 +22,7 @@ def doctor(source: options.Source = None, deck: options.Deck = None) -> None:
     setup = remembered_setup(settings, source, None, ["standard"], deck, None)
     healthy = True
     for finding in chain(mistakes, check_up(setup)):
-        show(f"{'ok' if finding.ok else 'MEND':<6}{finding.part:<12}{finding.text}")
+        show(f"{'ok' if finding.ok else 'Fix':<6}{finding.part:<12}{finding.text}")
         healthy &= finding.ok
     if not healthy:
         raise typer.Exit(1)

@@ -51,6 +51,10 @@ def rebuild(
     ),
 ) -> None:
     """Train the models, on a GPU if there is one. Run it again to go on after an interruption."""
+    names = [only] if only else list(Model)
+    for path in (folder / f"{name}.onnx" for name in names):
+        if os.path.lexists(path) and not path.with_suffix(".safetensors").exists():
+            raise RefereeError(f"{path} is not from an earlier run, and would be lost. Name another folder.")
     require_train_extra("Training")
     from referee.decks.cutting import Cutter
     from referee.training import rebuild as training
@@ -62,7 +66,7 @@ def rebuild(
 
     materials = load_materials(art, fonts, Cutter().card_in)
     for task in (LOCATOR, READER, INDEX):
-        if only in (None, task.name):
+        if task.name in names:
             weights = start_from / f"{task.name}.safetensors" if start_from else None
             plan = Plan(minutes * 60, workers, weights, learning_rate, frozen_layers if weights else 0)
             show(f"Wrote {training.rebuild(task, materials, plan, folder, lambda status: show(str(status)))}")

@@ -48,6 +48,8 @@ def check_report(path: Path) -> None:
     _refuse_unwritable(path)
     if os.path.lexists(path) and not (path.is_file() and (not _holds_something(path) or _is_report(path))):
         raise RefereeError(f"{path} exists and is not a report. Give --report a new name.")
+    if _holds_something(path) and _was_left_by_live(path):
+        raise RefereeError(f"{path} holds the replays of a live game, which would be lost. Give --report a new name.")
 
 
 def check_csv(path: Path, first_line: bytes) -> None:
@@ -113,3 +115,10 @@ def _holds_something(path: Path) -> bool:
 def _is_report(path: Path) -> bool:
     with path.open("rb") as file:
         return _REPORT_HEAD.search(file.read(_HEAD_BYTES)) is not None
+
+
+def _was_left_by_live(report: Path) -> bool:
+    from referee.history.clips import beside
+
+    logs = (path for path in report.parent.iterdir() if beside(path, ".report.html") == report)
+    return any((read_header(log) or {}).get("command") == "live" for log in logs)

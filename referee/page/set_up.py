@@ -126,7 +126,7 @@ class SetUp:
 
     @cached_property
     def _voices(self) -> dict[str, str]:
-        with suppress(RefereeError):  # the sound test says how to mend it
+        with suppress(RefereeError):  # the sound test says how to fix it
             return {voice.id: voice.name for voice in list_voices()}
         return {}
 

@@ -44,13 +44,13 @@ def test_a_small_slow_picture_fails_the_command(cli, no_speech_engine, tmp_path,
     monkeypatch.setattr(checkup, "_LEAST_FPS", 40)
     result = cli("doctor", "--source", chart_video(tmp_path))
     assert result.code == 1
-    assert "MEND  camera      chart.mp4, 192 x 128" in result.out
+    assert "Fix   camera      chart.mp4, 192 x 128" in result.out
     assert "Add light" in result.out
 
 
-def test_a_mistake_in_the_settings_is_one_more_thing_to_mend(cli, no_speech_engine, tmp_path):
+def test_a_mistake_in_the_settings_is_one_more_thing_to_fix(cli, no_speech_engine, tmp_path):
     settings_path().parent.mkdir(parents=True, exist_ok=True)
     settings_path().write_text("[settings]\nrules = standard\nrecord = perhaps\n")
     result = cli("doctor", "--source", chart_video(tmp_path))
-    assert f"MEND  settings    {settings_path()}, key 'record'" in result.out
+    assert f"Fix   settings    {settings_path()}, key 'record'" in result.out
     assert "ok    models" in result.out

@@ -26,6 +26,7 @@ OTHER_FILES = {
     "index.html": "<!doctype html><title>All about · Spit Referee</title>",
     "film.y4m": "YUV4MPEG2 W2 H2 F30:1\nFRAME\nxxxxxx",
     "live.jsonl": log_of(STALL, source="game.mp4", command="live"),
+    "lost-camera.jsonl": log_of({"type": "notice", "t": 1, "decided": 1, "text": "Lost."}, source="Desk Cam"),
     "early-live.jsonl": log_of(STALL, source="Desk Cam"),
     "early-corrected.jsonl": log_of(STALL | {"type": "correction"}, source="game.mp4"),
 }
@@ -49,12 +50,12 @@ def game(first_seconds, tmp_path):
     ids=" ".join,
 )
 def test_another_file_is_refused_before_the_work_starts(cli, command, name, game, tmp_path):
-    (tmp_path / name).write_text(OTHER_FILES[name], "utf-8")
+    (tmp_path / name).write_bytes(OTHER_FILES[name].encode())
     result = cli(*command, name)
+    assert (tmp_path / name).read_bytes() == OTHER_FILES[name].encode()
     assert (result.code, result.out) == (1, "")
     [message] = result.err.splitlines()
     assert name in message and f"Give {command[-1]} a new name" in message
-    assert (tmp_path / name).read_text("utf-8") == OTHER_FILES[name]
 
 
 @pytest.mark.parametrize("option", ["--events", "--report", "--mp4"])
@@ -81,6 +82,22 @@ def test_review_replaces_its_own_output_of_the_same_kind_and_live_replaces_none(
     assert {path: path.read_bytes() for path in written} == written
 
 
+def test_the_report_that_a_live_game_left_is_not_replaced(cli, tmp_path):
+    """Its log has no pictures to make the replays from."""
+    play = {"type": "play", "t": 1, "decided": 1, "player": "A", "card": "2C", "on": "3C", "pile": "left"}
+    (tmp_path / "final.jsonl").write_text(log_of(play, source="Desk Cam", command="live"))
+    assert cli("review", "final.jsonl").code == 0
+    result = cli("review", "final.jsonl", "--report", "final.report.html")
+    assert (result.code, "replays of a live game" in result.err) == (1, True)
+
+
+def test_rebuilding_replaces_no_model_from_elsewhere(cli, tmp_path):
+    (tmp_path / "reader.onnx").write_text("mine")
+    result = cli("models", "rebuild", ".", "--only", "reader", "--minutes", 0.01)
+    assert (tmp_path / "reader.onnx").read_bytes() == b"mine"
+    assert (result.code, "would be lost" in result.err) == (1, True)
+
+
 def test_games_that_start_in_the_same_second_each_get_their_own_file():
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(new_game_file, [".events.jsonl"] * 40))) == 40
@@ -103,8 +120,8 @@ def test_logs_recordings_reports_and_the_user_folder_are_for_their_owner_alone(c
     cli(*LIVE, game, "--record")
     cli("review", game)
     written = [*home.glob("games/*"), *tmp_path.glob("game.*.*")]
-    assert sorted(path.suffix for path in written) == [".html", ".jsonl", ".jsonl", ".mp4"]
     assert open_to_others(home, home / "games", *written) == []
+    assert sorted(path.suffix for path in written) == [".html", ".jsonl", ".jsonl", ".mp4"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")

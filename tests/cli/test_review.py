@@ -2,9 +2,11 @@ import shutil
 
 import pytest
 
+from referee.area import TableArea
 from referee.events.event import Event
 from referee.events.log import read_log
 from referee.record.unrefereed import nothing_refereed
+from referee.table.profile import save_profile
 from referee.view import CameraView
 from tests.support.films import chart_video
 
@@ -107,6 +109,14 @@ def test_what_kept_a_game_from_being_refereed_is_an_error_unless_plays_were_seen
     camera = CameraView(suggested_rules=suggested)
     assert str(nothing_refereed("game.mp4", events, camera)).endswith(ending)
     assert nothing_refereed("game.mp4", [*events, Event("play", 2, 2)], camera) is None
+
+
+def test_a_profile_that_holds_one_row_is_named_and_is_no_clean_game(cli, first_seconds, tmp_path):
+    (tmp_path / "game.mp4").write_bytes(first_seconds)
+    save_profile("attic", TableArea(((0.2, 0.98), (0.8, 0.98), (0.8, 0.65), (0.2, 0.65)), (450, 130)))
+    result = cli("review", "game.mp4", "--profile", "attic", "--events", "log")
+    assert result.code == 1
+    assert "attic" in result.err.splitlines()[-1]
 
 
 def test_a_recording_is_reviewed_with_its_own_set_up_unless_another_is_given(cli, first_seconds, home, tmp_path):
