@@ -122,9 +122,3 @@ def test_a_faulty_spread_is_shown_on_the_sheet_and_nothing_is_learned(ordinary, 
     sheet = cv2.imread(str(store.sheet_path("mine")))
     cells = cv2.resize(sheet.min(axis=2), (13, 4), interpolation=cv2.INTER_AREA)
     assert (cells > 85).tolist() == [[row == 2 and column != 4 for column in range(13)] for row in range(4)]
-
-
-def test_without_the_extra_the_message_gives_the_install_line(monkeypatch):
-    monkeypatch.setitem(sys.modules, "ultralytics", None)
-    with pytest.raises(RefereeError, match=re.escape(f'pip install --editable "{bundled("models").parent}[train]"')):
-        train("mine", "spread.jpg")

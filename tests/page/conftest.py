@@ -66,7 +66,7 @@ def tab(browser):
     assert faults == []
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def serve():
     """Runs a command that has a page, and yields the process and the page's address."""
 

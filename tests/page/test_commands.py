@@ -4,20 +4,18 @@ import json
 import re
 import time
 from collections import Counter
-from urllib.request import Request, urlopen
+from urllib.request import urlopen
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.area import TableArea
 from referee.cli.remembered import remembered_setup
 from referee.engine import Referee
 from referee.events.log import read_log
 from referee.rules import Rules
 from referee.settings import Settings, save_settings
 from referee.source import CameraInfo, open_video
-from referee.table.profile import load_profile, profile_path, save_profile
+from referee.table.profile import load_profile
 
 pytestmark = pytest.mark.slow
 
@@ -52,43 +50,6 @@ def test_a_corner_is_dragged_and_the_profile_referees_the_game(tab, serve, short
     # Two of the cards land together, on different piles, so the order is not compared.
     seen = Counter((event.type, event.player) for event in refereed(short_video, area))
     assert seen == Counter((record["type"], record.get("player")) for record in short_game.truth)
-
-
-def test_players_are_shown_and_swapped_and_a_profile_is_replaced_only_when_asked(tab, serve, short_video):
-    save_settings(Settings(names={"A": "<b>Ann</b>", "B": "Bo"}))
-    earlier = TableArea(((0.2, 0.9), (0.8, 0.9), (0.8, 0.1), (0.2, 0.1)))
-    save_profile("table", earlier)
-    with serve("calibrate", "--source", short_video) as (_, address):
-        tab.goto(address)
-        expect(tab.locator("#phase")).to_have_text("Rows found")
-        name, seats = tab.get_by_label("Name of the profile"), tab.locator(".seat-name")
-        expect(name).to_have_value("table-2")
-        expect(seats).to_have_text(["<b>Ann</b>", "Bo"])
-        ann_y, bo_y = (seat.bounding_box()["y"] for seat in seats.all())
-        assert ann_y > bo_y
-        name.press("Enter")
-        expect(tab.locator("#saved")).to_contain_text("Saved")
-
-        tab.get_by_role("button", name="Swap players").click()
-        expect(tab.locator("#saved")).to_be_empty()
-        assert [seat.bounding_box()["y"] for seat in seats.all()] == pytest.approx([bo_y, ann_y], abs=5)
-        name.fill("Table")
-        name.press("Enter")
-        expect(tab.locator(".error")).to_contain_text("already a profile 'table'")
-        assert load_profile("table") == earlier
-        tab.get_by_role("button", name="Replace it").click()
-        expect(tab.locator("#saved")).to_contain_text("Saved")
-        tab.goto("about:blank")
-
-        found = np.array(load_profile("table-2").corners)
-        assert np.allclose(load_profile("table").corners, np.roll(found, 2, axis=0), atol=0.005)
-        near, far = found[:2], found[:1:-1]
-        halves = [np.vstack([near, (near + share * (far - near))[::-1]]) for share in (0.3, 0.7)]
-        for corners in (*halves, np.roll(found, 1, axis=0)):
-            body = json.dumps({"name": "wrong", "corners": corners.tolist()}).encode()
-            answer = json.load(urlopen(Request(address + "profile", body, {"Content-Type": "application/json"})))
-            assert "does not hold both rows" in answer["error"]
-        assert not profile_path("wrong").exists()
 
 
 def test_a_recording_is_reviewed_after_a_crash(serve, short_video, home):

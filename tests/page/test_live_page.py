@@ -193,13 +193,19 @@ def test_other_sites_are_refused(dealt, headers):
 
 
 @pytest.mark.parametrize("key", ["", "/" + "0" * 32, "/%C3%A9"], ids=["none", "wrong", "not ASCII"])
-def test_nothing_is_given_or_taken_without_the_key(dealt, key):
-    for path in ("/", "/state", "/picture.jpg", "/clip/0", "/set-up", "/static/live.js"):
+def test_nothing_is_given_without_the_key(dealt, key):
+    for path in ("/picture.jpg", "/", "/state", "/clip/0", "/set-up", "/history.json", "/static/live.js"):
         refusal = request(dealt, path, key=key)
-        assert refusal.status == 403 and dealt.door.key.encode() not in refusal.body
+        assert refusal.status == 403, path
+        assert dealt.door.key.encode() not in refusal.body
+
+
+@pytest.mark.parametrize("key", ["", "/" + "0" * 32], ids=["none", "wrong"])
+def test_no_set_up_is_taken_without_the_key(dealt, key):
     choices = json.loads(request(dealt, "/set-up").body)["chosen"] | {"record": True}
-    assert request(dealt, "/set-up", body=choices, key=key).status == 403
-    assert not settings_path().exists()
+    refusal = request(dealt, "/set-up", body=choices, key=key)
+    assert not load_settings().record
+    assert (refusal.status, settings_path().exists()) == (403, False)
 
 
 def test_the_address_that_a_browser_is_started_with_works_once_and_for_this_account(tab, dealt, monkeypatch):

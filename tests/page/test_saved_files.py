@@ -34,6 +34,7 @@ EDITS = {
         "format = 1", "format = 1 ; leave this"
     ),
     "quoted names": lambda text: text.replace("HD Webcam", '"HD Webcam"').replace("100% #1; Al", "'100% #1; Al' ; B"),
+    "a quoted camera": lambda text: text.replace("HD Webcam", '"HD Webcam"'),
     "curly quotes": lambda text: text.replace("HD Webcam", "\u201cHD Webcam\u201d"),
     "comments after names": lambda text: text.replace("HD Webcam", "HD Webcam  # on the lamp").replace("Al", "Al ; B"),
     "rules parted by a semicolon": lambda text: text.replace("four-piles, ", "four-piles ; "),
