@@ -113,7 +113,7 @@ def test_what_kept_a_game_from_being_refereed_is_an_error_unless_plays_were_seen
 
 def test_a_profile_that_holds_one_row_is_named_and_is_no_clean_game(cli, first_seconds, tmp_path):
     (tmp_path / "game.mp4").write_bytes(first_seconds)
-    save_profile("attic", TableArea(((0.2, 0.98), (0.8, 0.98), (0.8, 0.65), (0.2, 0.65)), (450, 130)))
+    save_profile("attic", TableArea(((0.25, 0.91), (0.77, 0.91), (0.77, 0.5), (0.25, 0.5)), (410, 185)))
     result = cli("review", "game.mp4", "--profile", "attic", "--events", "log")
     assert result.code == 1
     assert "attic" in result.err.splitlines()[-1]
