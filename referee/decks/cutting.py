@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.art.paint import CARD_H, CARD_W, cut_card, rounded
-from referee.decks.shapes import card_shapes, frame_outline, has_card_shape, overlap, scan_outline
+from referee.decks.shapes import card_shapes, frame_outline, has_card_shape, is_on_a_darker_table, overlap, scan_outline
 from referee.pixels import Floats, Image
 from referee.vision.edges import weakest_edge
 from referee.vision.finder import CardFinder
@@ -23,6 +23,8 @@ _LEAST_SCORE = 0.3
 _SHAPE_SCORE = 0.45
 """What a card-shaped patch adds to the locator's score."""
 _LEAST_EDGE = 0.6
+_LARGEST_PANEL = 0.6
+"""Of a card: the framed picture on a court or a back."""
 _TRIM_PX = 3
 """Of the cut-out's edge, where an inexact outline would leave a sliver of table."""
 
@@ -86,14 +88,20 @@ class Cutter:
         """For `load_art`. Art is mostly cropped to the card already, and then has no table for a card to lie on."""
         if scan_outline(picture) is not None:
             return picture
-        frame = frame_outline(picture)
+        frame, cutout = frame_outline(picture), self.single(picture)
+        share = area(cutout.corners) / area(frame) if cutout and cutout.whole else 1
+        # The reader sees a face in the whole of a close-up too, so it is asked about the frame only after this.
+        if cutout and 0.25 < share < 0.9:
+            is_read = face_up and share > _LARGEST_PANEL and cutout.stands_clear and cutout.reading.confidence > 0.9
+            if is_read or is_on_a_darker_table(picture, cutout.corners):
+                return cutout.picture
         (reading,) = self._reader.read(picture, [frame])
         fills = has_card_shape(picture) and np.abs(reading.corners - frame).mean() < 0.04 * length_px(frame)
         if face_up and fills and reading.face * (1 - reading.joker) > 0.5:
             return picture
         # A table can pass for a joker or a back, and so can the panel inside a back's border.
-        cutout = self.single(picture)
-        if cutout and cutout.stands_clear and area(cutout.corners) < 0.6 * area(frame):
+        is_a_card = cutout and cutout.stands_clear and max(cutout.reading.face, cutout.reading.back) > 0.9
+        if cutout and is_a_card and share < _LARGEST_PANEL:
             return cutout.picture
         if has_card_shape(picture) and (not face_up or (fills and reading.face > 0.5)):
             return picture

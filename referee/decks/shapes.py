@@ -52,6 +52,13 @@ def scan_outline(photo: Image) -> Floats | None:
     return frame_outline(photo)
 
 
+def is_on_a_darker_table(photo: Image, quad: Floats) -> bool:
+    """Round a panel that is printed on a card there is paper, which is as pale as anything within the panel."""
+    inside = cv2.fillConvexPoly(np.zeros(photo.shape[:2], np.uint8), quad.round().astype(np.int32), 1) > 0
+    paleness = photo.min(axis=2)
+    return bool(np.median(paleness[~inside]) < 0.65 * np.percentile(paleness[inside], 98))
+
+
 def has_card_shape(photo: Image) -> bool:
     return bool(0.58 < min(photo.shape[:2]) / max(photo.shape[:2]) < 0.78)
 

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import PIL.Image
 import pytest
 
-from referee.art import load_art
+from referee.art import draw_deck, load_art
+from referee.art.backs import draw_back
+from referee.decks.cutting import Cutter
 from referee.errors import RefereeError
 from referee.rules import Card
 
@@ -55,3 +59,25 @@ def test_a_hand_must_be_a_cut_out(tmp_path):
     save(tmp_path / "hands/left.jpg", np.zeros((50, 80, 3), np.uint8))
     with pytest.raises(RefereeError, match="transparent"):
         load_art(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def deck():
+    return replace(draw_deck(np.random.default_rng(8)), backs=[draw_back(np.random.default_rng(4))])
+
+
+@pytest.mark.parametrize("name", ["8C", "KH", "back1"])
+@pytest.mark.parametrize("table_px", [0, 30], ids=["cropped", "close"])
+def test_a_close_up_loses_its_table_and_a_cropped_card_loses_nothing(name, table_px, deck, tmp_path):
+    card = (deck.backs[0] if name == "back1" else deck.faces[Card.parse(name)])[..., :3]
+    for kind in ("surfaces/oak.png", "hands/left.png", "backs/plain.png"):  # or they would be drawn, slowly
+        save(tmp_path / kind, deck.backs[0])
+    save(tmp_path / "decks/mine/AS.png", deck.faces[Card.parse("AS")])
+    photo = cv2.copyMakeBorder(card, *[table_px] * 4, cv2.BORDER_CONSTANT, value=(60, 55, 50))
+    save(tmp_path / f"decks/mine/{name}.png", photo)
+    (loaded,) = load_art(tmp_path, Cutter().card_in).decks
+    cut = loaded.backs[0] if name == "back1" else loaded.faces[Card.parse(name)]
+    small, *ways = (
+        cv2.resize(each[..., 1], (25, 35), None, 0, 0, cv2.INTER_AREA).ravel() for each in (cut, card, card[::-1, ::-1])
+    )
+    assert max(np.corrcoef(small, way)[0, 1] for way in ways) > 0.8
