@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
-from referee.rules import PLAYERS, Player
+from referee.rules import PLAYERS, Player, Side
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
 from referee.tracking.clues import Clue
@@ -55,7 +55,7 @@ class DealTracker:
         self.search = Search(Moves(house_rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
         self.plays = Plays(self.search, tracks, hands, self._look_twice)
-        self.stalls = Stalls(house_rules, self.search, tracks, hands, patience)
+        self.stalls = Stalls(house_rules, self.search, tracks, hands, patience, self._study_pile)
         self._patience = patience
         self._fouls = Fouls(house_rules, self.search, tracks, hands)
         self._lost_since: float | None = None
@@ -86,19 +86,22 @@ class DealTracker:
                     self._patience.note_spit(event.t)
             events += self._fouls.update(now) if is_legible else ()
             events += self._house_rules.update(events, self.search.best.position, now)
-        return events + list(self.stalls.update(now) if is_legible or not self.search.best.position.tops else ())
+        events += self.stalls.update(now) if is_legible or not self.search.best.position.tops else ()
+        return events
 
     def ending(self) -> Ending | None:
         if self.stalls.is_blocked:
-            return Ending(self.stalls.changed_t, None)
+            return Ending(max(self.stalls.changed_t, self._hands.moved_t), None)
         likeliest, now = self.search.accounts[0], self._seen.t
+        shown = (self._tracks.showing.get(side) for side in likeliest.position.tops)
+        is_taken = any(track and track.shows == "bare" and track.weight >= odds.MOST_IN_ROW for track in shown)
         endings = []
         for player in PLAYERS:
             if not (last := self._last_card(player, likeliest)) or last.t <= self.overruled_t:
                 continue
             if last.type == "play" and self._is_surely_out(player, last):
-                endings.append(Ending(self.plays.landed_t(last), player, now - last.t < _LATE_END_S))
-            elif self.is_lost:
+                endings.append(Ending(self.plays.landed_t(last), player, now - last.t < _LATE_END_S and not is_taken))
+            elif self.is_lost or is_taken:
                 endings.append(Ending(last.t, player, called=False))
         return min(endings, default=None)
 
@@ -131,6 +134,11 @@ class DealTracker:
         if self._house_rules.rules.own_decks:
             return last if looks_bare and row.spit_cards <= account.doubt + 1 and now - last.t > _REFILL_S else None
         return last if looks_bare and counted_out else None
+
+    def _study_pile(self, side: Side) -> None:
+        now = self._seen.t
+        if self._second_look:
+            self.search.update(self._tracks.add_study(side, self._second_look(side, now, now), self._seen), now)
 
     def _look_twice(self, act: Act) -> None:
         """Before accusing anyone, study the card, the pile as it was just before, and the rows as they are now."""

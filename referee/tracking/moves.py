@@ -17,7 +17,6 @@ from referee.tracking.tracks import Tracks
 _OUTAGE_S = 0.4
 _NEARLY_OUT = 3
 _ONE_RUN_S = 1.5
-_DRAWING_BACK_S = 0.2
 _AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
 
 
@@ -124,7 +123,7 @@ class Moves:
         if reason:
             top_t = account.landed_t(side)
             if top_t is not None:
-                top_t = max(top_t, self.tracks.held_until(pile[-1].card, top_t) - _DRAWING_BACK_S)
+                top_t = self.tracks.landed_t(pile[-1].card, top_t)
             late = top_t is not None and lost_race(
                 self.rules, pile, card, player, trip.t - top_t, trip.set_off_t < top_t
             )
@@ -193,7 +192,8 @@ class Moves:
     def _first_sight(self, account: Account, player: Player, card: Card) -> Account:
         if not account.position.has_shown(self.rules, card, player):
             return account
-        return account.plus(odds.TWIN) if self.rules.own_decks else account.renamed(card, UNREAD).plus(odds.TWIN)
+        # The first was misread, or it was only held over a pile and is counted in it wrongly.
+        return (account if self.rules.own_decks else account.renamed(card, UNREAD).doubted()).plus(odds.TWIN)
 
     def _draw(self, account: Account, player: Player) -> Account:
         row = account.position.row(player)

@@ -16,7 +16,6 @@ CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
 _WORTH_A_LOOK = 0.8
 _THINK_BACK_S = 2.0
-_PRESSED_S = 1.08
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
@@ -53,6 +52,7 @@ class Plays:
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
             if act.type == "illegal_play":
+                sure &= not self._missing_card_bridges(act)
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
                 if sure:
                     search.think_twice(act.t - _THINK_BACK_S, now)
@@ -79,6 +79,13 @@ class Plays:
             visit.trail.player != act.player and visit.nearest_mm < 85 for visit in visits
         )
 
+    def _missing_card_bridges(self, act: Act) -> bool:
+        """The player may have brought two cards at once, of which the lower is never seen."""
+        bridges = self._search.rules.bridges
+        laid = {other.card for other in self._search.best.story if other.t < act.t and other.type != "take_back"}
+        missing = self._tracks.gone_from_row(act.player, act.t - CALL_WITHIN_S, act.t) - laid
+        return act.on is not None and any(bridges(card, act.on, act.card) for card in missing)
+
     def _has_lain(self, act: Act) -> bool:
         """Seen with no hand on it, or seen before another card was played on it."""
         covered = any(
@@ -89,8 +96,7 @@ class Plays:
         return self._tracks.has_lain(act.card, act.t - _THINK_BACK_S * (act.type == "take_back"))
 
     def landed_t(self, act: Act) -> float:
-        """A card that stays under the fingers is being pressed down, or is not yet laid. This allows for both."""
-        return act.t if act.type == "take_back" else max(act.t, self._tracks.held_until(act.card, act.t) - _PRESSED_S)
+        return act.t if act.type == "take_back" else self._tracks.landed_t(act.card, act.t)
 
     def rename(self, old: Card, new: Card) -> None:
         self.logged = [act._replace(card=new) if act.card == old else act for act in self.logged]

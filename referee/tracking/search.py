@@ -8,6 +8,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
+from referee.rules import Rules
 from referee.tracking import odds, pile_clues, row_clues
 from referee.tracking.account import Account, Act, Bound
 from referee.tracking.clues import Clue
@@ -28,6 +29,10 @@ class Search:
         """The accounts before each open clue, likeliest first, and after the last."""
         self._tick_t = t
         self._settled_t = self._wide_until = -math.inf
+
+    @property
+    def rules(self) -> Rules:
+        return self._moves.rules
 
     @property
     def accounts(self) -> list[Account]:

@@ -12,6 +12,7 @@ from referee.tracking.slap import SlapJudge, Takings
 
 MOST_SPOKEN_DOUBT = 2
 """Counts that may be out by more are not said."""
+_IN_FLIGHT_S, _SLAP_WITHIN_S = 0.9, 4.0
 
 
 class ShareOut:
@@ -29,6 +30,7 @@ class ShareOut:
         self._takings = Takings()
         self._takers: Mapping[Side, Player] = {}
         self._sides = list(account.position.tops)
+        self._is_taken_up = False
 
     def begin(self, recent: Iterable[Observation], now: float) -> list[Event]:
         """`recent` holds the last few seconds: a slap can come before the last card has been judged."""
@@ -60,6 +62,14 @@ class ShareOut:
     @property
     def awaits_slap(self) -> bool:
         return len(self._sides) == 2 and self._judge.slap is None and self.counts is None and not self.over
+
+    def is_settling(self, seen: Observation) -> bool:
+        """A card that was on its way when the deal ended may land or go back, until a hand comes down on a pile."""
+        since_s = seen.t - self.ending.t
+        if since_s > _IN_FLIGHT_S:
+            covered = any(pile.cover > 0.5 or pile.bare for pile in seen.piles.values())
+            self._is_taken_up |= covered or not self.awaits_slap or since_s > _SLAP_WITHIN_S
+        return not self._is_taken_up
 
     def update(self, seen: Observation, now: float) -> list[Event]:
         if self.over or self._is_fixed:

@@ -18,8 +18,9 @@ _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
 _CLEAR_LEAD_S = 0.065
 """The smallest lead that timing can show. Less risks giving the slap to the wrong player."""
-_BLINK_S = 0.04
-"""Fingertips are lost for a look as another arm crosses them."""
+_MISSED_LOOK_S = 0.1
+_HOLDING_COVER, _PRESSING_COVER = 0.25, 0.7
+"""A hand that covers less of a pile than this may be holding a card over it, or pressing down one that it brought."""
 _TAKING_MM = 70.0
 
 
@@ -40,18 +41,18 @@ class _Arrival(NamedTuple):
 class SlapJudge:
     def __init__(self, hands: Hands, ended_t: float, account: Account) -> None:
         self._hands, self._after_t = hands, ended_t + _REACTION_S
-        late = {act.card for act in account.story if act.t > ended_t}
-        self._laid = {laid.card for laid in account.position.left + account.position.right} - late
+        late = (act.card for act in account.story if act.t > ended_t)
+        self._looks = dict.fromkeys((*account.position.a.faces(), *account.position.b.faces(), *late), 0)
+        """How often each card that was not played in time has shown on a pile. Once may be a misreading."""
         self._brought_t = dict.fromkeys(SIDES, -math.inf)
-        """When each pile last showed a card that came too late."""
         self.slap: Slap | None = None
 
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, pile in seen.piles.items():
-            if late := {sight.card for sight in pile.cards if sight.card and sight.confidence > 0.85} - self._laid:
-                self._brought_t[side] = seen.t
-                self._laid |= late
+            for card in self._looks.keys() & {sight.card for sight in pile.cards if sight.confidence > 0.85}:
+                self._looks[card] += 1
+                self._brought_t[side] = seen.t if self._looks[card] == 2 else self._brought_t[side]
         arrivals = sorted(self._arrivals(), key=lambda arrival: arrival.t)
         if not arrivals or seen.t < arrivals[0].t + _REST_S:
             return None
@@ -60,11 +61,9 @@ class SlapJudge:
         side = min(
             seen.piles, key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:])
         )
-        pile = seen.piles[side]
-        lately = (step for trail in self._hands.trails for step in trail.between(seen.t - _BLINK_S, seen.t))
-        stayed = pile.cover > 0.5 or any(math.dist(step.tip_mm, pile.at_mm) < GRIP_MM for step in lately)
-        brought = self._brought_t[side] > first.t - 0.1 and pile.cover < 0.7
-        if not stayed or brought or self._hands.blind_s(self._after_t - _REACTION_S, seen.t):
+        brought = self._brought_t[side] > first.t - 0.1
+        is_down = seen.piles[side].cover > (_PRESSING_COVER if brought else _HOLDING_COVER)
+        if not is_down or self._hands.blind_s(self._after_t - _REACTION_S, seen.t):
             self._after_t = first.t
             return None
         rival_t = min((each.earliest_t for each in arrivals if each.trail.player != player), default=math.inf)
@@ -83,7 +82,8 @@ class SlapJudge:
                     from_the_row = False
                     t = before.t + (step.t - before.t) * (_ARRIVED - before.reach) / (step.reach - before.reach)
                     if t > self._after_t:
-                        yield _Arrival(t, t, trail)
+                        # The longer that it went unseen, the less is known of when it passed.
+                        yield _Arrival(t, t - (t - before.t) * (step.t - before.t > _MISSED_LOOK_S), trail)
 
     def _is_new(self, step: Step) -> bool:
         """Where two hands overlap, one that was there already can be found afresh."""

@@ -1,11 +1,11 @@
 """Watching a quiet table: calling "Spit!" when nobody can move, and otherwise saying why no call comes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from referee.events.event import Event
-from referee.rules import DECK, PLAYERS, UNREAD, Card, Player, Position, Rules
+from referee.rules import DECK, PLAYERS, UNREAD, Card, Player, Position, Rules, Side
 from referee.rules.race import ILLEGAL_STANDS_S
 from referee.tracking import odds
 from referee.tracking.account import Account
@@ -52,9 +52,17 @@ class Patience:
 
 class Stalls:
     def __init__(
-        self, house_rules: HouseRules, search: Search, tracks: Tracks, hands: Hands, patience: Patience
+        self,
+        house_rules: HouseRules,
+        search: Search,
+        tracks: Tracks,
+        hands: Hands,
+        patience: Patience,
+        study: Callable[[Side], None],
     ) -> None:
-        self._patience = patience
+        """`study` takes a second look at a pile."""
+        self._patience, self._study = patience, study
+        self._studied_t = -math.inf
         self._house_rules, self._search, self._tracks, self._hands = house_rules, search, tracks, hands
         self._position: Position | None = None
         self.changed_t = -math.inf
@@ -83,7 +91,10 @@ class Stalls:
         if not position.tops:
             yield from self._call_again(now)
         elif hidden := self._hidden(position, now, still_s):
-            if quiet_s > _HIDDEN_S and self._hands.blind_s(now - _HIDDEN_S, now) == 0:
+            if isinstance(hidden, str) and self._studied_t < now - quiet_s - STILL_S:
+                self._studied_t = now
+                self._study(hidden)
+            elif quiet_s > _HIDDEN_S and self._hands.blind_s(now - _HIDDEN_S, now) == 0:
                 where = {"pile": hidden} if isinstance(hidden, str) else {"player": hidden[0], "place": hidden[1]}
                 yield from self._once(Event("hidden", now - quiet_s, now, **where))
         elif self._is_stuck(best, now, quiet_s):
@@ -133,20 +144,30 @@ class Stalls:
         return None
 
     def _is_stuck(self, best: Account, now: float, quiet_s: float) -> bool:
-        position, last = best.position, best.story[-1] if best.story else None
+        position = best.position
         if position.to_spit and quiet_s < JOINS_SPIT_S:
             return False
         wait_s = self._patience.take_back_s
         for side in position.tops:
             if position.pile(side)[-1].how == "illegal" and now - (best.landed_t(side) or -math.inf) < wait_s:
                 return False
-        if any(not any(position.row(player).faces()) for player in PLAYERS) or (last and last.t > now - STILL_S):
+        if any(not any(position.row(player).faces()) for player in PLAYERS) or quiet_s < STILL_S:
+            return False
+        if not all(self._shows_as_counted(position, player) for player in PLAYERS):
             return False
         # A rule that has only just been noticed may be none, so a move that needs it only delays the call.
         stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S, rules=self._house_rules.firm)
         return (
-            stuck(best) and self._search.share(stuck) > odds.STALL_SHARE and not self._misread_may_hide_a_move(position)
+            stuck(best)
+            and self._search.share(lambda each: each.position.tops == position.tops and stuck(each)) > odds.STALL_SHARE
+            and not self._misread_may_hide_a_move(position)
         )
+
+    def _shows_as_counted(self, position: Position, player: Player) -> bool:
+        """An account may dismiss a card that it has miscounted, but that card can still be a move."""
+        shown = (self._tracks.showing.get((player, place)) for place in range(len(position.row(player).face_up)))
+        rows = zip(shown, position.row(player).face_up, strict=True)
+        return all(cards or track is None or track.shows == "bare" for track, cards in rows)
 
     def _cannot_move(self, account: Account, gaps_left: bool, rules: Rules) -> bool:
         position = account.position

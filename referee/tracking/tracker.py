@@ -20,8 +20,6 @@ from referee.tracking.tracks import Tracks
 from referee.tracking.view import with_table
 from referee.view import GameView, Phase
 
-_IN_FLIGHT_S = 0.9
-"""A card that was in the air when the deal ended still lands, and counts in its pile."""
 _BEGUN_S = 2.5
 """A card in the middle this soon after it was bare is a first spit card."""
 
@@ -74,7 +72,7 @@ class Tracker:
         if self.deal and not self.share_out:
             events = self._judge(self.deal, self.deal.follow(seen, clues))
         elif self.deal and self.share_out:
-            if seen.t < self.share_out.ending.t + _IN_FLIGHT_S and self.deal.follow(seen, clues):
+            if self.share_out.is_settling(seen) and self.deal.follow(seen, clues):
                 self.share_out.account = self.deal.search.best
                 events = self.deal.plays.update(seen.t, may_accuse=False)
             elif self.deal.plays.is_behind:

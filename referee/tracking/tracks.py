@@ -8,9 +8,10 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from referee.observation import Observation, Place, Sight
-from referee.rules import PLAYERS, SIDES, Card, Side
+from referee.rules import PLAYERS, SIDES, Card, Player, Side
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Readings, Spot
 from referee.tracking.hands import Hands
@@ -18,6 +19,8 @@ from referee.tracking.track import SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
 _PLAINLY = 0.8
+_PRESSED_MM, _PRESSED_S, _FLAT_HAND = 7.0, 1.08, 0.3
+"""A card that is pressed down stays so near to where it then lies, for so long. One that is squared up is so covered."""
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
 _BESIDE_MM = 45.0
@@ -34,6 +37,8 @@ class Tracks:
         """The recent tracks at each place, oldest first."""
         self.showing: dict[Spot, Track] = {}
         """What each place last showed, for long enough to give a clue."""
+        self._only_studied: list[Track] = []
+        """Cards on the piles that only a second look found."""
         self._handled_t: dict[Spot, float] = {}
         self._t = -math.inf
 
@@ -73,6 +78,7 @@ class Tracks:
             track = next((track for track in then if track.card == sight.card or track.matches(sight)), missed)
             track.read(sight)
             self.readings.add(track.chances, side if track is missed else track)
+            self._only_studied = [*self._only_studied[-5:], missed] if track is missed else self._only_studied
             clues += [replace(self._clue_for(track, seen), in_rows={})] if track is missed else _revised(track)
         return clues
 
@@ -97,19 +103,40 @@ class Tracks:
                 break
         return max(t, until)
 
+    def landed_t(self, card: Card, t: float) -> float:
+        """When a card that came to a pile at `t` touched it. Until it is let go, that can only be guessed."""
+        until = self.held_until(card, t)
+        tracks = self._on_piles(card, t)
+        if not (laid := next((track for track in tracks if track.let_go_t == until), None)):
+            return max(t, until - _PRESSED_S)
+        looks = sorted((look for track in tracks for look in track.looks if look[0] <= until), key=itemgetter(0))
+        lies_at = laid.looks[-1][1].at_mm
+        is_down = [math.dist(sight.at_mm, lies_at) < _PRESSED_MM or sight.cover > _FLAT_HAND for _, sight in looks]
+        firsts = (
+            then
+            for i, (then, _) in enumerate(looks)
+            if then > t - _BLINK_S and is_down[i] and any(is_down[i + 1 : i + 3])
+        )
+        return max(t, next(firsts, until))
+
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
         return any(track.has_lain for track in self._on_piles(card, t))
 
     def last_seen_t(self, card: Card) -> float:
         """When a pile last showed what may be that card."""
-        tracks = (track for side in SIDES for track in self.at[side] if self.readings.may_be(track.chances, card))
-        return max((track.last for track in tracks), default=-math.inf)
+        tracks = (*self.at["left"], *self.at["right"], *self._only_studied)
+        return max((track.last for track in tracks if self.readings.may_be(track.chances, card)), default=-math.inf)
 
     def in_row(self, card: Card, before: float) -> Track | None:
         """Where a card last lay in a row."""
         tracks = (each for each in self._in_rows() if self.readings.is_named(each.card, card) and each.since < before)
         return max(tracks, key=lambda track: (not track.was_held, track.last), default=None)
+
+    def gone_from_row(self, player: Player, start: float, end: float) -> set[Card]:
+        """The cards that were last seen in a player's row between two times."""
+        lain = {track.card for track in self._in_rows() if track.spot[0] == player and not track.was_held}
+        return {card for card, t in self._last_in_rows().items() if card in lain and start < t <= end}
 
     def _on_piles(self, card: Card, t: float) -> list[Track]:
         tracks = (track for side in SIDES for track in self.at[side] if track.last >= t)
