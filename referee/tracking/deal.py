@@ -86,8 +86,7 @@ class DealTracker:
                     self._patience.note_spit(event.t)
             events += self._fouls.update(now) if is_legible else ()
             events += self._house_rules.update(events, self.search.best.position, now)
-        events += self.stalls.update(now) if is_legible or not self.search.best.position.tops else ()
-        return events
+        return events + list(self.stalls.update(now) if is_legible or not self.search.best.position.tops else ())
 
     def ending(self) -> Ending | None:
         if self.stalls.is_blocked:

@@ -43,6 +43,13 @@ class Search:
         """The likeliest account that has not given up."""
         return next((account for account in self.accounts if account.lost_t is None), self.accounts[0])
 
+    @property
+    def counted(self) -> Account:
+        """The best account, with its counts in doubt unless the others have as many cards on each pile."""
+        best = self.best
+        agreed = self.share(lambda each: _pile_sizes(each) == _pile_sizes(best), with_lost=True) > odds.CALL_SHARE
+        return best if agreed or best.doubt else best.doubted()
+
     def update(self, clues: Iterable[Clue], t: float) -> bool:
         """Take in new and revised clues, and say whether there were any."""
         clues = list(clues)
@@ -161,10 +168,13 @@ def _merged(accounts: list[Account], most_cost: float) -> list[Account]:
                 for act in story
             )
         # One mistake can be made in many ways, so the weights are not added.
-        counted = len(first.position.left), len(first.position.right)
-        unsure = ratio > 0.2 and counted != (len(left), len(right))
+        unsure = ratio > 0.2 and _pile_sizes(first) != _pile_sizes(account)
         by_position[showing] = first._replace(story=story, doubt=max(first.doubt, int(unsure)))
     return list(by_position.values())
+
+
+def _pile_sizes(account: Account) -> tuple[int, int]:
+    return len(account.position.left), len(account.position.right)
 
 
 def _share_in(account: Account, act: Act, exactly: bool) -> float:

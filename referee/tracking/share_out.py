@@ -71,6 +71,10 @@ class ShareOut:
             self._is_taken_up |= covered or not self.awaits_slap or since_s > _SLAP_WITHIN_S
         return not self._is_taken_up
 
+    def recount(self, account: Account) -> None:
+        self.account = account
+        self.doubt = self.doubt if self.counts else account.doubt
+
     def update(self, seen: Observation, now: float) -> list[Event]:
         if self.over or self._is_fixed:
             return []

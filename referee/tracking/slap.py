@@ -82,8 +82,7 @@ class SlapJudge:
                     from_the_row = False
                     t = before.t + (step.t - before.t) * (_ARRIVED - before.reach) / (step.reach - before.reach)
                     if t > self._after_t:
-                        # The longer that it went unseen, the less is known of when it passed.
-                        yield _Arrival(t, t - (t - before.t) * (step.t - before.t > _MISSED_LOOK_S), trail)
+                        yield _Arrival(t, before.t if step.t - before.t > _MISSED_LOOK_S else t, trail)
 
     def _is_new(self, step: Step) -> bool:
         """Where two hands overlap, one that was there already can be found afresh."""

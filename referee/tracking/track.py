@@ -2,19 +2,17 @@
 
 import math
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from referee.observation import Chances, Place, Point, Sight
 from referee.rules import SIDES, Card
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Shows, Spot
 from referee.tracking.hands import GRIP_MM, Hands, Trail
+from referee.tracking.landing import Look, is_still
 
 SURE = 0.9
 _SAME_MM, _SAME_DEG = 14.0, 25.0
 """Under fingers, the outline of a card that lies still wanders this much. In plain view, half as much."""
-_STILL_MM = 1.5
-"""A card that is laid moves less than this between looks. One that is held trembles."""
 _LOOKS_KEPT = 90
 _NAMED, _RUNNER_UP = 0.35, 0.08
 """Two readings that are both this sure, and differ, are of two cards, unless one gives the other that chance."""
@@ -43,7 +41,7 @@ class Track:
     carriers: dict[Trail, float] = field(default_factory=dict)
     """The hands that may have brought it, and how near each has been."""
     let_go_t: float | None = None
-    looks: list[tuple[float, Sight]] = field(default_factory=list)
+    looks: list[Look] = field(default_factory=list)
     """On a pile, each sight of it while it was new."""
     has_rested: bool = False
     """It has kept still from look to look, with no arm on it."""
@@ -113,7 +111,7 @@ class Track:
     def grow(self, sight: Sight | None, place: Place, hands: Hands, dt_s: float) -> None:
         most = odds.MOST_ON_PILE if self.is_on_pile else odds.MOST_IN_ROW
         if sight and self.is_on_pile and not (self.has_rested and self.weight >= most):
-            self.looks = [*self.looks[-_LOOKS_KEPT:], (self.last, sight)]
+            self.looks = [*self.looks[-_LOOKS_KEPT:], Look(self.last, sight)]
             self.has_rested |= self._is_still(3) and sight.arm_gap_mm > 0
         if self.weight >= most:
             return
@@ -132,8 +130,7 @@ class Track:
         self.weight = min(most, self.weight + per_s * dt_s)
 
     def _is_still(self, looks: int) -> bool:
-        places = [sight.at_mm for _, sight in self.looks[-looks:]]
-        return len(places) == looks and all(math.dist(*pair) < _STILL_MM for pair in pairwise(places))
+        return len(self.looks) >= looks and is_still(self.looks[-looks:])
 
     def _is_let_go(self, at_mm: Point, hands: Hands) -> bool:
         """Every hand that may have brought the card has been seen to draw back. To vanish is not enough."""

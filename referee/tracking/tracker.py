@@ -73,7 +73,7 @@ class Tracker:
             events = self._judge(self.deal, self.deal.follow(seen, clues))
         elif self.deal and self.share_out:
             if self.share_out.is_settling(seen) and self.deal.follow(seen, clues):
-                self.share_out.account = self.deal.search.best
+                self.share_out.recount(self.deal.search.counted)
                 events = self.deal.plays.update(seen.t, may_accuse=False)
             elif self.deal.plays.is_behind:
                 events = self.deal.plays.update(seen.t, may_accuse=False, last_chance=True)

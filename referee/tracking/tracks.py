@@ -8,19 +8,18 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import itemgetter
+from operator import attrgetter
 
 from referee.observation import Observation, Place, Sight
 from referee.rules import PLAYERS, SIDES, Card, Player, Side
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Readings, Spot
 from referee.tracking.hands import Hands
+from referee.tracking.landing import PRESSED_S, touched_t
 from referee.tracking.track import SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
 _PLAINLY = 0.8
-_PRESSED_MM, _PRESSED_S, _FLAT_HAND = 7.0, 1.08, 0.3
-"""A card that is pressed down stays so near to where it then lies, for so long. One that is squared up is so covered."""
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
 _BESIDE_MM = 45.0
@@ -108,16 +107,9 @@ class Tracks:
         until = self.held_until(card, t)
         tracks = self._on_piles(card, t)
         if not (laid := next((track for track in tracks if track.let_go_t == until), None)):
-            return max(t, until - _PRESSED_S)
-        looks = sorted((look for track in tracks for look in track.looks if look[0] <= until), key=itemgetter(0))
-        lies_at = laid.looks[-1][1].at_mm
-        is_down = [math.dist(sight.at_mm, lies_at) < _PRESSED_MM or sight.cover > _FLAT_HAND for _, sight in looks]
-        firsts = (
-            then
-            for i, (then, _) in enumerate(looks)
-            if then > t - _BLINK_S and is_down[i] and any(is_down[i + 1 : i + 3])
-        )
-        return max(t, next(firsts, until))
+            return max(t, until - PRESSED_S)
+        looks = sorted((look for each in tracks for look in each.looks if look.t <= until), key=attrgetter("t"))
+        return max(t, touched_t([look for look in looks if look.t > t - _BLINK_S], laid.looks[-1].sight.at_mm, until))
 
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""

@@ -15,14 +15,16 @@ PILE_AT = {"left": (-70.0, 0.0), "right": (70.0, 0.0)}
 class Table:
     """A place shows a card's name, `#` for a back or `_` for bare table."""
 
-    def __init__(self, a, b, rules=(), piles=("_", "_")):
-        self.tracker = Tracker(Rules.named(rules))
+    def __init__(self, a, b, rules=(), piles=("_", "_"), second_look=None):
+        self.tracker = Tracker(Rules.named(rules), second_look)
         self.rows = {"A": a.split(), "B": b.split()}
         self.piles = {side: [] for side in SIDES}
         self.tips, self.hidden, self.unsure = {}, set(), set()
         self.misread, self.unseen_hands = {}, set()
         """What a card is taken for and how surely, and the hands that the camera does not find."""
-        self.held = {}
+        self.held, self.covers = {}, {}
+        self.tremor_mm = 0.0
+        """How far a card that is held over a pile moves from look to look."""
         self.events, self.t = [], 0.0
         self._turns = count(0, 17)
         for side, name in zip(SIDES, piles, strict=True):
@@ -45,7 +47,11 @@ class Table:
             piles = {}
             for side in SIDES:
                 name, turn = self.held.get(side) or (self.piles[side] or [("_", 0)])[-1]
-                piles[side] = self._sight(side, name, PILE_AT[side], turn)
+                x, y = PILE_AT[side]
+                pile = self._sight(
+                    side, name, (x, y + self.tremor_mm * (side in self.held) * (round(self.t / LOOK_S) % 2)), turn
+                )
+                piles[side] = pile._replace(at_mm=(x, y), cover=self.covers.get(side, pile.cover))
             hands = [Hand(hand[0], tip) for hand, tip in self._seen_tips()]
             self.events += self.tracker.update(Observation(self.t, rows, piles, hands))
 

@@ -5,14 +5,14 @@ import pytest
 from referee.errors import RefereeError
 from referee.rules import RANKS, Card
 from referee.tracking import corrections
-from tests.tracking.table import Table
+from tests.tracking.table import PILE_AT, Table
 
 FOUR = ["four-piles"]
 B_ROW = "KD KC KH KS"
 ENDS = ("deal_end", "slap", "game_end")
 
 
-def run_out(table, player, side, sizes, suit="H", last=None):
+def run_out(table, player, side, sizes, suit="H", last=None, then_s=1.0):
     """Play a row of 2, 3, 4... in one suit, pile by pile. Its tops must have been dealt to match."""
     rank = 1
     for place, size in enumerate(sizes):
@@ -21,7 +21,7 @@ def run_out(table, player, side, sizes, suit="H", last=None):
                 table.turn(player, place, last if last and rank == sum(sizes) else RANKS[rank] + suit)
             table.play(player, place, side, leaves="#" if left else "_")
             rank += 1
-    table.wait(1.0)
+    table.wait(then_s)
 
 
 def a_clears(last=None):
@@ -71,6 +71,36 @@ def test_a_hand_on_a_pile_before_the_end_is_no_slap():
     table.slap("A", "left")
     table.wait(1.0)
     assert table.told("slap") == ["slap A"]
+
+
+def test_the_first_hand_down_wins_though_its_fingertips_are_lost_as_the_other_arrives():
+    table = a_clears()
+    table.move("B", PILE_AT["right"], 0.1)
+    table.covers["right"] = 0.4
+    table.unseen_hands.add("B")
+    table.wait(0.1)
+    table.slap("A", "left")
+    table.wait(1.0)
+    assert table.told("slap") == ["slap B"]
+
+
+def test_a_card_that_is_held_over_a_pile_as_the_deal_ends_is_neither_a_slap_nor_counted_in_it():
+    table = Table("2H 3H 5H 8H", "10D KC KH KS", FOUR)
+    table.spit("AS", "9C")
+    run_out(table, "A", "left", (1, 2, 3, 4), then_s=0.0)
+    table.pick("B", 0, leaves="_")
+    table.covers["right"], table.tremor_mm = 0.1, 3.0
+    table.move("B", (70.0, -45.0), 0.1)
+    table.held["right"] = ("10D", 90)
+    table.wait(1.0)
+    table.held.clear()
+    table.move("B", table.place_at("B", 0))
+    table.turn("B", 0, "10D")
+    table.covers.clear()
+    table.slap("A", "right")
+    table.wait(1.0)
+    assert table.told("slap", "counts") == ["slap A", "counts"]
+    assert table.last("counts").cards == {"A": 16, "B": 36}
 
 
 def test_an_illegal_last_card_ends_no_deal():

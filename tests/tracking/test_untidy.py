@@ -1,8 +1,13 @@
 """Untidy play and mistakes of the camera that last. None of them may lead to a call."""
 
+from itertools import takewhile
+
 import pytest
 
+from benchmarks.mix import mixed_game
 from referee.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
+from referee.simulator.observer import observe
+from referee.tracking.tracker import Tracker
 from tests.tracking.table import PILE_AT, Table
 
 CARDS = ("play", "illegal_play", "take_back", "foul")
@@ -101,3 +106,42 @@ def test_a_card_that_is_turned_and_moved_to_a_gap_in_one_go_leaves_the_counts_ex
     table.settle()
     game = table.tracker.view()
     assert (game.cards, game.estimated) == ({"A": 23, "B": 25}, False)
+
+
+def test_a_card_that_trembles_over_a_pile_is_still_held_when_its_hand_is_lost(table):
+    table.tremor_mm = 3.0
+    table.unseen_hands.add("A")
+    table.dangle("A", 3, "left", PILE_AT["left"], 3.0)
+    table.wait(3.0)
+    assert table.told(*CARDS) == []
+
+
+def test_the_upper_of_two_cards_that_are_laid_together_is_not_called_wrong():
+    game = mixed_game(100062, max_deals=1)
+    tracker = Tracker(game.rules)
+    first_seconds = takewhile(lambda seen: seen.t < 10, observe(game, 100062))
+    told = [event.type for seen in first_seconds for event in tracker.update(seen)]
+    assert [true["reason"] for true in game.truth if "reason" in true and true["t"] < 10] == ["two_cards"]
+    assert "play" in told
+    assert "illegal_play" not in told
+
+
+def test_a_race_is_timed_from_when_the_first_card_touched_however_long_it_was_pressed(table):
+    name = table.pick("A", 0, leaves="_")
+    table.move("A", PILE_AT["left"])
+    table.put("left", name)
+    table.wait(0.9)
+    table.withdraw("A")
+    table.play("B", 0, "left", leaves="_")
+    assert table.told("illegal_play") == ["illegal_play B 4D on 6H rank"]
+
+
+def test_a_card_that_turns_up_again_after_it_was_counted_in_a_pile_makes_the_counts_estimates(table):
+    table.play("A", 0, "left", leaves="_")
+    table.play("A", 1, "left")
+    table.wait(5.0)
+    table.move("A", table.place_at("A", 1))
+    table.turn("A", 1, "6H")
+    table.withdraw("A")
+    table.settle()
+    assert table.tracker.view().estimated
