@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import count, pairwise
 from pathlib import Path
 
 import cv2
@@ -111,7 +112,70 @@ def test_a_phone_that_is_turned_part_way_keeps_who_is_who(opening, tmp_path, tur
     assert faults(events, after_s=turned_s + 2) == score(GAME.truth, events).wrong_details == []
 
 
-@pytest.mark.parametrize(("dealt", "chosen"), [((), ("four-piles",)), (("four-piles", "no-wrap"), ("no-wrap",))])
+def test_the_loser_of_a_race_is_too_late_in_slow_motion_too():
+    game = play_game(53, max_deals=1)
+    winner, loser = next(pair for pair in pairwise(game.truth) if pair[1]["type"] == "illegal_play")
+    assert loser["reason"] == "too_late" and 4 * (loser["t"] - winner["t"]) > 1.5
+    frames = film(replace(game, duration_s=loser["t"] + 1), ART, 1, Camera(fps=15))
+    _, events = referee_of((4 * t + copy / 15, picture) for t, picture in frames for copy in range(4))
+    calls = [(event.player, event.reason) for event in events if event.type == "illegal_play"]
+    assert calls == [(loser["player"], "too_late")]
+
+
+def rows_after(pictures, area=None):
+    """Each player's cards, once the referee has seen these pictures and then a new game on the last of them."""
+    referee, ticks = Referee(area=area), count()
+    for picture in pictures:
+        referee.update(Frame(next(ticks) / 5, picture))
+    referee.new_game()
+    for _ in range(12):
+        referee.update(Frame(next(ticks) / 5, pictures[-1]))
+    return [[place.card for place in row] for row in referee.game().rows.values()]
+
+
+@pytest.fixture(scope="module")
+def next_deal():
+    """Its picture, the same too blurred to show a card, and each player's cards."""
+    game = replace(play_game(3, max_deals=1), duration_s=0.1)
+    (_, picture), *_ = film(game, ART, 1, Camera(zoom=0.85))
+    rows = [[pile.face_up[-1] for pile in row] for row in game.state_at(0).rows.values()]
+    return picture, cv2.blur(picture, (99, 99)), rows
+
+
+@pytest.mark.parametrize(
+    ("turn", "area"),
+    [
+        (cv2.ROTATE_90_CLOCKWISE, None),
+        (cv2.ROTATE_90_COUNTERCLOCKWISE, None),
+        (cv2.ROTATE_180, None),
+        (cv2.ROTATE_90_COUNTERCLOCKWISE, TableArea(((0.3, 0.9), (0.7, 0.9), (0.7, 0.1), (0.3, 0.1)), (400, 440))),
+    ],
+    ids=["right", "left", "upside down", "with a profile"],
+)
+def test_a_phone_that_is_turned_between_deals_keeps_who_is_who(opening, next_deal, turn, area):
+    dealt, bare, rows = next_deal
+    pictures = [opening[0][1], bare, cv2.rotate(bare, turn), *[cv2.rotate(dealt, turn)] * 3]
+    assert rows_after(pictures, area) == rows
+
+
+def test_a_phone_that_is_turned_under_a_hand_finds_the_next_deal(opening, next_deal):
+    dealt, bare, rows = next_deal
+    turned = cv2.warpAffine(dealt, cv2.getRotationMatrix2D((640, 360), 90, 0.9), (1280, 720))
+    assert rows_after([opening[0][1], bare // 9, *[turned] * 8]) in (rows, rows[::-1])
+
+
+def test_five_piles_are_not_refereed_as_four_when_one_is_hidden_or_play_begins(opening):
+    referee, hidden = Referee(Rules.named(["four-piles"])), opening[0][1].copy()
+    hidden[:, 815:] = hidden[360, 640]
+    pictures = [(t, hidden if 0.5 < t < 1.3 else picture) for t, picture in opening if t < 8]
+    events = [event for t, picture in pictures for event in referee.update(Frame(t, picture))]
+    assert [(event.type, event.reason) for event in events + referee.finish()] == [("notice", "rule_mismatch")]
+    assert referee.camera().suggested_rules == ()
+
+
+@pytest.mark.parametrize(
+    ("dealt", "chosen"), [((), ("four-piles",)), (("four-piles", "stack-ranks"), ("stack-ranks",))]
+)
 def test_a_table_that_does_not_match_the_rules_is_named_with_the_rules_that_would(dealt, chosen):
     (_, picture), *_ = film(replace(play_game(3, Rules.named(dealt)), duration_s=0.1), ART, 1, Camera())
     referee = Referee(Rules.named(chosen))

@@ -10,7 +10,7 @@ from referee.observation import Observation, Sight
 from referee.pixels import Floats, Image
 from referee.rules import Side
 from referee.table.card_search import CardSearch, mirror, surest_outlines
-from referee.table.cards import SURE, TOUCHED
+from referee.table.cards import SURE, TOUCHED, TableCard
 from referee.table.layout import Layout
 from referee.table.observer import Observer
 from referee.table.obstacles import Obstacle, find_obstacle
@@ -18,6 +18,7 @@ from referee.table.plane import fit_plane, project
 from referee.table.prefetch import Prefetched
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
+from referee.table.turning import turn_between
 from referee.vision.finder import Detection
 from referee.vision.locator import Locator
 from referee.vision.mirror import is_mirrored
@@ -33,6 +34,8 @@ _AT_REST_S = 1.3
 """Rows that lie unchanged for this long are not being dealt."""
 _SETTING_UP_S = 2.0
 """Rows that are found later than this, after other cards were seen, may not be a game's first."""
+_CROSSWISE_DEG = 45.0
+"""A card within this of lying along its row belongs to rows that run the other way."""
 
 
 class Calibrator:
@@ -57,14 +60,18 @@ class Calibrator:
         self._recheck_t = self._search_t = self._moved_t = -math.inf
         self._still_searches = 0
         self._searched: Image | None = None
+        self._turned_area: Floats | None = None
+        """The profile's plane, once the camera has turned away from it in mid-game."""
 
     def look(self, picture: Image, t: float, ready: Prefetched | None = None) -> Observation | None:
         """None while the table is not in sight."""
-        if self.observer and self.picture is not None and self.picture.shape != picture.shape:
-            scale = np.divide(picture.shape[1::-1], self.picture.shape[1::-1])
-            self.observer.move(np.diag([*scale, 1.0]) @ self.observer.canvas.to_picture)
+        before = self.picture
         ready = ready if ready and self.observer and ready.canvas is self.observer.canvas else None
         self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.mirrored else picture
+        if self.observer and before is not None and (turn := turn_between(before, picture)) is not None:
+            self.observer.move(turn @ self.observer.canvas.to_picture)
+            self._turned_area = turn @ self._area_plane(before, self._area) if self._area else None
+            self.moves, ready = self.moves + 1, None
         if self.observer is None:
             self._search(picture, t)
             return self.observer.look(self.picture, t) if self.observer else None
@@ -78,7 +85,9 @@ class Calibrator:
             found = self._card_search.on_plane(picture, to_picture, least_faces=3)
             if len(found) >= 2:
                 self._calibrate(picture, t, found)
-            elif observer.is_still:
+            # On a plane that is badly out, only some of the cards are found.
+            is_as_it_was = self.observer is observer and observer.canvas.to_picture is to_picture
+            if is_as_it_was and observer.is_still and find_table(found, self._places) is None:
                 self._search(picture, t)
         if self.observer is observer and observer.canvas.to_picture is to_picture:
             return seen
@@ -101,7 +110,9 @@ class Calibrator:
     def _is_in_doubt(self, observer: Observer, t: float) -> bool:
         """The layout does not account for what is seen, or the middle is empty and new rows may be anywhere."""
         layout, shown = observer.layout, observer.shown
-        if sum(card.cover < TOUCHED and t - card.since > 0.2 for card in observer.loose) > 1:
+        in_rows = (shown[spot][0] for spot in layout.stock_spots() if spot in shown)
+        crosswise = [card for card in in_rows if abs(card.turn_deg - 90) < _CROSSWISE_DEG]
+        if _count_resting(observer.loose, t) > 1 or _count_resting(crosswise, t):
             return True
         if any(spot in shown for spot in layout.piles.values()):
             return not any(spot in shown for spot in layout.stock_spots())
@@ -127,6 +138,8 @@ class Calibrator:
 
     def _area_plane(self, picture: Image, area: TableArea) -> Floats:
         """A profile's corners are those of the picture as the camera gives it."""
+        if self._turned_area is not None:
+            return self._turned_area
         if self.mirrored:
             area = TableArea(tuple((1 - x, y) for x, y in area.corners), area.size_mm)
         plane = plane_of(area, (picture.shape[1], picture.shape[0]))
@@ -149,10 +162,10 @@ class Calibrator:
         if observer and _allow_for_bump(observer, found):
             return
         table = find_table(found, self._places, towards_a)
-        is_fresh, is_still = table is not None and table.fresh, t - self._moved_t > _AT_REST_S
-        if obstacle := find_obstacle(found, everywhere, self._places, self._area, is_fresh, is_still):
+        is_still = t - self._moved_t > _AT_REST_S
+        if obstacle := find_obstacle(found, everywhere, self._places, self._area, table, is_still):
             self.obstacle, self.observer = obstacle, None
-        elif is_fresh:
+        elif table and self.obstacle and self.obstacle.is_lifted_by(table, self._places, is_still):
             self.obstacle = None
         if table is None or (self.obstacle and self.obstacle.places):
             return
@@ -169,6 +182,10 @@ def _is_between_deals(found: list[Detection]) -> bool:
     """Rows that are still face down, or piles with no rows. A deck or two lying by is neither."""
     faces = sum(each.card is not None and each.confidence > SURE for each in found)
     return faces >= 2 or sum(each.card is None for each in found) >= 4
+
+
+def _count_resting(cards: list[TableCard], t: float) -> int:
+    return sum(card.cover < TOUCHED and t - card.since > 0.2 for card in cards)
 
 
 def _count_unmoved(found: list[Detection], before: list[Detection]) -> int:

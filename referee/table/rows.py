@@ -35,6 +35,8 @@ class Rows:
     """The rows look just dealt: at least one is full, and no card lies between them."""
     full: bool
     """Each row has a face at every place, and no card beyond them."""
+    faces: int
+    """In both rows together."""
 
 
 def find_rows(quads_mm: Floats, face_up: Sequence[bool], places: int) -> Rows | None:
@@ -100,6 +102,7 @@ def _lay_out(
         far - origin,
         fresh,
         fresh and all(len(line) == places for line in tops) and not _has_backs(at, faces, lines, tops),
+        sum(map(len, tops)),
     )
 
 

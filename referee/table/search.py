@@ -26,6 +26,7 @@ class Table:
     layout: Layout
     fresh: bool
     full: bool
+    faces: int
 
 
 def find_table(found: Sequence[Detection], places: int, towards_a: Floats | None = None) -> Table | None:
@@ -43,8 +44,8 @@ def find_table(found: Sequence[Detection], places: int, towards_a: Floats | None
     x, y = near = direction_of_a(to_picture)
     is_a = near @ towards_a > 0 if towards_a is not None else y > 0 if abs(y) >= abs(x) else x < 0
     if is_a:
-        return Table(to_picture, Layout(rows.near, rows.far), rows.fresh, rows.full)
-    return Table(to_picture @ _HALF_TURN, Layout(-rows.far[::-1], -rows.near[::-1]), rows.fresh, rows.full)
+        return Table(to_picture, Layout(rows.near, rows.far), rows.fresh, rows.full, rows.faces)
+    return Table(to_picture @ _HALF_TURN, Layout(-rows.far[::-1], -rows.near[::-1]), rows.fresh, rows.full, rows.faces)
 
 
 def direction_of_a(to_picture: Floats) -> Floats:
