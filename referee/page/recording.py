@@ -27,6 +27,7 @@ class Recording:
         self._start_t = first.t
         self._container = av.open(f"file:{path}", "w", format="mp4", options=_FRAGMENTED)
         self._container.metadata["comment"] = label_of(setup)
+        self._container.metadata["creation_time"] = "now"
         self._track = H264Track(self._container, shrink(first.image, _LONGEST_PX), _X264)
 
     def suits(self, frame: Frame, setup: Setup) -> bool:

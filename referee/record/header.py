@@ -17,13 +17,14 @@ from referee.storage import GAME_NAME_FORMAT, bundled
 def header_for(
     command: str, source: str, names: Mapping[Player, str], rules: Rules, deck: str | None, date: datetime | None = None
 ) -> dict[str, Any]:
+    date = date or datetime.now()
     return {
         "source": source,
         "players": dict(names),
         "rules": list(rules.names),
         "deck": deck,
         "command": command,
-        "date": (date or datetime.now()).astimezone().isoformat(timespec="seconds"),
+        "date": (date if date.tzinfo else date.astimezone()).isoformat(timespec="seconds"),
         "versions": versions(),
     }
 
@@ -39,11 +40,16 @@ def versions() -> dict[str, str]:
 
 
 def date_of(header: Mapping[str, Any], path: Path) -> datetime:
-    """By the clock at the table. Early logs have no date, but those in the user folder are named for it."""
+    """By the clock at the table. Early logs have no date."""
     with suppress(KeyError, ValueError, TypeError):
         if 1970 < (date := datetime.fromisoformat(header["date"])).year < 9000:
             return date.replace(tzinfo=None)
+    return file_date(path, path.name)
+
+
+def file_date(path: Path, name: str) -> datetime:
+    """For a file that states none. Those made in the user folder are named for their date, which copying keeps."""
     with suppress(ValueError):
-        if named := re.match(r"2\d{3}-\d\d-\d\d-\d{6}", path.name):
+        if named := re.match(r"2\d{3}-\d\d-\d\d-\d{6}", name):
             return datetime.strptime(named[0], GAME_NAME_FORMAT)
-    return datetime.fromtimestamp(int(path.stat().st_mtime))
+    return datetime.fromtimestamp(max(0, int(path.stat().st_mtime)))

@@ -1,7 +1,6 @@
 """Judging a whole video, for the command line and the page alike."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -15,7 +14,7 @@ from referee.events.log import EventLog
 from referee.events.stocks import StockTop
 from referee.live import Setup
 from referee.record.game import GameRecord, split_games
-from referee.record.header import date_of, header_for
+from referee.record.header import date_of, file_date, header_for
 from referee.record.rows import RowLogger
 from referee.record.unrefereed import nothing_refereed
 from referee.report.evidence import ClipCutter
@@ -29,11 +28,10 @@ class Review:
     """One pass over a video. Afterwards it holds the log's lines, the games, and their clips until it is closed."""
 
     def __init__(self, path: Path, video: Video, setup: Setup, *, with_clips: bool = True) -> None:
-        """The games are dated by the file's last change, which is usually when it was filmed."""
         self._path, self._video = path, video
         self._referee = Referee(setup.rules, load_reader(setup.deck), setup.area)
         self._cutter = ClipCutter() if with_clips else None
-        filmed = datetime.fromtimestamp(max(0, path.stat().st_mtime))
+        filmed = video.filmed or file_date(path, video.name)
         self.header = header_for("review", video.name, setup.names, setup.rules, setup.deck, filmed)
         self.lines: list[Line] = []
         self.t = 0.0

@@ -1,7 +1,10 @@
 """Reads a video file with its true timestamps."""
 
 import os
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,7 +15,7 @@ from referee.errors import RefereeError
 from referee.source.ahead import Ahead
 from referee.source.base import Frame, Source
 from referee.source.convert import MAX_VIDEO_PIXELS, WORKING_PIXELS, Converter, refuse_oversized
-from referee.source.cuts import ends_inside_a_packet, whole_fragment_bytes
+from referee.source.cuts import ends_inside_a_packet, lacks_its_end, whole_fragment_bytes
 from referee.source.files import require_readable
 
 CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
@@ -23,6 +26,12 @@ _MISSING_END_S = 0.5
 _UNKNOWN_FRAMES = 2**30
 """What an AVI gives as its length if its writer could not go back to fill that in."""
 _PHOTO_BRANDS = ("heic", "heix", "mif1", "avif")
+_BARE_FORMATS = ("h264", "hevc", "mjpeg", "mpjpeg")
+"""They have no timestamps. FFmpeg gives each an average of 25 frames a second, whatever it states."""
+_REORDERED_PICTURES = 4
+"""The picture that was stored last is among this many that are shown last."""
+_FIRST_YEAR = 2001
+"""A camera whose clock was never set dates its videos 1904, 1970 or 2000."""
 _LONGEST_GAP_S = 60.0
 """A longer jump in the timestamps, or one backwards, is the joint between two recordings."""
 _JOINT_S = 3.0
@@ -43,6 +52,8 @@ class Video(Source):
     """The length that the file states, if it does."""
     comment: str
     """The one in the file's metadata."""
+    filmed: datetime | None
+    """When the file says that it was made, if it does."""
     cut_short: bool
     """True, once the frames have run out, if the file breaks off before its end."""
 
@@ -55,6 +66,7 @@ class Video(Source):
         self._hurried_to_s: float | None = None
         self._decoded_s = 0.0
         self._jumping = False
+        self._damaged: deque[bool] = deque(maxlen=_REORDERED_PICTURES)
         self._path, self._whole_bytes = path, whole_fragment_bytes(path)
         part = f"subfile,,end,{self._whole_bytes},,:" if self._whole_bytes else ""
         try:
@@ -65,6 +77,7 @@ class Video(Source):
         except av.FFmpegError:
             raise RefereeError(f"{path} is not a video, or was cut off before its index was written.") from None
         self.comment = self._container.metadata.get("comment", "")
+        self.filmed = _date_in(self._container.metadata)
         try:
             self._frames = self._start(path)
         except RefereeError:
@@ -100,8 +113,12 @@ class Video(Source):
         stream.thread_type = "AUTO" if stream.width * stream.height <= WORKING_PIXELS else "SLICE"
         stream.thread_count = min(os.cpu_count() or 1, 4)
         self._stream = stream
-        # FFmpeg gives every bare stream an average of 25, though H.264 and HEVC state their own rate.
-        average = None if kind in ("h264", "hevc") else stream.average_rate
+        if kind in _BARE_FORMATS and not stream.codec_context.framerate:
+            raise RefereeError(
+                f"{path} does not say how fast it was filmed, so races and stalls cannot be judged. "
+                "Save it with its true frame rate, such as 15, by: ffmpeg -r 15 -i THIS_FILE game.mp4"
+            )
+        average = None if kind in _BARE_FORMATS else stream.average_rate
         self.fps = float(average or stream.guessed_rate or 30)
         self.duration_s = self._stated_duration_s()
         pictures = self._decode()
@@ -126,21 +143,23 @@ class Video(Source):
     def _decode(self) -> Iterator[av.VideoFrame]:
         """Damaged stretches are skipped, as a player would."""
         reached_s, read_bytes = 0.0, 0
+        is_cut: dict[int, bool] = {}  # each track's latest stored packet, which FFmpeg may hand over in parts
         start_s, kind = (self._container.start_time or 0) / av.time_base, self._container.format.name
         try:
             for packet in self._container.demux():
                 read_bytes = max(read_bytes, (packet.pos or 0) + packet.size)
                 if packet.pts is not None and packet.time_base:
                     reached_s = max(reached_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
-                if packet.stream_index == self._stream.index and packet.size:
-                    self.cut_short = packet.is_corrupt
-                    if self._in_time(packet):
-                        yield from self._pictures_in(packet)
+                if packet.pos is not None:
+                    is_cut[packet.stream_index] = packet.is_corrupt
+                if packet.stream_index == self._stream.index and packet.size and self._in_time(packet):
+                    yield from self._pictures_in(packet)
         except av.FFmpegError:
-            self.cut_short = kind != "mpjpeg"  # its demuxer ends every file with an error
+            self.cut_short = True
         yield from self._pictures_in(None)
-        self.cut_short |= self._whole_bytes is not None
-        if self.duration_s and kind != "mpegts":
+        self.cut_short |= any(is_cut.values()) or any(self._damaged)
+        self.cut_short |= self._whole_bytes is not None or lacks_its_end(self._path, kind)
+        if self.duration_s and kind not in ("mpegts", "yuv4mpegpipe"):
             self.cut_short |= 0 < reached_s < start_s + self.duration_s - _MISSING_END_S
         else:
             self.cut_short |= ends_inside_a_packet(self._path, kind, read_bytes)
@@ -162,9 +181,12 @@ class Video(Source):
 
     def _pictures_in(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:
-            return self._stream.decode(packet)
+            pictures = self._stream.decode(packet)
         except av.FFmpegError:
+            self._damaged.append(True)
             return []
+        self._damaged.extend(picture.is_corrupt for picture in pictures)
+        return pictures
 
     def _timed(self, pictures: Iterator[av.VideoFrame], converter: Converter) -> Iterator[Frame]:
         t = -1 / self.fps
@@ -181,3 +203,13 @@ class Video(Source):
                 self._origin_s = self._origin_s if stamp_s is None else stamp_s - t
             self._decoded_s = t
             yield Frame(t, converter.deferred(picture))
+
+
+def _date_in(metadata: Mapping[str, str]) -> datetime | None:
+    """An iPhone's own tag has the time zone of the table, and outlasts trimming. The usual one is in UTC."""
+    for tag in ("com.apple.quicktime.creationdate", "creation_time"):
+        with suppress(KeyError, ValueError):
+            date = datetime.fromisoformat(metadata[tag])
+            if _FIRST_YEAR <= date.year <= datetime.now().year + 1:
+                return date.astimezone() if tag == "creation_time" else date
+    return None

@@ -70,6 +70,49 @@ def test_a_file_cut_off_is_read_as_far_as_it_goes_and_says_so(name, form, tmp_pa
     assert video.cut_short
 
 
+def noisy_video(path, codec, pixel_format="yuv420p", container_format=None, options=None, **metadata):
+    with av.open(path, "w", container_format) as container:
+        container.metadata.update(metadata)
+        stream = container.add_stream(codec, 25, options, width=96, height=64, pix_fmt=pixel_format)
+        for picture in np.random.default_rng(0).integers(0, 255, (12, 64, 96, 3), np.uint8):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        container.mux(stream.encode(None))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pixel_format"),
+    [
+        ("cut.gif", "gif", "rgb8"),
+        ("cut.ogv", "libvpx", "yuv420p"),
+        ("cut.wmv", "wmv2", "yuv420p"),
+        ("cut.mpg", "mpeg2video", "yuv420p"),
+        ("cut.h264", "libx264", "yuv420p"),
+        ("cut.y4m", "rawvideo", "yuv420p"),
+        ("between-packets.ts", "mpeg2video", "yuv420p"),
+    ],
+)
+def test_a_cut_is_told_where_no_stated_length_shows_it(name, codec, pixel_format, tmp_path):
+    path = noisy_video(tmp_path / name, codec, pixel_format)
+    assert not read(path)[1].cut_short
+    whole = path.read_bytes()
+    path.write_bytes(whole[: round(0.8 * len(whole) / 188) * 188])
+    assert read(path)[1].cut_short
+
+
+@pytest.mark.parametrize(
+    ("kind", "codec", "pixel_format", "options"),
+    [
+        ("mjpeg", "mjpeg", "yuvj420p", None),
+        ("mpjpeg", "mjpeg", "yuvj420p", None),
+        ("hevc", "libx265", "yuv420p", {"x265-params": "log-level=none:vui-timing-info=0"}),
+    ],
+)
+def test_a_bare_stream_that_states_no_frame_rate_is_refused(kind, codec, pixel_format, options, tmp_path):
+    with pytest.raises(RefereeError, match="how fast it was filmed"):
+        open_video(noisy_video(tmp_path / f"game.{kind}", codec, pixel_format, kind, options))
+
+
 @pytest.mark.parametrize("into_index_bytes", [3, 20, 110])
 def test_a_recording_cut_off_in_a_fragments_index_keeps_the_fragments_before(into_index_bytes, tmp_path):
     path = chart_video(tmp_path, count=90, muxer_options={"movflags": "empty_moov", "frag_duration": "1000000"})
