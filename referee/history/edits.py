@@ -13,7 +13,7 @@ from referee.events.lines import Line
 from referee.events.log import edit_log, log_bytes, read_lines
 from referee.events.stocks import Renaming
 from referee.history.clips import beside, clips_beside, delete_clips, save_clips
-from referee.history.past import game_id, load_history, logs, opening
+from referee.history.past import PastGame, cards_laid, game_id, load_history, logs, opening
 from referee.record.game import GameRecord, read_games, split_games
 from referee.record.header import date_of
 from referee.report.html import write_report
@@ -22,6 +22,8 @@ from referee.storage import new_game_file, replacing
 
 _SAME_CARDS = 8
 """Of the first twenty laid, by the same player on the same card. Two different games seldom share two."""
+_SHARE_OF_A_COPY = 0.7
+"""Of all its cards. Two viewings of one game read a few differently."""
 
 
 class Added(NamedTuple):
@@ -52,8 +54,8 @@ def add_games(header: Mapping[str, Any], lines: Sequence[Line], clips: Clips) ->
     """A game is known by its cards, so it is added once, whatever its video is called or was converted to."""
     date = datetime.fromisoformat(header["date"]).replace(tzinfo=None)
     games = [game for game in split_games(header, enumerate(lines), date) if game.was_played]
-    past = [(game.id, set(game.opening.split())) for game in load_history().games]
-    twins = [next((id_ for id_, cards in past if _is_same(cards, set(opening(game).split()))), None) for game in games]
+    past = load_history().games
+    twins = [_twin_of(game, past) for game in games]
     if all(twins):
         return Added([twin for twin in twins if twin], 0)
     left_out = {number for game, twin in zip(games, twins, strict=True) if twin for number in game.lines}
@@ -115,8 +117,23 @@ def _remake_report(log: Path) -> None:
         report.unlink()
 
 
-def _is_same(first: set[str], second: set[str]) -> bool:
-    return first == second or len(first & second) >= _SAME_CARDS
+def _twin_of(game: GameRecord, past: Sequence[PastGame]) -> str | None:
+    cards = set(opening(game).split())
+    for other in past:
+        others = set(other.opening.split())
+        if (cards == others or len(cards & others) >= _SAME_CARDS) and _is_copy(game, find_game(other.id)[1]):
+            return other.id
+    return None
+
+
+def _is_copy(game: GameRecord, kept: GameRecord) -> bool:
+    """Games that begin alike may end otherwise, and what was kept may be only the start of this one."""
+    cards, kept_cards = set(cards_laid(game)), set(cards_laid(kept))
+    if game.ending is None:
+        return len(cards & kept_cards) >= _SHARE_OF_A_COPY * len(cards)
+    # A finished game that was seen poorly must not be won twice.
+    ends_alike = kept.ending is not None and kept.ending.player == game.ending.player
+    return ends_alike and len(cards & kept_cards) >= _SHARE_OF_A_COPY * min(len(cards), len(kept_cards))
 
 
 @contextmanager

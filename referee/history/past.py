@@ -16,8 +16,8 @@ from referee.rules import PLAYERS, Player
 from referee.storage import replacing, user_folder
 
 _INDEX = "index.json"
-_INDEX_FORMAT = 1
-"""Raise it when a statistic is counted differently, so that every log is read again."""
+_INDEX_FORMAT = 2
+"""Raise it when games are parted or counted differently, so that every log is read again."""
 _OPENING_CARDS = 20
 
 
@@ -33,7 +33,7 @@ class PastGame:
     rules: tuple[str, ...]
     statistics: dict[Player, PlayerStatistics]
     opening: str
-    """Its first cards, by which the same game is known in another log."""
+    """Its first cards, by which a likely copy of it is found without reading every log."""
 
     def result_for(self, player: Player) -> str:
         if not self.finished:
@@ -100,9 +100,13 @@ def load_history() -> History:
     return history
 
 
-def opening(game: GameRecord) -> str:
+def cards_laid(game: GameRecord) -> list[str]:
     landed = sorted((event for event in game.events if event.type in LANDINGS), key=lambda event: event.t)
-    return " ".join(f"{event.player}/{event.card}/{event.on}/{event.pile}" for event in landed[:_OPENING_CARDS])
+    return [f"{event.player}/{event.card}/{event.on}/{event.pile}" for event in landed]
+
+
+def opening(game: GameRecord) -> str:
+    return " ".join(cards_laid(game)[:_OPENING_CARDS])
 
 
 def _read_index(path: Path) -> dict[str, _Indexed]:

@@ -15,6 +15,7 @@ from referee.events.log import read_lines
 from referee.events.standing import LANDINGS, standing
 from referee.events.stocks import Renaming, StockTop
 from referee.record.header import date_of
+from referee.record.rematch import follows_a_missed_win
 from referee.rules import Player, Rules
 
 _SETUP = re.compile(r"A: (.*); B: (.*); rules: (.*?); deck: .*", re.DOTALL)
@@ -66,7 +67,7 @@ def read_games(path: Path, *, with_rows: bool = True) -> list[GameRecord]:
 
 
 def split_games(header: Mapping[str, Any], lines: Iterable[tuple[int, Line]], date: datetime) -> list[GameRecord]:
-    """A game ends when it is won or drawn, or when the players ask for a new one."""
+    """A game ends when it is won or drawn, seen or not, or when the players ask for a new one."""
     names = parse_names(header.get("players") or DEFAULT_NAMES)
     rules = Rules.named(header.get("rules") or ())
 
@@ -86,6 +87,7 @@ def split_games(header: Mapping[str, Any], lines: Iterable[tuple[int, Line]], da
             game.lines.add(number)
             continue
         is_new_game = (line.type, line.reason) == ("correction", "new_game")
+        is_over = is_over or (line.type == "deal" and follows_a_missed_win(games[-1].events, line, rules))
         if is_new_game or (is_over and (line.type in ("deal", "spit") or line.reason == "joined")):
             games.append(coming)
             coming.names, coming.rules = names, rules

@@ -11,7 +11,7 @@ from referee.record.game import read_games
 from referee.record.rows import RowLogger
 from referee.record.table import moments
 from referee.report.html import report_html
-from referee.rules import Card
+from referee.rules import Card, Rules
 from referee.simulator import HARD, play_game
 from referee.view import GameView, PlaceView
 from tests.support.logs import event, games_of, refereed, row, short_match, true_events, write_log
@@ -29,6 +29,47 @@ def test_a_win_that_is_overruled_ends_no_game():
     overrule = event(6, "correction", "A", reason="overrule", overruled=4)
     [game] = games_of([*short_match(), overrule, *short_match(60, "B")])
     assert game.ending.player == "B"
+
+
+def one_pile_deal(a_plays, b_plays, counted=True):
+    """A is short-handed, with six cards."""
+    return [
+        event(0, "deal", cards={"A": 6, "B": 46} if counted else None),
+        event(2, "spit", "B", "5H", pile="left"),
+        *(event(3 + n, "play", player, "6S", "5H", "left") for n, player in enumerate("A" * a_plays + "B" * b_plays)),
+    ]
+
+
+UNCOUNTED_DEAL = [event(60, "deal", estimated=True), *short_match(60)[1:]]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "games"),
+    [
+        (one_pile_deal(5, 7), UNCOUNTED_DEAL, 2),
+        (one_pile_deal(5, 2, counted=False), UNCOUNTED_DEAL, 2),
+        (one_pile_deal(1, 12), short_match(60), 2),
+        (one_pile_deal(1, 12), UNCOUNTED_DEAL, 1),
+        ([*one_pile_deal(5, 7), event(20, "deal_end", "B")], UNCOUNTED_DEAL, 1),
+        ([*one_pile_deal(5, 7), event(20, "counts", cards={"A": 26, "B": 26})], short_match(60), 1),
+        (short_match()[:4], short_match(60), 1),
+    ],
+    ids=[
+        "the short player was about to win",
+        "so too with no counts",
+        "the win was seen but not called",
+        "the opponent was about to clear",
+        "the opponent cleared",
+        "the pile made the counts even",
+        "nobody was short",
+    ],
+)
+def test_a_fresh_deal_after_a_missed_win_is_a_new_game(before, after, games):
+    assert len(games_of([*before, *after])) == games
+
+
+def test_with_a_deck_each_every_deal_is_a_game():
+    assert len(games_of([*short_match()[:4], *short_match(60)], rules=Rules.named(["own-decks"]))) == 2
 
 
 def test_new_game_leaves_one_unfinished_and_new_names_do_not_reach_back():
