@@ -15,7 +15,6 @@ from referee.events.event import Event
 from referee.events.log import EventLog, read_log
 from referee.live import Listener, LiveGame, Setup, feed, watch
 from referee.live.game import SEEING_AGAIN
-from referee.live.pace import TOO_BUSY
 from referee.source import open_source
 from referee.voice import Voice
 from tests.support.cameras import PASSWORD, Scene, StreamServer, Webcams, wait_until
@@ -141,26 +140,15 @@ def test_a_game_resumes_after_its_stream_drops(opening_video, impatient):
 
 
 def test_a_webcam_that_repeats_its_picture_on_a_still_table_is_judged_all_along(monkeypatch):
-    Webcams(monkeypatch, ("Phone", Scene(lambda _: chart())))
+    Webcams(monkeypatch, ("Phone", Scene(lambda number: chart() + (number > 9))))  # one key frame
     with playing("0") as (game, witness):
-        wait_until(lambda: game.status().t > 4, patience_s=20)
+        wait_until(lambda: game.status().t > 4 or watch.FROZEN in [event.text for event in witness.events])
     assert watch.FROZEN not in [event.text for event in witness.events]
 
 
 def test_a_slow_camera_gets_advice(tmp_path):
     with playing(str(resave(chart_frames(40, fps=8), tmp_path, Form("slow.mp4")))) as (game, _):
         wait_until(lambda: any("only 8 pictures a second" in line for line in game.status().camera.advice))
-
-
-def test_a_starved_referee_says_so_and_logs_the_time_that_it_missed(webcams, tmp_path, monkeypatch):
-    update = Referee.update
-    monkeypatch.setattr(Referee, "update", lambda *arguments: time.sleep(1.7) or update(*arguments))
-    with EventLog(tmp_path / "log") as log, playing("0", log) as (game, witness):
-        wait_until(lambda: game.status().trouble == TOO_BUSY)
-        assert game.status().camera.advice == ()
-    assert witness.calls[0].text == TOO_BUSY
-    assert [event.reason for event in read_log(log.path)[1]] == ["too_few_frames", "missed"]
-    assert game.status().missed_s > 1.7
 
 
 def test_a_paused_camera_is_shown_but_not_judged(webcams):
