@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.art.paint import CARD_H, CARD_W, cut_card, rounded
-from referee.decks.shapes import card_shapes, frame_outline, has_card_shape, is_on_a_darker_table, overlap, scan_outline
+from referee.decks.shapes import card_shapes, frame_outline, has_card_shape, is_close_up, overlap, scan_outline
 from referee.pixels import Floats, Image
 from referee.vision.edges import weakest_edge
 from referee.vision.finder import CardFinder
@@ -91,10 +91,13 @@ class Cutter:
         frame, cutout = frame_outline(picture), self.single(picture)
         share = area(cutout.corners) / area(frame) if cutout and cutout.whole else 1
         # The reader sees a face in the whole of a close-up too, so it is asked about the frame only after this.
-        if cutout and 0.25 < share < 0.9:
+        has_rim = is_close_up(picture)
+        if cutout and share < 0.9:
             is_read = face_up and share > _LARGEST_PANEL and cutout.stands_clear and cutout.reading.confidence > 0.9
-            if is_read or is_on_a_darker_table(picture, cutout.corners):
+            if is_read or (has_rim and (cutout.stands_clear or cutout.reading.face + cutout.reading.back > 0.5)):
                 return cutout.picture
+        if has_rim and face_up:  # A back may only have a dark border.
+            return None
         (reading,) = self._reader.read(picture, [frame])
         fills = has_card_shape(picture) and np.abs(reading.corners - frame).mean() < 0.04 * length_px(frame)
         if face_up and fills and reading.face * (1 - reading.joker) > 0.5:

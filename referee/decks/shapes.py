@@ -12,6 +12,8 @@ _WORKING_PX = 1800
 _LEVELS = range(24, 240, 14)
 _WIDTH_TO_LENGTH = (0.5, 0.9)
 _LEAST_FILL = 0.96
+_LEAST_RISE = 0.08
+"""From table to paper, as a share of the paper's paleness. Uneven light on a card gives less."""
 
 
 def card_shapes(photo: Image, shortest_px: float, longest_px: float) -> list[Floats]:
@@ -40,7 +42,7 @@ def card_shapes(photo: Image, shortest_px: float, longest_px: float) -> list[Flo
 def scan_outline(photo: Image) -> Floats | None:
     """The outline of the whole picture, if it is one card: paper all round, with an index in opposite corners."""
     height, width = photo.shape[:2]
-    if not has_card_shape(photo):
+    if not has_card_shape(photo) or is_close_up(photo):
         return None
     paleness = cv2.resize(photo if height > width else np.rot90(photo), (100, 140), interpolation=cv2.INTER_AREA)
     paleness = paleness.min(axis=2) / max(np.percentile(paleness.min(axis=2), 90), 1)
@@ -52,11 +54,12 @@ def scan_outline(photo: Image) -> Floats | None:
     return frame_outline(photo)
 
 
-def is_on_a_darker_table(photo: Image, quad: Floats) -> bool:
-    """Round a panel that is printed on a card there is paper, which is as pale as anything within the panel."""
-    inside = cv2.fillConvexPoly(np.zeros(photo.shape[:2], np.uint8), quad.round().astype(np.int32), 1) > 0
-    paleness = photo.min(axis=2)
-    return bool(np.median(paleness[~inside]) < 0.65 * np.percentile(paleness[inside], 98))
+def is_close_up(photo: Image) -> bool:
+    """A rim of table shows round the card. In a picture that is cropped to the card, nothing is paler than the rim."""
+    paleness = cv2.resize(photo, (100, 100), interpolation=cv2.INTER_AREA).min(axis=2)
+    inwards = (np.median(np.rot90(paleness, side)[2:30, 25:75], axis=1) for side in range(4))
+    rises = [(profile.max() - profile[:2].mean()) / max(np.percentile(paleness, 98), 1) for profile in inwards]
+    return sum(rise > _LEAST_RISE for rise in rises) >= 3
 
 
 def has_card_shape(photo: Image) -> bool:

@@ -67,13 +67,13 @@ def deck():
 
 
 @pytest.mark.parametrize("name", ["8C", "KH", "back1"])
-@pytest.mark.parametrize("table_px", [0, 30], ids=["cropped", "close"])
-def test_a_close_up_loses_its_table_and_a_cropped_card_loses_nothing(name, table_px, deck, tmp_path):
+@pytest.mark.parametrize(("table_px", "shade"), [(0, 0), (30, 55), (30, 200)], ids=["cropped", "dark", "pale"])
+def test_a_close_up_loses_its_table_and_a_cropped_card_loses_nothing(name, table_px, shade, deck, tmp_path):
     card = (deck.backs[0] if name == "back1" else deck.faces[Card.parse(name)])[..., :3]
     for kind in ("surfaces/oak.png", "hands/left.png", "backs/plain.png"):  # or they would be drawn, slowly
         save(tmp_path / kind, deck.backs[0])
     save(tmp_path / "decks/mine/AS.png", deck.faces[Card.parse("AS")])
-    photo = cv2.copyMakeBorder(card, *[table_px] * 4, cv2.BORDER_CONSTANT, value=(60, 55, 50))
+    photo = cv2.copyMakeBorder(card, *[table_px] * 4, cv2.BORDER_CONSTANT, value=(shade,) * 3)
     save(tmp_path / f"decks/mine/{name}.png", photo)
     (loaded,) = load_art(tmp_path, Cutter().card_in).decks
     cut = loaded.backs[0] if name == "back1" else loaded.faces[Card.parse(name)]
