@@ -23,7 +23,6 @@ from referee.live.status import Setup, Status
 from referee.live.watch import BLIND_S, LOST
 from referee.record.rows import RowLogger
 from referee.source import Frame, Source, Video, open_source
-from referee.source.video import CUT_SHORT
 from referee.voice import Voice
 
 Request: TypeAlias = Callable[[Referee], list[Event]]
@@ -116,8 +115,9 @@ class LiveGame:
             if self._feed.ended:
                 self._ran_to_the_end = True
                 self._emit(self._referee.finish())
-                if isinstance(self._source, Video) and self._source.cut_short and self.found_table:
-                    self._notice(CUT_SHORT)
+                if isinstance(self._source, Video) and self.found_table:
+                    for text in self._source.notices:
+                        self._notice(text)
         finally:
             if missed_s := self._missed_s():
                 self._notice(f"I missed {missed_s:.0f} seconds of the game.", "missed")

@@ -18,7 +18,7 @@ from referee.record.header import date_of, file_date, header_for
 from referee.record.rows import RowLogger
 from referee.record.unrefereed import nothing_refereed
 from referee.report.evidence import ClipCutter
-from referee.source.video import CUT_SHORT, Video
+from referee.source.video import Video
 
 if TYPE_CHECKING:
     from referee.report.video import OverlayVideo
@@ -74,8 +74,7 @@ class Review:
         events = [line for line in self.lines if isinstance(line, Event)]
         if failure := nothing_refereed(name, events, referee.camera()):
             raise failure
-        if cut_short:
-            record([Event("notice", self.t, self.t, text=CUT_SHORT)])
+        record([Event("notice", self.t, self.t, text=text) for text in self._video.notices])
         if self._cutter:
             self._cutter.cut()
 

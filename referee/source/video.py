@@ -1,7 +1,6 @@
 """Reads a video file with its true timestamps."""
 
 import os
-from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -19,6 +18,7 @@ from referee.source.cuts import ends_inside_a_packet, lacks_its_end, whole_fragm
 from referee.source.files import require_readable
 
 CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
+DAMAGED = "Part of the video is damaged, so some plays may be missing."
 
 _FRAMES_AHEAD = 8
 _MISSING_END_S = 0.5
@@ -66,7 +66,8 @@ class Video(Source):
         self._hurried_to_s: float | None = None
         self._decoded_s = 0.0
         self._jumping = False
-        self._damaged: deque[bool] = deque(maxlen=_REORDERED_PICTURES)
+        self._damaged = bytearray()
+        """For each picture so far, whether it was."""
         self._path, self._whole_bytes = path, whole_fragment_bytes(path)
         part = f"subfile,,end,{self._whole_bytes},,:" if self._whole_bytes else ""
         try:
@@ -95,6 +96,13 @@ class Video(Source):
 
     def hurry(self, reached_s: float) -> None:
         self._hurried_to_s = reached_s
+
+    @property
+    def notices(self) -> list[str]:
+        """What the players must be told, once the frames have run out."""
+        # A capture may begin part-way through a picture, and frames that are skipped spoil those that need them.
+        is_damaged = any(self._damaged.lstrip(b"\1")[:-_REORDERED_PICTURES]) and self.skipped_t < 0
+        return [DAMAGED] * is_damaged + [CUT_SHORT] * self.cut_short
 
     def _start(self, path: Path) -> Iterator[Frame]:
         stream, kind = self._container.streams.best("video"), self._container.format.name
@@ -157,7 +165,7 @@ class Video(Source):
         except av.FFmpegError:
             self.cut_short = True
         yield from self._pictures_in(None)
-        self.cut_short |= any(is_cut.values()) or any(self._damaged)
+        self.cut_short |= any(is_cut.values()) or any(self._damaged[-_REORDERED_PICTURES:])
         self.cut_short |= self._whole_bytes is not None or lacks_its_end(self._path, kind)
         if self.duration_s and kind not in ("mpegts", "yuv4mpegpipe"):
             self.cut_short |= 0 < reached_s < start_s + self.duration_s - _MISSING_END_S

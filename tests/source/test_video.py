@@ -9,6 +9,7 @@ from benchmarks.resave import FORMS, resave
 from referee.errors import RefereeError
 from referee.source import Frame, open_video
 from referee.source.ahead import Ahead
+from referee.source.video import DAMAGED
 from tests.support.films import chart, chart_frames, chart_video, difference
 
 pillow_heif.register_heif_opener()
@@ -25,7 +26,7 @@ def test_every_form_gives_the_same_pictures_at_the_same_times(name, tmp_path):
     frames, video = read(resave(chart_frames(45), tmp_path, FORMS[name]))
     assert frames[0].t == 0
     assert frames[-1].t == pytest.approx(44 / 30, abs=0.02)
-    assert not video.cut_short
+    assert video.notices == []
     for frame in frames:
         shown = chart(int(frame.t * 30 + 0.1))
         assert difference(frame.image, shown) < (6 if FORMS[name].hdr else 4)  # HDR has coarser steps at 8 bits
@@ -138,6 +139,16 @@ def test_damage_in_the_middle_is_skipped(tmp_path):
     data[len(data) // 2 : len(data) // 2 + 4000] = bytes(4000)
     path.write_bytes(data)
     assert read(path)[0][-1].t > 2.7
+
+
+@pytest.mark.parametrize("name", ["scratched.mp4", "scratched.ts"])
+def test_damage_in_the_middle_does_not_pass_for_a_whole_game(name, tmp_path):
+    path = noisy_video(tmp_path / name, "libx264", options={"preset": "ultrafast"})
+    assert read(path)[1].notices == []
+    data = bytearray(path.read_bytes())
+    data[len(data) // 4 : len(data) // 4 + 6000] = bytes(6000)
+    path.write_bytes(data)
+    assert read(path)[1].notices == [DAMAGED]
 
 
 @pytest.mark.parametrize("name", ["joined.ts", "bare.h264"])
