@@ -144,7 +144,7 @@ class LiveGame:
             self._held_up_at = time.monotonic()
 
     def _judge(self, frame: Frame, feed: Feed) -> None:
-        in_play = self._status.game.phase not in ("searching", "between_deals", "over")
+        in_play = _is_in_play(self._status)
         if self._pace.judged(frame.t, feed.passed_over_t, in_play, feed.live) or self._jumps != feed.jumps:
             self._referee.lose_sight()
         self._t, self._jumps = frame.t, feed.jumps
@@ -299,6 +299,13 @@ class LiveGame:
             muted=self._voice.muted,
             ended=self._ended,
         )
+
+
+def _is_in_play(status: Status) -> bool:
+    """From when both rows show: on too few frames the hands are never seen to rest, so the deal is never called."""
+    faces = sum(mark.label != "back" for mark in status.camera.marks)
+    is_dealt = status.camera.area is not None and faces > len(status.setup.rules.stock_sizes)
+    return is_dealt or status.game.phase not in ("searching", "between_deals", "over")
 
 
 def _referee_for(setup: Setup) -> Referee:
