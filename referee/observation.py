@@ -4,7 +4,7 @@ Positions are millimetres on the table, from its middle: x runs to player A's ri
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from referee.rules import Card, Player, Side
 
@@ -13,9 +13,26 @@ Chances: TypeAlias = tuple[tuple[Card, float], ...]
 """What a face may be, likeliest first. Whatever chance is left is shared by all the other cards."""
 
 
-class Sight(NamedTuple):
-    """A card that seems to have no other on it. A hand may only be holding it there."""
+class _Read(Protocol):
+    @property
+    def chances(self) -> Chances | None: ...
 
+
+class Named:
+    """For whatever has `chances`: the likeliest card, and how likely it is."""
+
+    __slots__ = ()
+
+    @property
+    def card(self: _Read) -> Card | None:
+        return self.chances[0][0] if self.chances else None
+
+    @property
+    def confidence(self: _Read) -> float:
+        return self.chances[0][1] if self.chances else 0.0
+
+
+class _Sight(NamedTuple):
     at_mm: Point
     turn_deg: float
     """Its rotation on the table, from 0 to 180."""
@@ -30,13 +47,11 @@ class Sight(NamedTuple):
     arm_gap_mm: float = 200.0
     """From its edge to the nearest hand or arm."""
 
-    @property
-    def card(self) -> Card | None:
-        return self.chances[0][0] if self.chances else None
 
-    @property
-    def confidence(self) -> float:
-        return self.chances[0][1] if self.chances else 0.0
+class Sight(_Sight, Named):
+    """A card that seems to have no other on it. A hand may only be holding it there."""
+
+    __slots__ = ()
 
 
 class Place(NamedTuple):

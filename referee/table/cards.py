@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.observation import Chances, Point, Sight
+from referee.observation import Chances, Named, Point, Sight
 from referee.pixels import Floats, Image
-from referee.rules import DECK, JOKER, Card
+from referee.rules import DECK, JOKER
 from referee.table.canvas import Canvas
 from referee.table.plane import outline_mm, project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
@@ -39,7 +39,7 @@ _NAMES_KEPT, _LEAST_CHANCE = 6, 0.002
 
 
 @dataclass(eq=False, slots=True)
-class TableCard:
+class TableCard(Named):
     corners_mm: Floats
     at_mm: Point
     turn_deg: float
@@ -65,14 +65,6 @@ class TableCard:
     def outlined(corners_mm: Floats, score: float, t: float, face_up: bool) -> "TableCard":
         x, y = corners_mm.mean(axis=0).tolist()
         return TableCard(corners_mm, (x, y), turn_deg(corners_mm), score, t, face_up)
-
-    @property
-    def card(self) -> Card | None:
-        return self.chances[0][0] if self.chances else None
-
-    @property
-    def confidence(self) -> float:
-        return self.chances[0][1] if self.chances else 0.0
 
     @property
     def best_reading(self) -> Reading:

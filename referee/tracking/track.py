@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
-from referee.observation import Chances, Place, Point, Sight
-from referee.rules import SIDES, Card
+from referee.observation import Chances, Named, Place, Point, Sight
+from referee.rules import SIDES
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Shows, Spot
 from referee.tracking.hands import GRIP_MM, Hands, Trail
@@ -24,7 +24,7 @@ _HESITATION_S = 2.3
 
 
 @dataclass(eq=False, slots=True)
-class Track:
+class Track(Named):
     """A card lying in one way, or the bare table."""
 
     spot: Spot
@@ -56,14 +56,6 @@ class Track:
     @property
     def shows(self) -> Shows:
         return "bare" if self.sight is None else "back" if self.sight.chances is None else "face"
-
-    @property
-    def card(self) -> Card | None:
-        return self.chances[0][0] if self.chances else None
-
-    @property
-    def confidence(self) -> float:
-        return self.chances[0][1] if self.chances else 0.0
 
     @property
     def is_on_pile(self) -> bool:
