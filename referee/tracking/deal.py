@@ -8,7 +8,7 @@ from referee.observation import Observation, SecondLook
 from referee.rules import PLAYERS, Player, Side
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
-from referee.tracking.clues import Clue
+from referee.tracking.clues import Clue, Spot
 from referee.tracking.fouls import Fouls
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
@@ -20,6 +20,8 @@ from referee.tracking.tracks import Tracks
 
 _LOST_S = 1.0
 """How long the account that has given up must lead, before the deal is given up."""
+_LONG_OUTAGE_S, _ONE_PLAY_CHANGES = 2.5, 2
+"""If more places have changed after such a loss of picture, too much was missed to follow on."""
 _REFILL_S = 3.3
 """With own decks, a player may leave their row bare this long before refilling it."""
 _LATE_END_S = 5.0
@@ -59,11 +61,20 @@ class DealTracker:
         self._patience = patience
         self._fouls = Fouls(house_rules, self.search, tracks, hands)
         self._lost_since: float | None = None
+        self._before_outage: Account | None = None
+        self._changed_unseen: set[Spot] = set()
         self.overruled_t = -1.0
         """The time of an ending that the players said was none."""
 
     def follow(self, seen: Observation, clues: list[Clue]) -> bool:
         """Say whether there was anything new."""
+        if seen.t - self._seen.t > _LONG_OUTAGE_S:
+            self._before_outage, self._changed_unseen = self.search.best, set()
+        if before := self._before_outage:
+            firsts = (clue for clue in clues if self._hands.blind_s(clue.after, clue.t) > _LONG_OUTAGE_S)
+            self._changed_unseen |= {
+                clue.spot for clue in firsts if clue.weight >= odds.AGAIN and not self.search.agrees(before, clue)
+            }
         self._seen = seen
         news = self.search.update(clues, seen.t)
         lost = self.search.accounts[0].lost_t is not None
@@ -72,7 +83,8 @@ class DealTracker:
 
     @property
     def is_lost(self) -> bool:
-        return self._lost_since is not None and self._seen.t - self._lost_since > _LOST_S
+        gave_up = self._lost_since is not None and self._seen.t - self._lost_since > _LOST_S
+        return gave_up or len(self._changed_unseen) > _ONE_PLAY_CHANGES
 
     def calls(self, news: bool, is_legible: bool) -> list[Event]:
         """With a deck that cannot be read, nothing is said that rests on a card's name."""

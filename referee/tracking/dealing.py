@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from referee.rules import PLAYERS, SIDES, Laid, Player, Position, Row, Rules, opponent, short_handed
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account
-from referee.tracking.track import Track
+from referee.tracking.track import SURE, Track
 from referee.tracking.tracks import Tracks
 
 _LAIN_S = 0.4
@@ -88,6 +88,12 @@ def joined_deal(rules: Rules, tracks: Tracks, now: float, before: Position | Non
     position = Position(*rows)  # type: ignore[arg-type]
     for track in pile_faces(tracks, now):
         assert isinstance(track.spot, str)
-        assert track.card
-        position = position.land(track.spot, Laid(track.card, None, "found"))
+        # On an untidy pile, any card that shows may be the top.
+        beside = (
+            each.card
+            for each in tracks.at[track.spot]
+            if now - each.last < 1.5 and each.card != track.card and each.confidence > SURE
+        )
+        for card in dict.fromkeys(filter(None, (*beside, track.card))):
+            position = position.land(track.spot, Laid(card, None, "found"))
     return Account(0.0, position, doubt=GUESSED)

@@ -79,13 +79,14 @@ class Fouls:
         )
 
     def _is_back_in_row(self, act: Act) -> bool:
-        """And the pile is still there, which it is not when the cards are being gathered."""
+        """And the card that it lay on shows again, which it does not if that was another, or the pile is gathered."""
         position = self._search.best.position
         in_row = any(act.card in cards for cards in position.row(act.player).face_up)
         top = position.tops.get(act.pile)
         return (
             in_row
             and top is not None
+            and (self._search.best.landed_t(act.pile) or -math.inf) < act.t
             and self._tracks.has_lain(act.card, act.t - 4.0)
             and self._tracks.last_seen_t(top) > act.t + 0.1
         )

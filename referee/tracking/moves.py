@@ -14,7 +14,7 @@ from referee.tracking.hands import Hands, Visit
 from referee.tracking.house_rules import HouseRules
 from referee.tracking.tracks import Tracks
 
-_OUTAGE_S = 0.4
+OUTAGE_S = 0.4
 _NEARLY_OUT = 3
 _ONE_RUN_S = 1.5
 _AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
@@ -60,7 +60,7 @@ class Moves:
 
     def turn_up(self, account: Account, player: Player, place: int, card: Card) -> Account:
         """Under `own-decks`, refill the place."""
-        account = self._first_sight(account, player, card)
+        account = self.first_sight(account, player, card)
         if self.rules.own_decks:
             account = self._draw(account, player)
             row = account.position.row(player).put((card,), place)
@@ -98,8 +98,8 @@ class Moves:
         visits = self.hands.visits(player, side, start - 0.1, clue.t + 0.1 * seen)
         visits = [visit for visit in visits if visit.end > visits[-1].end - _ONE_RUN_S]
         free = [visit for visit in visits if not is_spent(visit)]
-        if (blind_s := self.hands.blind_s(start, clue.t)) > _OUTAGE_S and not (seen and free):
-            return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start, int(blind_s > 3 * _OUTAGE_S))
+        if (blind_s := self.hands.blind_s(start, clue.t)) > OUTAGE_S and not (seen and free):
+            return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start, int(blind_s > 3 * OUTAGE_S))
         fingers_mm = clue.fingers_mm.get(player, math.inf) if seen else math.inf
         if not visits:
             return Trip(_reach_cost(fingers_mm) if seen else odds.UNSEEN_HAND, clue.t, clue.t)
@@ -148,7 +148,7 @@ class Moves:
                 # The first card seen on a pile may have lain there unseen since before the deal was joined.
                 cost, reason = cost + odds.EARLY_SPIT, "early_spit" if rival_may and pile else None
         cost += odds.OTHER_PILE * bool(pile and rival_may and not self._is_own(pile, player))
-        account = self._draw(self._first_sight(account, player, card), player)
+        account = self._draw(self.first_sight(account, player, card), player)
         position = account.position.land(side, Laid(card, player, "spit"))._replace(to_spit=to_spit)
         return account.plus(cost, position).told(Act("spit", player, card, side, None, reason, trip.t))
 
@@ -160,7 +160,7 @@ class Moves:
         landed_t = account.landed_t(side)
         start = max(start, end - 6.0, landed_t or start)
         visits = [v for v in self.hands.visits(player, side, start, end) if landed_t is None or v.start > landed_t]
-        blind = self.hands.blind_s(start, end) > _OUTAGE_S
+        blind = self.hands.blind_s(start, end) > OUTAGE_S
         legal = pile[-1].how == "play"
         cost = odds.TAKE_BACK_LEGAL if legal else odds.TAKE_BACK_ILLEGAL
         cost += odds.NO_HAND * (not visits and not blind)
@@ -189,7 +189,7 @@ class Moves:
                 account = account.doubted()
         return account.plus(odds.GUESSED_MISCOUNT if account.doubt >= GUESSED else odds.SKIPPED_SPIT)
 
-    def _first_sight(self, account: Account, player: Player, card: Card) -> Account:
+    def first_sight(self, account: Account, player: Player, card: Card) -> Account:
         if not account.position.has_shown(self.rules, card, player):
             return account
         # The first was misread, or it was only held over a pile and is counted in it wrongly.

@@ -150,7 +150,10 @@ def _bring(
                 rest = taken.position.row(player)
                 rest = rest._replace(in_hand=(*rest.in_hand, held._replace(cards=held.cards[:-1])))
                 taken = taken.plus(0.0, taken.position.with_row(player, rest))
-            yield from _play(moves, taken, player, names[0][0] if card == UNREAD else card, side, trip, seen)
+            if card == UNREAD:
+                card = names[0][0]
+                taken = moves.first_sight(taken, player, card)
+            yield from _play(moves, taken, player, card, side, trip, seen)
 
     stuck = bool(position.to_spit) or moves.is_stuck(position, moves.rules)
     for name, cost in names:

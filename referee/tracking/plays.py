@@ -9,6 +9,7 @@ from referee.rules import PLAYERS, UNREAD, Card
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
 from referee.tracking.hands import Hands
+from referee.tracking.moves import OUTAGE_S
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
 
@@ -52,7 +53,7 @@ class Plays:
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
             if act.type == "illegal_play":
-                sure &= not self._missing_card_bridges(act)
+                sure &= not self._missing_card_bridges(act) and not self._follows_an_outage(act)
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
                 if sure:
                     search.think_twice(act.t - _THINK_BACK_S, now)
@@ -85,6 +86,11 @@ class Plays:
         laid = {other.card for other in self._search.best.story if other.t < act.t and other.type != "take_back"}
         missing = self._tracks.gone_from_row(act.player, act.t - CALL_WITHIN_S, act.t) - laid
         return act.on is not None and any(bridges(card, act.on, act.card) for card in missing)
+
+    def _follows_an_outage(self, act: Act) -> bool:
+        """Any cards may have landed between the two, with no picture of them."""
+        beneath_t = self._tracks.last_seen_t(act.on, before=act.t) if act.on else act.t
+        return self._hands.blind_s(beneath_t, act.t + 0.1) > OUTAGE_S
 
     def _has_lain(self, act: Act) -> bool:
         """Seen with no hand on it, or seen before another card was played on it."""

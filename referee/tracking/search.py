@@ -108,7 +108,7 @@ class Search:
         most_cost, most_accounts = self._width
         limit, agreed = Bound(), clue.shows != "time"
         for account in following:
-            agrees = self._agrees(account, clue)
+            agrees = self.agrees(account, clue)
             agreed &= agrees
             for each in (
                 (account,) if agrees else self._explain(account, clue, limit) if account.cost < limit.cost else ()
@@ -132,7 +132,7 @@ class Search:
             kept.insert(bisect_right(kept, given_up.cost, key=lambda each: each.cost), given_up)
         return kept
 
-    def _agrees(self, account: Account, clue: Clue) -> bool:
+    def agrees(self, account: Account, clue: Clue) -> bool:
         if clue.shows == "time":
             position, story = account.position, account.story
             return not (position.a.in_hand or position.b.in_hand or (story and story[0].t < clue.t - _STORY_S))

@@ -122,7 +122,11 @@ class Stalls:
             yield event
 
     def _call_again(self, now: float) -> Iterator[Event]:
-        if self.called_t is not None and now - self.called_t > _SPIT_AGAIN_S:
+        if (
+            self.called_t is not None
+            and now - self.called_t > _SPIT_AGAIN_S
+            and not self._hands.blind_s(now - 2.0, now)
+        ):
             self.called_t = now
             yield Event("spit_again", now, now)
 
@@ -173,16 +177,21 @@ class Stalls:
         position = account.position
         if position.a.in_hand or position.b.in_hand:
             return False
-        kinds = {move.kind for player in PLAYERS for move in position.moves(rules, player)}
+        moves = [(position.row(player), move) for player in PLAYERS for move in position.moves(rules, player)]
         if not account.doubt:
-            return not kinds
+            return not moves
         if gaps_left:
-            return not kinds - {"shift", "refill", "stack"}
+            # The card that such a move would bring up may be one of those in doubt.
+            return all(
+                move.kind in ("shift", "stack", "refill")
+                and (row.spit_cards if rules.own_decks else min(row.depths_at(move.place))) <= account.doubt
+                for row, move in moves
+            )
         # In a deal that was joined, there may be a card that the counts do not know of.
         joined = any(pile and pile[0].player is None for pile in (position.left, position.right))
         rows = [[cards[-1].rank if cards else None for cards in position.row(player).face_up] for player in PLAYERS]
         could_fill = any(None in row or (rules.stack_ranks and len(set(row)) < len(row)) for row in rows)
-        return not kinds and not (joined and could_fill)
+        return not moves and not (joined and could_fill)
 
     def _misread_may_hide_a_move(self, position: Position) -> bool:
         fits, misread = self._house_rules.firm.fits, self._tracks.readings.misread

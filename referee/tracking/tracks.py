@@ -115,10 +115,11 @@ class Tracks:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
         return any(track.has_lain for track in self._on_piles(card, t))
 
-    def last_seen_t(self, card: Card) -> float:
-        """When a pile last showed what may be that card."""
+    def last_seen_t(self, card: Card, before: float = math.inf) -> float:
+        """When a pile last showed what may be that card, if it had shown it by `before`."""
         tracks = (*self.at["left"], *self.at["right"], *self._only_studied)
-        return max((track.last for track in tracks if self.readings.may_be(track.chances, card)), default=-math.inf)
+        alike = (track for track in tracks if track.since < before and self.readings.may_be(track.chances, card))
+        return max((track.last for track in alike), default=-math.inf)
 
     def in_row(self, card: Card, before: float) -> Track | None:
         """Where a card last lay in a row."""

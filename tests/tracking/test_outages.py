@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from referee.tracking import corrections
-from tests.tracking.table import Table
+from tests.tracking.table import PILE_AT, Table
 
 ALOUD = ("illegal_play", "foul", "stall", "spit_again", "hidden", "overlooked", "slap", "deal_end")
 
@@ -97,3 +97,34 @@ def test_counts_are_estimates_after_a_deal_that_ended_unseen(table):
         table.piles = {"left": [], "right": []}
         table.rows = {"A": ["2H", "3S", "4C", "5D", "8C"], "B": ["9D", "JS", "KH", "AC", "7D"]}
     assert [event.estimated for event in table.events if event.type == "deal"] == [None, True]
+
+
+def test_a_game_that_went_far_on_is_joined_afresh_and_nobody_is_accused(table):
+    with unseen(table, 15):
+        table.rows["A"][:3], table.rows["B"][:2] = ["_", "3H", "8D"], ["_", "AS"]
+        for side, name in (("left", "6H"), ("right", "QD"), ("left", "4D")):
+            table.put(side, name)
+    table.wait(3.0)
+    assert table.told("resync", *ALOUD) == ["resync joined"]
+    table.play("A", 1, "left")
+    assert table.told("play", *ALOUD)[-1] == "play A 3H on 4D"
+
+
+def test_a_card_that_came_with_no_picture_is_not_called_when_a_hand_then_touches_the_pile(table):
+    table.t += 2.0
+    table.rows["A"][3] = "#"
+    table.put("left", "9C")
+    table.tips["A"] = PILE_AT["left"]
+    table.wait(0.2)
+    table.withdraw("A")
+    table.wait(3.0)
+    assert table.told(*ALOUD) == []
+
+
+def test_spit_is_not_called_again_over_players_who_began_unseen():
+    table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
+    table.t += 8.0
+    table.rows["A"][0], table.rows["B"][1] = "_", "#"
+    table.hidden |= {"left", "right"}
+    table.wait(1.0)
+    assert table.told(*ALOUD) == []

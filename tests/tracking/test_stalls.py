@@ -174,3 +174,12 @@ def test_a_card_that_the_counts_do_not_know_of_prevents_a_stall():
     table.rows["A"][2] = "#"
     table.wait(1.0)
     assert table.told("spit", "stall") == ["spit B 9S"]
+
+
+def test_a_gap_that_is_left_unused_is_a_move_though_the_counts_are_a_card_out():
+    table = Table("10S 3S 4D 2C 3C", STUCK[1])
+    table.spit("9S", "7H")
+    table.play("A", 0, "left", leaves="_")
+    table.tracker.deal.search.settle(lambda account: account.doubted())
+    table.wait(6.0)
+    assert table.told("stall") == []
