@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 
-from benchmarks.truth import Record, owned_at, playing_at, spit_due_at
+from benchmarks.truth import Record, owned_at, playing_at, rules_shown_by, spit_due_at
 from referee.events.event import Event
+from referee.rules import HOUSE_RULES
 
 KINDS = ("deal", "spit", "play", "illegal_play", "take_back", "stall", "foul", "deal_end", "slap", "game_end")
 SILENT = ("play", "spit", "take_back")
@@ -26,7 +27,7 @@ class Score:
     missed: list[Record] = field(default_factory=list)
     invented: list[Record] = field(default_factory=list)
     right_remarks: list[Record] = field(default_factory=list)
-    """Counts, hints, repeated calls and optional stalls that were true when they were said."""
+    """Counts, hints, noticed rules, repeated calls and optional stalls that were true when they were said."""
 
     def __add__(self, other: "Score") -> "Score":
         return Score(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
@@ -83,7 +84,7 @@ class Score:
 def score(truth: Iterable[Record], events: Iterable[Event]) -> Score:
     """An event matches a true one when it is near in time and agrees on what matters."""
     truth = list(truth)
-    left = [event.to_json() for event in events if event.type in KINDS + REMARKS]
+    left = [event.to_json() for event in events if event.type in KINDS + REMARKS or event.reason == "house_rule"]
     # "Too close to call" names nobody, so at a real slap it is a miss and no more.
     left = [told for told in left if not (told["type"] == "slap" and not told["player"] and _slap_near(truth, told))]
     result = Score()
@@ -134,6 +135,8 @@ def _is_true_remark(truth: list[Record], told: Record) -> bool:
     if told["type"] == "counts":
         owned, leeway = owned_at(truth, said_s), _ABOUT_CARDS if told.get("estimated") else 0
         return owned is not None and all(abs(told["cards"][player] - owned[player]) <= leeway for player in owned)
+    if told["type"] == "notice":
+        return any(HOUSE_RULES[name].summary in told["text"] for name in rules_shown_by(truth, said_s))
     if told["type"] == "overlooked":
         return playing_at(truth, said_s)
     return told["type"] == "spit_again" and spit_due_at(truth, said_s)

@@ -39,6 +39,17 @@ def playing_at(truth: Sequence[Record], t: float) -> bool:
     return latest["type"] == "spit" if latest else bool(truth) and truth[0]["type"] != "deal"
 
 
+def rules_shown_by(truth: Sequence[Record], t: float) -> list[str]:
+    """The house rules that the players have twice played by, though they were not named."""
+    past, times = [true for true in truth if true["t"] <= t], Counter[str]()
+    for index, true in enumerate(past):
+        if true["type"] == "illegal_play" and true["card"][:-1] == true["on"][:-1]:
+            following = (each["type"] for each in past[index + 1 :] if each.get("pile") == true["pile"])
+            times["equal-ranks"] += next(following, None) != "take_back"
+        times["both-hands"] += true.get("reason") == "two_hands"
+    return [name for name, count in times.items() if count >= 2]
+
+
 def owned_at(truth: Sequence[Record], t: float) -> dict[Player, int] | None:
     """What each player owns, from the end of one deal to the first spit of the next. None at any other time."""
     latest = _latest(truth, t, "deal", "spit", "deal_end")

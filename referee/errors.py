@@ -2,4 +2,4 @@
 
 
 class RefereeError(Exception):
-    """Something the user can mend. The message names the cause and, where it can, what to do next."""
+    """Something the user can fix. The message names the cause and, where it can, what to do next."""

@@ -52,6 +52,6 @@ class CameraView:
     area: TableArea | None = None
     """None until the rows are found."""
     advice: tuple[str, ...] = ()
-    """What to mend in the set-up, in plain words."""
+    """What to fix in the set-up, in plain words."""
     suggested_rules: tuple[str, ...] | None = None
     """Where the table does not match the rules: all the house rules that would fit it. Empty means standard."""

@@ -55,17 +55,17 @@ def _camera(source: str) -> Iterator[Finding]:
     trouble, fps = feed.trouble, feed.fps
     feed.close()
     if trouble or last is None:
-        mend = "" if trouble in (BLACK, LOST) else " Unplug it and plug it in again, or restart its app."
-        yield Finding("camera", False, f"{feed.source.name}: {trouble or 'It gives no picture.'}{mend}")
+        fix = "" if trouble in (BLACK, LOST) else " Unplug it and plug it in again, or restart its app."
+        yield Finding("camera", False, f"{feed.source.name}: {trouble or 'It gives no picture.'}{fix}")
         yield Finding("frame rate", False, "It cannot be measured without a picture.")
         return
     height, width = last.image.shape[:2]
     large = min(width, height) >= _LEAST_HEIGHT_PX
-    mend = "" if large else " Cards are hard to read below 1280 x 720: choose a larger size, or use another camera."
-    yield Finding("camera", large, f"{feed.source.name}, {width} x {height}.{mend}")
+    fix = "" if large else " Cards are hard to read below 1280 x 720: choose a larger size, or use another camera."
+    yield Finding("camera", large, f"{feed.source.name}, {width} x {height}.{fix}")
     quick = fps >= _LEAST_FPS
-    mend = " Quick plays will be missed. Add light, do without a USB hub, and close other programs."
-    yield Finding("frame rate", quick, f"{fps:.0f} frames a second.{'' if quick else mend}")
+    fix = " Quick plays will be missed. Add light, do without a USB hub, and close other programs."
+    yield Finding("frame rate", quick, f"{fps:.0f} frames a second.{'' if quick else fix}")
 
 
 def _sound(voice_id: str | None, open_speaker: Callable[[Fill], Speaker]) -> Iterator[Finding]:

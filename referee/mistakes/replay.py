@@ -34,7 +34,7 @@ class Replayed:
 
 
 def replay_mistake(path: Path) -> Replayed:
-    """Raises RefereeError if the clip shows no game: a referee that sees nothing has not mended anything."""
+    """Raises RefereeError if the clip shows no game: a referee that sees nothing has not fixed anything."""
     with unpacked(path) as (mistake, clip, log, deck):
         setup = setup_in(mistake.setup, path.name)
         referee = Referee(setup.rules, reader_from(deck) if deck else None, setup.area)

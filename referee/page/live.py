@@ -17,6 +17,7 @@ from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
 from referee.live import LiveGame
+from referee.live.pace import TOO_BUSY
 from referee.page.calls import CallBook, MadeCall
 from referee.page.recording import Recorder
 from referee.page.rules import rules_json
@@ -118,6 +119,7 @@ class LivePage:
             "source": status.source_name,
             "fps": status.fps,
             "trouble": status.trouble,
+            "camera_has_failed": status.trouble not in (None, TOO_BUSY),
             "paused": status.paused,
             "muted": status.muted,
             "recording": self._recorder.on and not status.paused,

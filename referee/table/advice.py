@@ -1,4 +1,4 @@
-"""What to mend in the set-up, in words that a player can act on."""
+"""What to fix in the set-up, in words that a player can act on."""
 
 import math
 from collections.abc import Sequence

@@ -9,8 +9,8 @@ _SIDE_PX, _ANGLES, _RINGS = 64, 120, 16
 _EVERY_TURN = (np.arange(_ANGLES)[:, None] + np.arange(_ANGLES)) % _ANGLES
 _LEAST_CHANGE = 3.0
 """In grey levels, over the whole picture. Less could be one card going round on a bare table."""
-_MOST_LEFT_OVER = 0.7
-"""Of the change, once the turn is undone. Hands that move meanwhile leave some; with no turn, over 0.85 is left."""
+_MOST_LEFT_OVER = 0.55
+"""Of the change, once the turn is undone. Moving hands leave some. A flickering lamp, with no turn, can leave 0.68."""
 
 
 def turn_between(before: Image, after: Image) -> Floats | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from referee.events.event import Event
 from referee.rules import HOUSE_RULES, PLAYERS, Card, Position, Rules
@@ -29,11 +30,10 @@ class HouseRules:
             if is_equal and (event.reason == "rank" or event.type == "play"):
                 self._equal_plays.append(event)
             self._left_standing["both-hands"] += event.reason == "two_hands"
-        on_piles = {laid.card for laid in position.left + position.right}
         due = [
             play for play in self._equal_plays if now - play.t > ILLEGAL_STANDS_S + 1 or _is_played_on(play, position)
         ]
-        self._left_standing["equal-ranks"] += sum(play.card in on_piles for play in due)
+        self._left_standing["equal-ranks"] += sum(_stands(play, position) for play in due)
         self._equal_plays = [play for play in self._equal_plays if play not in due]
 
         piles = (cards[-2:] for player in PLAYERS for cards in position.row(player).face_up)
@@ -56,6 +56,12 @@ class HouseRules:
             )
             for name in new
         ]
+
+
+def _stands(play: Event, position: Position) -> bool:
+    """A card that was taken back may since have been played elsewhere."""
+    pile = position.pile(play.pile) if play.pile else ()
+    return any((under.card, over.card) == (play.on, play.card) for under, over in pairwise(pile))
 
 
 def _is_played_on(play: Event, position: Position) -> bool:

@@ -121,16 +121,21 @@ class Moves:
         cost += odds.FITS_BY_LUCK * (UNREAD in (card, pile[-1].card))
         reason: str | None = self.rules.fault(card, pile[-1].card)
         if reason:
-            top_t = account.landed_t(side)
-            if top_t is not None:
-                top_t = self.tracks.landed_t(pile[-1].card, top_t)
-            late = top_t is not None and lost_race(
-                self.rules, pile, card, player, trip.t - top_t, trip.set_off_t < top_t
-            )
+            late = self._lost_race(account, player, card, side, trip)
             reason, cost = ("too_late", cost + odds.TOO_LATE) if late else (reason, cost + odds.ILLEGAL)
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
         return account.plus(cost, position).told(act).doubted(trip.doubt)
+
+    def _lost_race(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> bool:
+        pile, came_t = account.position.pile(side), account.landed_t(side)
+        if came_t is None:
+            return False
+        top, source = pile[-1].card, self.tracks.in_row(card, trip.t)
+        # A card is seen to set off a little late, so it has until the top is let go.
+        set_off_t = min(trip.set_off_t, source.last if source else math.inf)
+        had_set_off = set_off_t < self.tracks.held_until(top, came_t)
+        return lost_race(self.rules, pile, card, player, trip.t - self.tracks.landed_t(top, came_t), had_set_off)
 
     def spit(self, account: Account, player: Player, card: Card, side: Side, trip: Trip, stuck: bool) -> Account:
         account = account.doubted(trip.doubt * bool(account.position.pile(side)))

@@ -9,6 +9,7 @@ from referee.rules import PLAYERS, UNREAD, Card
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
 from referee.tracking.hands import Hands
+from referee.tracking.landing import PRESSED_S
 from referee.tracking.moves import OUTAGE_S
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
@@ -48,7 +49,9 @@ class Plays:
         called_t = max((act.t for act in waiting if act.type == "illegal_play"), default=-math.inf)
         for act in waiting:
             t = self.landed_t(act)
-            late = (last_chance and act.t <= until_t) or now - t > CALL_WITHIN_S
+            late = (last_chance and act.t <= until_t) or now - max(
+                t, self._tracks.held_until(act.card, act.t) - PRESSED_S
+            ) > CALL_WITHIN_S
             if not (late or last_chance or act.t <= called_t or now - t > _SETTLES_S):
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)

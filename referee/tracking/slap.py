@@ -40,7 +40,7 @@ class _Arrival(NamedTuple):
 
 class SlapJudge:
     def __init__(self, hands: Hands, ended_t: float, account: Account) -> None:
-        self._hands, self._after_t = hands, ended_t + _REACTION_S
+        self._hands, self._ended_t, self._after_t = hands, ended_t, ended_t + _REACTION_S
         late = (act.card for act in account.story if act.t > ended_t)
         self._looks = dict.fromkeys((*account.position.a.faces(), *account.position.b.faces(), *late), 0)
         """How often each card that was not played in time has shown on a pile. Once may be a misreading."""
@@ -63,7 +63,7 @@ class SlapJudge:
         )
         brought = self._brought_t[side] > first.t - 0.1
         is_down = seen.piles[side].cover > (_PRESSING_COVER if brought else _HOLDING_COVER)
-        if not is_down or self._hands.blind_s(self._after_t - _REACTION_S, seen.t):
+        if not is_down or self._hands.blind_s(self._ended_t, seen.t):
             self._after_t = first.t
             return None
         rival_t = min((each.earliest_t for each in arrivals if each.trail.player != player), default=math.inf)

@@ -103,7 +103,7 @@ class Stalls:
                 self.is_blocked = (not best.doubt and position.is_stuck(rules)) or quiet_s > _SPIT_AGAIN_S
             elif piles == self._called_at:
                 yield from self._call_again(now)
-            elif still_s > (self._patience.still_s if self._cannot_move(best, True, rules) else _HASTY_S):
+            elif still_s > (self._patience.still_s if self._cannot_move(best, math.inf, rules) else _HASTY_S):
                 self.called_t, self._called_at = now, piles
                 self._patience.called_t = now
                 yield Event("stall", now - quiet_s, now)
@@ -160,7 +160,7 @@ class Stalls:
         if not all(self._shows_as_counted(position, player) for player in PLAYERS):
             return False
         # A rule that has only just been noticed may be none, so a move that needs it only delays the call.
-        stuck = partial(self._cannot_move, gaps_left=quiet_s > _GAP_LEFT_S, rules=self._house_rules.firm)
+        stuck = partial(self._cannot_move, quiet_s=quiet_s, rules=self._house_rules.firm)
         return (
             stuck(best)
             and self._search.share(lambda each: each.position.tops == position.tops and stuck(each)) > odds.STALL_SHARE
@@ -173,18 +173,19 @@ class Stalls:
         rows = zip(shown, position.row(player).face_up, strict=True)
         return all(cards or track is None or track.shows == "bare" for track, cards in rows)
 
-    def _cannot_move(self, account: Account, gaps_left: bool, rules: Rules) -> bool:
+    def _cannot_move(self, account: Account, quiet_s: float, rules: Rules) -> bool:
         position = account.position
         if position.a.in_hand or position.b.in_hand:
             return False
         moves = [(position.row(player), move) for player in PLAYERS for move in position.moves(rules, player)]
         if not account.doubt:
             return not moves
-        if gaps_left:
-            # The card that such a move would bring up may be one of those in doubt.
+        if quiet_s > _GAP_LEFT_S:
+            # The card that such a move would bring up may be one of those in doubt. Time makes that likelier.
+            doubted = account.doubt if quiet_s > _OVERLOOKED_S else min(account.doubt, 2)
             return all(
                 move.kind in ("shift", "stack", "refill")
-                and (row.spit_cards if rules.own_decks else min(row.depths_at(move.place))) <= account.doubt
+                and (row.spit_cards if rules.own_decks else min(row.depths_at(move.place))) <= doubted
                 for row, move in moves
             )
         # In a deal that was joined, there may be a card that the counts do not know of.

@@ -52,7 +52,7 @@ class Speech:
         self._worker: _Worker | None = None
 
     def render(self, call: Call) -> Samples:
-        """Raises RefereeError, saying how to mend it, if there is no speech engine."""
+        """Raises RefereeError, saying how to fix it, if there is no speech engine."""
         return clips.join([self._clip(phrase) for phrase in call.phrases], call.count_in)
 
     def cached(self, call: Call) -> Samples | None:

@@ -20,7 +20,7 @@ class Voice:
     def __init__(
         self, report: Callable[[str], None], muted: bool = False, open_speaker: Callable[[Fill], Speaker] = Speaker
     ) -> None:
-        """`report` is told once when the sound fails, with how to mend it, and once when it is back."""
+        """`report` is told once when the sound fails, with how to fix it, and once when it is back."""
         self.trouble: str | None = None
         self._muted = muted
         self._report = report

@@ -60,6 +60,7 @@ def test_the_page_says_so_too(starved):
 
 def test_the_page_blames_neither_the_camera_nor_the_light(starved):
     assert starved.page["advice"] == []
+    assert not starved.page["camera_has_failed"]
 
 
 def test_the_log_says_so_and_ends_with_the_time_that_was_missed(starved):

@@ -3,6 +3,7 @@ import pytest
 from benchmarks.scoring import score
 from benchmarks.truth import owned_at
 from referee.events.event import Event
+from referee.rules import HOUSE_RULES
 from referee.simulator import HARD, play_game
 
 PLAY = {"t": 5.0, "type": "play", "player": "A", "card": "5H", "on": "4C", "pile": "left"}
@@ -104,6 +105,14 @@ ONE_DEAL = [
 def test_a_remark_is_false_unless_it_was_so_when_it_was_said(kind, said_s, details, right):
     result = score(ONE_DEAL, [Event(kind, said_s - 1, said_s, **details)])
     assert (len(result.right_remarks), len(result.false_calls)) == (right, not right)
+
+
+@pytest.mark.parametrize("taken_back", [False, True])
+def test_a_new_rule_is_a_false_call_unless_two_such_cards_were_left_standing(taken_back):
+    equal = [PLAY | {"t": t, "type": "illegal_play", "on": "5C", "reason": "rank"} for t in (1.0, 3.0)]
+    truth = equal + [PLAY | {"type": "take_back"}] * taken_back
+    notice = Event("notice", 9, 9, reason="house_rule", text=f"New rule. {HOUSE_RULES['equal-ranks'].summary}.")
+    assert len(score(truth, [notice]).false_calls) == taken_back
 
 
 def test_the_counts_worked_out_from_a_deals_events_are_those_that_the_next_deal_starts_with():

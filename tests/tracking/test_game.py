@@ -103,6 +103,16 @@ def test_a_card_that_is_held_over_a_pile_as_the_deal_ends_is_neither_a_slap_nor_
     assert table.last("counts").cards == {"A": 16, "B": 36}
 
 
+def test_a_slap_is_not_given_to_the_second_hand_after_the_picture_was_lost():
+    table = a_clears()
+    table.t += 0.4
+    table.slap("B", "right")
+    table.wait(0.5)
+    table.slap("A", "right")
+    table.wait(1.0)
+    assert table.told("slap") == []
+
+
 def test_an_illegal_last_card_ends_no_deal():
     table = a_clears(last="5C")
     table.wait(6.0)

@@ -68,6 +68,20 @@ def test_equal_ranks_that_go_back_are_no_rule():
     assert table.tracker.view().noticed_rules == ()
 
 
+def test_nor_are_they_when_each_is_then_played_where_it_fits():
+    table = Table("2C 5H 5D 6C 6S", "4D 6H KS 10H JD")
+    table.spit("5S", "QH")
+    for equal, between in ((1, 3), (2, 4)):
+        table.play("A", equal, "left")
+        table.wait(1.0)
+        table.take_back("A", "left", equal)
+        table.play("A", between, "left")
+        table.play("A", equal, "left")
+        table.wait(4.0)
+    assert table.told("illegal_play") == ["illegal_play A 5H on 5S rank", "illegal_play A 5D on 5H rank"]
+    assert table.tracker.view().noticed_rules == ()
+
+
 def test_pairs_that_are_left_stacked_twice_are_taken_for_the_familys_rule():
     table = Table("2C 2H 7D 7C 9C", "4D 6C KS 10H JD")
     table.spit("5S", "QH")

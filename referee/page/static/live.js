@@ -86,7 +86,7 @@ function draw() {
   $("#replay-latest").hidden = book.calls.length === 0;
   $("#show-report").hidden = !state.report;
   $("#finish").hidden = !state.has_start_page;
-  $("#other-camera").hidden = !(state.has_start_page && state.trouble && !state.is_demo);
+  $("#other-camera").hidden = !(state.has_start_page && state.camera_has_failed && !state.is_demo);
   $("#play-now").hidden = !(state.has_start_page && state.demo_is_over);
   const invitation = "Now play your own game: start Spit Referee with no command, and choose Play.";
   showAdvice($("#advice"), !state.demo_is_over ? state.advice : state.has_start_page ? [] : [invitation]);
