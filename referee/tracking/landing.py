@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from referee.observation import Point, Sight
+from referee.observation import Sight
 
 PRESSED_S = 1.08
 """How long players usually keep their fingers on a card that they have laid."""
@@ -26,12 +26,12 @@ def is_still(looks: Sequence[Look]) -> bool:
     return all(math.dist(one.sight.at_mm, other.sight.at_mm) < _STILL_MM for one, other in pairwise(looks))
 
 
-def touched_t(looks: Sequence[Look], lies_at_mm: Point, let_go_t: float) -> float:
-    """When a card touched the pile, from the looks at it until it was let go."""
+def touched_t(looks: Sequence[Look], let_go_t: float) -> float:
+    """When a card touched the pile, from the looks at it until it was let go, or was last seen held."""
     is_down = [
         sight.cover > _FLAT_HAND
         or (
-            math.dist(sight.at_mm, lies_at_mm) < _PRESSED_MM
+            math.dist(sight.at_mm, looks[-1].sight.at_mm) < _PRESSED_MM
             and (t > let_go_t - PRESSED_S or is_still(looks[index : index + 3]))
         )
         for index, (t, sight) in enumerate(looks)

@@ -95,7 +95,9 @@ class Moves:
             return any(visit.start - 0.05 <= t <= visit.end + 0.05 for t in spent)
 
         start = max(clue.after, clue.t - 6.0)
-        visits = self.hands.visits(player, side, start - 0.1, clue.t + 0.1 * seen)
+        top_t = account.landed_t(side) if account.position.pile(side) else None
+        # A hand that had left before the top came brought nothing that lies on it.
+        visits = self.hands.visits(player, side, max(start, (top_t or -math.inf) - 0.1) - 0.1, clue.t + 0.1 * seen)
         visits = [visit for visit in visits if visit.end > visits[-1].end - _ONE_RUN_S]
         free = [visit for visit in visits if not is_spent(visit)]
         if (blind_s := self.hands.blind_s(start, clue.t)) > OUTAGE_S and not (seen and free):

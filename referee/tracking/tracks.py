@@ -15,7 +15,7 @@ from referee.rules import PLAYERS, SIDES, Card, Player, Side
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Readings, Spot
 from referee.tracking.hands import Hands
-from referee.tracking.landing import PRESSED_S, touched_t
+from referee.tracking.landing import touched_t
 from referee.tracking.track import SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
@@ -103,13 +103,10 @@ class Tracks:
         return max(t, until)
 
     def landed_t(self, card: Card, t: float) -> float:
-        """When a card that came to a pile at `t` touched it. Until it is let go, that can only be guessed."""
+        """When a card that came to a pile at `t` touched it."""
         until = self.held_until(card, t)
-        tracks = self._on_piles(card, t)
-        if not (laid := next((track for track in tracks if track.let_go_t == until), None)):
-            return max(t, until - PRESSED_S)
-        looks = sorted((look for each in tracks for look in each.looks if look.t <= until), key=attrgetter("t"))
-        return max(t, touched_t([look for look in looks if look.t > t - _BLINK_S], laid.looks[-1].sight.at_mm, until))
+        looks = (look for track in self._on_piles(card, t) for look in track.looks if t - _BLINK_S < look.t <= until)
+        return max(t, touched_t(sorted(looks, key=attrgetter("t")), until))
 
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
