@@ -70,7 +70,8 @@ class DealTracker:
         """Say whether there was anything new."""
         if seen.t - self._seen.t > _LONG_OUTAGE_S:
             self._before_outage, self._changed_unseen = self.search.best, set()
-        if before := self._before_outage:
+            self._house_rules.lose_sight()
+        if (before := self._before_outage) and self._hands.blind_s(seen.t - _LONG_OUTAGE_S, seen.t):
             firsts = (clue for clue in clues if self._hands.blind_s(clue.after, clue.t) > _LONG_OUTAGE_S)
             self._changed_unseen |= {
                 clue.spot for clue in firsts if clue.weight >= odds.AGAIN and not self.search.agrees(before, clue)

@@ -23,6 +23,10 @@ class HouseRules:
         self._stacked_t: dict[tuple[Card, ...], float] = {}
         """Since when each pair has lain stacked. Infinite once it has been counted."""
 
+    def lose_sight(self) -> None:
+        """What was waiting to count may have gone back unseen."""
+        self._equal_plays, self._stacked_t = [], {}
+
     def update(self, events: Iterable[Event], position: Position, now: float) -> list[Event]:
         """A notice for each rule that is taken up now."""
         for event in events:

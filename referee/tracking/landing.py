@@ -13,6 +13,8 @@ _STILL_MM = 1.5
 """A card that is laid moves less than this between looks. One that is held trembles."""
 _PRESSED_MM = 7.0
 """Under fingers, the outline of a card that is laid stays this near to where it lies."""
+_HIDDEN_S = 0.3
+"""A card that is out of sight for this long, and then shows where it was, had been laid there."""
 _FLAT_HAND = 0.3
 """A hand that covers more of a card is not holding it by the edge, and may be squaring the pile up."""
 
@@ -32,7 +34,10 @@ def touched_t(looks: Sequence[Look], let_go_t: float) -> float:
         sight.cover > _FLAT_HAND
         or (
             math.dist(sight.at_mm, looks[-1].sight.at_mm) < _PRESSED_MM
-            and (t > let_go_t - PRESSED_S or is_still(looks[index : index + 3]))
+            and (
+                t > let_go_t - PRESSED_S
+                or is_still([each for each in looks[index : index + 3] if each.t < t + _HIDDEN_S])
+            )
         )
         for index, (t, sight) in enumerate(looks)
     ]

@@ -17,7 +17,7 @@ from referee.tracking.tracks import Tracks
 CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
 _WORTH_A_LOOK = 0.8
-_THINK_BACK_S = 2.0
+_THINK_BACK_S, _WITHDRAWN_S, _STALE_S = 2.0, 1.3, 10.0
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
@@ -56,7 +56,9 @@ class Plays:
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
             if act.type == "illegal_play":
-                sure &= not self._missing_card_bridges(act) and not self._follows_an_outage(act)
+                sure &= not (
+                    self._missing_card_bridges(act) or self._follows_an_outage(act) or self._was_withdrawn(act)
+                )
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
                 if sure:
                     search.think_twice(act.t - _THINK_BACK_S, now)
@@ -92,8 +94,17 @@ class Plays:
 
     def _follows_an_outage(self, act: Act) -> bool:
         """Any cards may have landed between the two, with no picture of them."""
-        beneath_t = self._tracks.last_seen_t(act.on, before=act.t) if act.on else act.t
-        return self._hands.blind_s(beneath_t, act.t + 0.1) > OUTAGE_S
+        assert act.on
+        source = self._tracks.in_row(act.on, act.t)
+        beneath_t = max(self._tracks.last_seen_t(act.on, before=act.t), source.last if source else act.t - _STALE_S)
+        return self._hands.blind_s(beneath_t, self._hands.now) > OUTAGE_S
+
+    def _was_withdrawn(self, act: Act) -> bool:
+        """A card that is back so soon, with nothing said, may only have been held very still."""
+        story = self._search.best.story
+        return any(
+            each.type == "take_back" and each.card == act.card and 0 < each.t - act.t < _WITHDRAWN_S for each in story
+        )
 
     def _has_lain(self, act: Act) -> bool:
         """Seen with no hand on it, or seen before another card was played on it."""
