@@ -93,7 +93,8 @@ class DealTracker:
         if 0 < now - self._hands.moved_t - STILL_S / 2 < 0.1:
             self.search.update(self._tracks.look_at_rows(self._seen), now)
         if news:
-            events += self.plays.update(now, is_legible)
+            is_over = any(self._is_out(player, self.search.best) for player in PLAYERS)
+            events += self.plays.update(now, may_accuse=is_legible and not is_over)
             for event in events:
                 if event.type == "spit" and len(self.plays.logged) > 2:
                     self._patience.note_spit(event.t)

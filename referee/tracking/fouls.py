@@ -48,8 +48,11 @@ class Fouls:
                     yield Event("foul", act.t, now, act.player, reason=foul)
 
     def _spat_alone(self, spit: Act, story: tuple[Act, ...], now: float) -> bool:
-        """The opponent had spit cards, and played on or kept still, while both piles were in view."""
-        best, rival = self._search.best, opponent(spit.player)
+        """The opponent had spit cards, and played on or kept still, while both piles were in view.
+
+        A card that fits may have been turned up in the row unseen, and played.
+        """
+        best, rival, fits = self._search.best, opponent(spit.player), self._house_rules.rules.fits
         theirs = [act for act in story if act.player == rival and abs(act.t - spit.t) < JOINS_SPIT_S]
         declined = any(act.type == "play" and act.t > spit.t + 0.5 for act in theirs)
 
@@ -72,7 +75,11 @@ class Fouls:
             )
 
         return (
-            (declined or now - spit.t > JOINS_SPIT_S)
+            not any(
+                over.card == spit.card and fits(over.card, under.card)
+                for under, over in pairwise(best.position.pile(spit.pile))
+            )
+            and (declined or now - spit.t > JOINS_SPIT_S)
             and best.position.row(rival).spit_cards > min(best.doubt, 2)
             and all(now - self._tracks.last_seen_t(top) < 1.0 for top in best.position.tops.values())
             and self._search.share(lambda account: never_joined(account.story)) > odds.CALL_SHARE

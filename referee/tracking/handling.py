@@ -52,11 +52,9 @@ def handling_foul(hands: Hands, first: Act, second: Act, sources: tuple[Track, T
     if not (two_seen and one and other) or one is other:
         return None
     out = {step.t for step in one.between(start, end) if step.reach > _IN_ROW}
-    return (
-        "two_hands"
-        if sum(step.t in out and step.reach > _BEHIND_ROW for step in other.between(start, end)) > 1
-        else None
-    )
+    meanwhile = [step.tip_mm for step in other.between(start, end) if step.t in out and step.reach > _BEHIND_ROW]
+    # One that only lay there may have had its trail taken over by the first, as that passed it.
+    return "two_hands" if any(math.dist(tip, meanwhile[0]) > _RESTING_MM for tip in meanwhile) else None
 
 
 def _stayed_out(trails: list[Trail], start: float, end: float) -> bool:

@@ -56,9 +56,7 @@ class Plays:
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
             if act.type == "illegal_play":
-                sure &= not (
-                    self._missing_card_bridges(act) or self._follows_an_outage(act) or self._was_withdrawn(act)
-                )
+                sure &= not self._may_be_innocent(act, now)
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
                 if sure:
                     search.think_twice(act.t - _THINK_BACK_S, now)
@@ -83,6 +81,16 @@ class Plays:
         )
         return act.type != "take_back" and any(
             visit.trail.player != act.player and visit.nearest_mm < 85 for visit in visits
+        )
+
+    def _may_be_innocent(self, act: Act, now: float) -> bool:
+        """What the accounts are too sure of, since they take each sight as a separate piece of evidence."""
+        beneath_is_held = act.on is not None and self._tracks.is_in_fingers(act.on, now - 0.1)
+        return (
+            beneath_is_held
+            or self._missing_card_bridges(act)
+            or self._follows_an_outage(act)
+            or self._was_withdrawn(act)
         )
 
     def _missing_card_bridges(self, act: Act) -> bool:

@@ -58,8 +58,11 @@ class SlapJudge:
             return None
         first, player = arrivals[0], arrivals[0].trail.player
         steps = first.trail.between(first.t, first.t + _REST_S)
+        # From a low camera, fingertips are placed less well than the arm is.
+        covered = [side for side, pile in seen.piles.items() if pile.under == player and pile.cover > _HOLDING_COVER]
         side = min(
-            seen.piles, key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:])
+            covered or seen.piles,
+            key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:]),
         )
         brought = self._brought_t[side] > first.t - 0.1
         is_down = seen.piles[side].cover > (_PRESSING_COVER if brought else _HOLDING_COVER)

@@ -153,7 +153,12 @@ class Stalls:
             return False
         wait_s = self._patience.take_back_s
         for side in position.tops:
-            if position.pile(side)[-1].how == "illegal" and now - (best.landed_t(side) or -math.inf) < wait_s:
+            top, came_t = position.pile(side)[-1], best.landed_t(side)
+            if (
+                top.how == "illegal"
+                and came_t
+                and now - self._tracks.held_until(top.card, came_t) < wait_s
+            ):
                 return False
         if any(not any(position.row(player).faces()) for player in PLAYERS) or quiet_s < STILL_S:
             return False

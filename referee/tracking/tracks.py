@@ -108,6 +108,10 @@ class Tracks:
         looks = (look for track in self._on_piles(card, t) for look in track.looks if t - _BLINK_S < look.t <= until)
         return max(t, touched_t(sorted(looks, key=attrgetter("t")), until))
 
+    def is_in_fingers(self, card: Card, t: float) -> bool:
+        """That card shows over a pile at `t`, and the hand that brought it has not drawn back."""
+        return any(track.carriers and not (track.let_go_t or track.has_lain) for track in self._on_piles(card, t))
+
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""
         return any(track.has_lain for track in self._on_piles(card, t))

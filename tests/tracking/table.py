@@ -22,7 +22,7 @@ class Table:
         self.tips, self.hidden, self.unsure = {}, set(), set()
         self.misread, self.unseen_hands = {}, set()
         """What a card is taken for and how surely, and the hands that the camera does not find."""
-        self.held, self.covers = {}, {}
+        self.held, self.covers, self.covered_by = {}, {}, None
         self.tremor_mm = 0.0
         """How far a card that is held over a pile moves from look to look."""
         self.events, self.t = [], 0.0
@@ -51,7 +51,7 @@ class Table:
                 pile = self._sight(
                     side, name, (x, y + self.tremor_mm * (side in self.held) * (round(self.t / LOOK_S) % 2)), turn
                 )
-                piles[side] = pile._replace(at_mm=(x, y), cover=self.covers.get(side, pile.cover))
+                piles[side] = pile._replace(at_mm=(x, y), cover=self.covers.get(side, pile.cover), under=pile.under or self.covered_by)
             hands = [Hand(hand[0], tip) for hand, tip in self._seen_tips()]
             self.events += self.tracker.update(Observation(self.t, rows, piles, hands))
 

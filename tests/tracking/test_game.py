@@ -113,6 +113,14 @@ def test_a_slap_is_not_given_to_the_second_hand_after_the_picture_was_lost():
     assert table.told("slap") == []
 
 
+def test_a_slap_is_on_the_pile_that_the_hand_covers_though_its_fingertips_seem_nearer_the_other():
+    table = a_clears()
+    table.move("B", (-15.0, 0.0), 0.1)
+    table.covers["right"], table.covered_by = 0.5, "B"
+    table.wait(0.5)
+    assert (table.last("slap").player, table.last("slap").pile) == ("B", "right")
+
+
 def test_an_illegal_last_card_ends_no_deal():
     table = a_clears(last="5C")
     table.wait(6.0)

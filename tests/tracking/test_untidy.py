@@ -145,3 +145,9 @@ def test_a_card_that_turns_up_again_after_it_was_counted_in_a_pile_makes_the_cou
     table.withdraw("A")
     table.settle()
     assert table.tracker.view().estimated
+
+
+def test_a_card_that_fits_is_no_early_spit_though_it_was_never_seen_in_the_row(table):
+    table.lay("A", "KD", "right")
+    table.wait(8.0)
+    assert table.told("foul") == []
