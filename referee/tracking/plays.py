@@ -85,9 +85,9 @@ class Plays:
 
     def _may_be_innocent(self, act: Act, now: float) -> bool:
         """What the accounts are too sure of, since they take each sight as a separate piece of evidence."""
-        beneath_is_held = act.on is not None and self._tracks.is_in_fingers(act.on, now - 0.1)
+        assert act.on
         return (
-            beneath_is_held
+            (act.reason == "too_late" and self._tracks.may_be_held(act.on, now - _WITHDRAWN_S))
             or self._missing_card_bridges(act)
             or self._follows_an_outage(act)
             or self._was_withdrawn(act)

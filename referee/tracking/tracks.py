@@ -108,9 +108,11 @@ class Tracks:
         looks = (look for track in self._on_piles(card, t) for look in track.looks if t - _BLINK_S < look.t <= until)
         return max(t, touched_t(sorted(looks, key=attrgetter("t")), until))
 
-    def is_in_fingers(self, card: Card, t: float) -> bool:
-        """That card shows over a pile at `t`, and the hand that brought it has not drawn back."""
-        return any(track.carriers and not (track.let_go_t or track.has_lain) for track in self._on_piles(card, t))
+    def may_be_held(self, card: Card, since: float) -> bool:
+        """It has shown over a pile since then, but either never kept still, or still shows and was never let go."""
+        tracks = self._on_piles(card, since)
+        shows = any(track.last > self._t - _BLINK_S for track in tracks)
+        return bool(tracks) and not any(track.has_lain if shows else track.has_rested for track in tracks)
 
     def has_lain(self, card: Card, t: float) -> bool:
         """That card was seen to lie on a pile with no hand holding it, since about that time."""

@@ -51,7 +51,9 @@ class Table:
                 pile = self._sight(
                     side, name, (x, y + self.tremor_mm * (side in self.held) * (round(self.t / LOOK_S) % 2)), turn
                 )
-                piles[side] = pile._replace(at_mm=(x, y), cover=self.covers.get(side, pile.cover), under=pile.under or self.covered_by)
+                piles[side] = pile._replace(
+                    at_mm=(x, y), cover=self.covers.get(side, pile.cover), under=pile.under or self.covered_by
+                )
             hands = [Hand(hand[0], tip) for hand, tip in self._seen_tips()]
             self.events += self.tracker.update(Observation(self.t, rows, piles, hands))
 
