@@ -12,7 +12,7 @@ from benchmarks.trial import Trial, try_tracker
 _MAX_DEALS = 3
 
 
-def run(data: Path | None, first_seed: int = 300_000, games: int = 1000) -> None:
+def run(data: Path | None, first_seed: int = 400_000, games: int = 1000) -> None:
     seeds, total, stuck = range(first_seed, first_seed + games), Score(), 0
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         for seed, trial in zip(seeds, pool.map(try_seed, seeds, chunksize=5), strict=True):

@@ -45,12 +45,16 @@ class SlapJudge:
         self._looks = dict.fromkeys((*account.position.a.faces(), *account.position.b.faces(), *late), 0)
         """How often each card that was not played in time has shown on a pile. Once may be a misreading."""
         self._brought_t = dict.fromkeys(SIDES, -math.inf)
+        self._read_t = dict.fromkeys(SIDES, -math.inf)
+        """When each pile last showed a card. A slap hides it, even if the hand is not found."""
         self.slap: Slap | None = None
 
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, pile in seen.piles.items():
-            for card in self._looks.keys() & {sight.card for sight in pile.cards if sight.confidence > 0.85}:
+            read = {sight.card for sight in pile.cards if sight.confidence > 0.85}
+            self._read_t[side] = seen.t if read else self._read_t[side]
+            for card in self._looks.keys() & read:
                 self._looks[card] += 1
                 self._brought_t[side] = seen.t if self._looks[card] == 2 else self._brought_t[side]
         arrivals = sorted(self._arrivals(), key=lambda arrival: arrival.t)
@@ -65,12 +69,15 @@ class SlapJudge:
             key=lambda side: sum(math.dist(step.tip_mm, seen.piles[side].at_mm) for step in steps[-3:]),
         )
         brought = self._brought_t[side] > first.t - 0.1
-        is_down = seen.piles[side].cover > (_PRESSING_COVER if brought else _HOLDING_COVER)
+        pile = seen.piles[side]
+        hides_it = first.t - _REST_S < self._read_t[side] < seen.t - _REST_S / 2 and not pile.bare
+        is_down = pile.cover > _PRESSING_COVER if brought else pile.cover > _HOLDING_COVER or hides_it
         if not is_down or self._hands.blind_s(self._ended_t, seen.t):
             self._after_t = first.t
             return None
         rival_t = min((each.earliest_t for each in arrivals if each.trail.player != player), default=math.inf)
-        self.slap = Slap(first.t, player if rival_t - first.t > _CLEAR_LEAD_S else None, side)
+        was_hidden = any(self._ended_t + _REACTION_S < t < first.t - _MISSED_LOOK_S for t in self._read_t.values())
+        self.slap = Slap(first.t, player if rival_t - first.t > _CLEAR_LEAD_S and not was_hidden else None, side)
         return self.slap
 
     def _arrivals(self) -> Iterator[_Arrival]:

@@ -8,7 +8,7 @@ from referee.pixels import Floats, Image
 from referee.vision.reader import Reader
 
 _LEAST_CARDS = 3
-_LEAST_LOG_ODDS, _LEAST_EACH = 8.0, 0.8
+_LEAST_LOG_ODDS, _LEAST_EACH = 5.0, 0.5
 """Over all the cards together, and for each. Few cameras mirror, so weak evidence leaves the picture as it is."""
 
 

@@ -121,6 +121,26 @@ def test_a_slap_is_on_the_pile_that_the_hand_covers_though_its_fingertips_seem_n
     assert (table.last("slap").player, table.last("slap").pile) == ("B", "right")
 
 
+def test_a_hand_that_hides_a_pile_has_slapped_it_though_little_of_it_is_found():
+    table = a_clears()
+    table.covers["right"] = 0.2
+    table.slap("B", "right")
+    table.wait(0.3)
+    table.covers.clear()
+    table.slap("A", "right")
+    table.wait(1.0)
+    assert table.told("slap") == ["slap B"]
+
+
+def test_no_slap_is_given_on_a_pile_that_an_unseen_hand_had_hidden():
+    table = a_clears()
+    table.hidden.add("right")
+    table.wait(0.3)
+    table.slap("A", "right")
+    table.wait(1.0)
+    assert table.told("slap") == ["slap"]
+
+
 def test_an_illegal_last_card_ends_no_deal():
     table = a_clears(last="5C")
     table.wait(6.0)
