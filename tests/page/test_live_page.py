@@ -23,6 +23,7 @@ from referee.live.pace import TOO_BUSY, Pace
 from referee.page.host import hosting
 from referee.rules import Card, Rules
 from referee.settings import Settings, load_settings, save_settings, settings_path
+from tests.support.cameras import wait_until
 from tests.support.live_page import game_at_the_table
 
 pytestmark = pytest.mark.slow
@@ -127,6 +128,9 @@ def test_the_rules_that_would_fit_the_table_are_taken_with_one_press(tab, short_
 def test_too_few_frames_are_told_in_the_banner_but_hide_no_call(tab, short_video, names, tmp_path, monkeypatch):
     monkeypatch.setattr(Pace, "judged", lambda pace, *_: setattr(pace, "trouble", TOO_BUSY))
     with game_at_the_table(short_video, names, tmp_path / "log.jsonl", 1) as table:
+        # Or the deal's own call could come just after the slap's, and take its place.
+        table.game.submit(lambda referee: referee.hold(True))
+        wait_until(lambda: table.game.status().game.phase == "ready")
         tab.goto(table.address)
         expect(tab.locator("#call")).to_have_text(TOO_BUSY)
         table.game.submit(lambda _: [Event("slap", 1, 1)])
