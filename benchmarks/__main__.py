@@ -22,7 +22,7 @@ DRAWN = (
     "new_deck",
 )
 """These need no data. Those that film games use drawn art, unless they are given some."""
-NEED_DATA = ("games", "variants", "kitchen", "photos", "outages")
+NEED_DATA = ("games", "variants", "kitchen", "photos", "outages", "as_camera")
 USUAL = ("games", "kitchen", "photos", "speed", "cards", "own_games", "blind_games")
 
 

@@ -5,6 +5,8 @@ python -m benchmarks.recordings replay FOLDER [NAME...]
 """
 
 import pickle
+from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -39,11 +41,13 @@ class Recording:
         tracker = Tracker(self.rules, self._second_look)
         return [event for seen in self.observations for event in tracker.update(seen)] + tracker.finish()
 
-    def _second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
-        found = self.second_looks.items()
-        return [
-            sight for (pile, t), sights in found if pile == side and start_t - 0.2 <= t <= end_t for sight in sights
-        ]
+    def _second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+        kept = (
+            sights for (pile, t), sights in self.second_looks.items() if pile == side and start_t - 0.2 <= t <= end_t
+        )
+        found: Future[Sequence[Sight]] = Future()
+        found.set_result([sight for sights in kept for sight in sights])
+        return found
 
 
 def record_video(video: Path) -> Recording:
@@ -53,11 +57,12 @@ def record_video(video: Path) -> Recording:
 
     class Tapped(Tracker):
         def __init__(self, rules: Rules, second_look: SecondLook) -> None:
-            def tapped(side: Side, start_t: float, end_t: float) -> list[Sight]:
-                sights = list(second_look(side, start_t, end_t))
+            def tapped(side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+                found = second_look(side, start_t, end_t)
+                sights = found.result()
                 for t in {sight.read_t for sight in sights}:
                     recording.second_looks[side, t] = [sight for sight in sights if sight.read_t == t]
-                return sights
+                return found
 
             super().__init__(rules, tapped)
 

@@ -108,6 +108,10 @@ class Referee:
         """The players hear the calls, so give them time to listen before an illegal card is taken to stand."""
         self._tracker.patience = Patience(TAKE_BACK_CALL_S)
 
+    def wait_at_most(self, seconds: float) -> None:
+        """Frames will not wait longer. A close study that is not done by then is taken in with a later frame."""
+        self._calibrator.studies.wait_at_most(seconds)
+
     def lose_sight(self) -> None:
         """Frames will be missing for a while: make no call that rests on what was seen before."""
         self._tracker.lose_sight()

@@ -4,6 +4,7 @@ Positions are millimetres on the table, from its middle: x runs to player A's ri
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from typing import NamedTuple, Protocol, TypeAlias
 
 from referee.rules import Card, Player, Side
@@ -84,5 +85,5 @@ class Observation(NamedTuple):
     """The hands that are over the rows, between them, or just behind them."""
 
 
-SecondLook: TypeAlias = Callable[[Side, float, float], Sequence[Sight]]
+SecondLook: TypeAlias = Callable[[Side, float, float], Future[Sequence[Sight]]]
 """Studies a spit pile in the clearest frames between two recent times. Each sight's `read_t` is its frame's."""

@@ -14,6 +14,8 @@ _BACKLOG_FRAMES, _BACKLOG_BYTES, _BACKLOG_S = 30, 85_000_000, 1.0
 """A recording may run this far ahead of the engine, so that one slow frame does not change which frames are seen."""
 _STARVED_S = 5.0
 """Once the backlog has overflowed the machine is too slow for it, and for this long only the newest frame is kept."""
+_LEAST_SLACK_S = 0.05
+"""Less than the time between two looks, and enough for most close studies."""
 _REOPEN_AFTER_S, _RETRY_S = 4.0, 0.5
 
 
@@ -79,6 +81,16 @@ class Feed:
         with self._arrival:
             span_s = self._times[-1] - self._times[0] if self._times else 0
             return (len(self._times) - 1) / span_s if span_s and not self.trouble else 0.0
+
+    @property
+    def slack_s(self) -> float:
+        """How long the engine may stay away, from now, without missing any of the game."""
+        with self._arrival:
+            if self.live or self.newest_s < self._starved_until_s:
+                return _LEAST_SLACK_S
+            frame_s = 1 / self.fps if self.fps else 0.0
+            room_s = min(_BACKLOG_S, self._most_waiting * frame_s) - len(self._frames) * frame_s
+            return max(_LEAST_SLACK_S, room_s - 2 * _LEAST_SLACK_S)
 
     def close(self) -> None:
         self._stop.set()

@@ -148,6 +148,7 @@ class LiveGame:
         if self._pace.judged(frame.t, feed.passed_over_t, in_play, feed.live) or self._jumps != feed.jumps:
             self._referee.lose_sight()
         self._t, self._jumps = frame.t, feed.jumps
+        self._referee.wait_at_most(feed.slack_s)
         self._emit(self._referee.update(frame))
         for stock in self._rows.see(frame.t, self._referee.game):
             self._write(stock)

@@ -1,6 +1,8 @@
 """Keeping the table in sight: calibrating at the start, afresh for each deal, and again after a bump."""
 
 import math
+from collections.abc import Sequence
+from concurrent.futures import Future
 
 import cv2
 import numpy as np
@@ -18,6 +20,7 @@ from referee.table.plane import fit_plane, project
 from referee.table.prefetch import Prefetched
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
+from referee.table.studies import Studies
 from referee.table.turning import turn_between
 from referee.vision.finder import Detection
 from referee.vision.locator import Locator
@@ -41,6 +44,7 @@ _CROSSWISE_DEG = 45.0
 class Calibrator:
     def __init__(self, locator: Locator, reader: Reader, places: int, area: TableArea | None = None) -> None:
         self._locator, self._reader, self._places, self._area = locator, reader, places, area
+        self.studies = Studies()
         self._card_search = CardSearch(locator, reader)
         self.observer: Observer | None = None
         self.mirrored = False
@@ -94,8 +98,8 @@ class Calibrator:
         self.moves += self.observer is observer
         return None
 
-    def second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
-        return self.observer.second_look(side, start_t, end_t) if self.observer else []
+    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+        return self.observer.second_look(side, start_t, end_t) if self.observer else self.studies.start(tuple)
 
     def _proves_mirrored(self, observer: Observer, picture: Image) -> bool:
         """Rows can be found half dealt, on too few faces to tell. So ask again as more show, until play starts."""
@@ -175,7 +179,7 @@ class Calibrator:
         if observer is None or explained > margin + _explained(observer.canvas.to_picture, observer.layout, found):
             first_t, was_between_deals = self._first_search
             self.began_mid_game, self.obstacle = was_between_deals and t - first_t > _SETTING_UP_S, None
-            self.observer = Observer(self._locator, self._reader, table.to_picture, table.layout)
+            self.observer = Observer(self._locator, self._reader, self.studies, table.to_picture, table.layout)
 
 
 def _is_between_deals(found: list[Detection]) -> bool:

@@ -1,6 +1,8 @@
 """Turning pictures of a calibrated table into observations, running the models only when something has changed."""
 
 import math
+from collections.abc import Sequence
+from concurrent.futures import Future
 
 import cv2
 import numpy as np
@@ -10,13 +12,14 @@ from referee.pixels import Floats, Image
 from referee.rules import PLAYERS, SIDES, Side
 from referee.table.arms import arm_gaps_mm, find_hands, owners
 from referee.table.canvas import Canvas
-from referee.table.cards import ON_TOP, SURE, TableCard, carry_over, lie_alike, on_table, read_cards
+from referee.table.cards import SURE, TableCard, carry_over, lie_alike, on_table, read_cards
 from referee.table.changes import Changes
 from referee.table.layout import Layout, Spot
 from referee.table.piles import PileRegion
 from referee.table.plane import outline_mm, project
 from referee.table.prefetch import Prefetched
 from referee.table.sizes import CARD_WIDTH_MM
+from referee.table.studies import Studies
 from referee.vision.blending import is_only_table
 from referee.vision.language import Language
 from referee.vision.locator import Locator, Survey
@@ -25,6 +28,8 @@ from referee.vision.reader import Reader
 _STIRRED_S = 0.6
 _UNREAD_S = 0.12
 """A spit pile that has changed, and lain in plain view this long with no new card read, is studied."""
+_PASSED_OVER = 0.1
+"""The share of a studied card that must change for it to be forgotten."""
 
 
 def _grid(reach: float) -> Floats:
@@ -41,8 +46,8 @@ _UPRIGHT_MM = outline_mm(np.zeros(2))
 
 
 class Observer:
-    def __init__(self, locator: Locator, reader: Reader, to_picture: Floats, layout: Layout) -> None:
-        self._locator, self._reader, self._language = locator, reader, Language()
+    def __init__(self, locator: Locator, reader: Reader, studies: Studies, to_picture: Floats, layout: Layout) -> None:
+        self._locator, self._reader, self._studies, self._language = locator, reader, studies, Language()
         self.layout = layout
         self.canvas = Canvas(to_picture, layout.half_size_mm)
         self.cards: list[TableCard] = []
@@ -65,14 +70,17 @@ class Observer:
         self._clear_t = dict.fromkeys(SIDES, -math.inf)
         self._studied: list[TableCard] = []
         """Tops that only a study could find. They are kept until something passes over them."""
+        self._studying: dict[Side, Future[list[TableCard]]] = {}
 
     def move(self, to_picture: Floats) -> None:
         """The camera has moved. The table's own coordinates stay as they were."""
         self.canvas = Canvas(to_picture, self.layout.half_size_mm)
         self.cards, self._wanted, self._studied, self._changes = [], [], [], Changes()
+        self._studying = {}
 
-    def second_look(self, side: Side, start_t: float, end_t: float) -> list[Sight]:
-        return [card.sight for card in self._regions[side].study(start_t, end_t)]
+    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+        study = self._regions[side].study(start_t, end_t)
+        return self._studies.start(lambda: [card.sight for card in study()])
 
     def look(self, picture: Image, t: float, ready: Prefetched | None = None) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
@@ -119,7 +127,7 @@ class Observer:
         cards = on_table(survey.cards, self.canvas, t)
         self.cards = carry_over(cards, self.cards, [share > 0.02 for share in self._over(changed, cards)])
         moved = self._over(changed, self._studied)
-        self._studied = [card for card, share in zip(self._studied, moved, strict=True) if share < 0.1]
+        self._studied = [card for card, share in zip(self._studied, moved, strict=True) if share < _PASSED_OVER]
 
     def _place_arms(self, t: float) -> None:
         survey, self._arms_t = self._surveyed, t
@@ -189,7 +197,16 @@ class Observer:
                 card.confidence > SURE and card.on_top > 0.7 and card.since > before_t
                 for card in self.shown.get(spot, ())
             ):
-                found = [card for card in region.study(t, t) if card.on_top > ON_TOP]
-                self._studied = [card for card in self._studied if card not in self.shown.get(spot, ())] + found
-                self._arms_t = -math.inf
+                if side in self._studying:
+                    self._studying[side].cancel()
+                self._studying[side] = self._studies.start(region.study(t, t))
+        if side in self._studying and self._studying[side].done():
+            self._keep_studied(self._studying.pop(side).result(), spot)
         return place
+
+    def _keep_studied(self, tops: list[TableCard], spot: Spot) -> None:
+        """Play went on during the study, so a top that it found may have been covered since."""
+        stirred = ((self._changed_t > card.since).astype(np.float32) for card in tops)
+        kept = [card for card, cells in zip(tops, stirred, strict=True) if self._over(cells, [card])[0] < _PASSED_OVER]
+        self._studied = [card for card in self._studied if card not in self.shown.get(spot, ())] + kept
+        self._arms_t = -math.inf

@@ -1,6 +1,7 @@
 """The spit piles as regions: whether one has changed, and a close study of it, now or a moment ago."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
@@ -78,8 +79,8 @@ class PileRegion:
         difference = np.abs(now / (now.max() + 1) - then / (then.max() + 1))
         return float(np.mean(difference > _NEW_PRINT)) > _CHANGED_SHARE
 
-    def study(self, start_t: float, end_t: float) -> list[TableCard]:
-        """The top cards in the clearest frames between two times, found and read as thoroughly as in a photograph."""
+    def study(self, start_t: float, end_t: float) -> Callable[[], list[TableCard]]:
+        """A job for any thread: find and read the top cards in the clearest frames between two times, as in a photo."""
         kept = list(self._snapshots)
         shown = [
             i for i, each in enumerate(kept) if each.t <= end_t and (i + 1 == len(kept) or kept[i + 1].t > start_t)
@@ -91,7 +92,7 @@ class PileRegion:
             for n, i in enumerate(shown)
             if covers[n] <= min(covers[max(0, n - 2) : n + 1]) and covers[n] < min(covers[n + 1 : n + 3], default=1.0)
         ]
-        return [card for each in lulls[-_MOST_FRAMES:] for card in self._top_cards(each)]
+        return lambda: [card for each in lulls[-_MOST_FRAMES:] for card in self._top_cards(each)]
 
     def _top_cards(self, snapshot: _Snapshot) -> list[TableCard]:
         found: list[TableCard] = []

@@ -1,5 +1,6 @@
 """Following one deal from the first spit card to its end."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from referee.tracking.house_rules import HouseRules
 from referee.tracking.moves import Moves
 from referee.tracking.plays import CALL_WITHIN_S, Plays
 from referee.tracking.search import Search
+from referee.tracking.second_looks import SecondLooks
 from referee.tracking.stalls import STILL_S, Patience, Stalls
 from referee.tracking.tracks import Tracks
 
@@ -46,17 +48,12 @@ class DealTracker:
         second_look: SecondLook | None,
         seen: Observation,
     ) -> None:
-        self._house_rules, self._tracks, self._hands, self._second_look, self._seen = (
-            house_rules,
-            tracks,
-            hands,
-            second_look,
-            seen,
-        )
+        self._house_rules, self._tracks, self._hands, self._seen = house_rules, tracks, hands, seen
+        self._second_looks = SecondLooks(second_look, tracks)
         clues = tracks.recap()
         self.search = Search(Moves(house_rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
-        self.plays = Plays(self.search, tracks, hands, self._look_twice)
+        self.plays = Plays(self.search, tracks, hands, self._look_twice, self._second_looks.are_awaited)
         self.stalls = Stalls(house_rules, self.search, tracks, hands, patience, self._study_pile)
         self._patience = patience
         self._fouls = Fouls(house_rules, self.search, tracks, hands)
@@ -77,7 +74,8 @@ class DealTracker:
                 clue.spot for clue in firsts if clue.weight >= odds.AGAIN and not self.search.agrees(before, clue)
             }
         self._seen = seen
-        news = self.search.update(clues, seen.t)
+        news = self._second_looks.have_come
+        news |= self.search.update(clues + self._second_looks.take_in(seen), seen.t)
         lost = self.search.accounts[0].lost_t is not None
         self._lost_since = (self._lost_since or seen.t) if lost else None
         return news
@@ -148,20 +146,13 @@ class DealTracker:
             return last if looks_bare and row.spit_cards <= account.doubt + 1 and now - last.t > _REFILL_S else None
         return last if looks_bare and counted_out else None
 
-    def _study_pile(self, side: Side) -> None:
+    def _study_pile(self, side: Side, clues: Sequence[Clue] = ()) -> None:
         now = self._seen.t
-        if self._second_look:
-            self.search.update(self._tracks.add_study(side, self._second_look(side, now, now), self._seen), now)
+        self._second_looks.ask(side, now, now)
+        self.search.update([*clues, *self._second_looks.take_in(self._seen)], now)
 
     def _look_twice(self, act: Act) -> None:
         """Before accusing anyone, study the card, the pile as it was just before, and the rows as they are now."""
-        now = self._seen.t
-        clues = self._tracks.look_at_rows(self._seen)
-        if self._second_look:
-            beneath = [other.t for other in self.search.best.story if other.pile == act.pile and other.t < act.t]
-            sights = [
-                *self._second_look(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05),
-                *self._second_look(act.pile, now, now),
-            ]
-            clues += self._tracks.add_study(act.pile, sights, self._seen)
-        self.search.update(clues, now)
+        beneath = [other.t for other in self.search.best.story if other.pile == act.pile and other.t < act.t]
+        self._second_looks.ask(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05)
+        self._study_pile(act.pile, self._tracks.look_at_rows(self._seen))

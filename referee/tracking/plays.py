@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.events.event import Event
-from referee.rules import PLAYERS, UNREAD, Card
+from referee.rules import PLAYERS, UNREAD, Card, Side
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
 from referee.tracking.hands import Hands
@@ -23,8 +23,16 @@ _SETTLES_S = 1.2
 
 
 class Plays:
-    def __init__(self, search: Search, tracks: Tracks, hands: Hands, look_twice: Callable[[Act], None]) -> None:
-        self._search, self._tracks, self._hands, self._look_twice = search, tracks, hands, look_twice
+    def __init__(
+        self,
+        search: Search,
+        tracks: Tracks,
+        hands: Hands,
+        look_twice: Callable[[Act], None],
+        is_being_studied: Callable[[Side], bool],
+    ) -> None:
+        self._search, self._tracks, self._hands = search, tracks, hands
+        self._look_twice, self._is_being_studied = look_twice, is_being_studied
         self.logged: list[Act] = []
         self._studied: list[Act] = []
         self.is_behind = False
@@ -56,7 +64,7 @@ class Plays:
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
             if act.type == "illegal_play":
-                sure &= not self._may_be_innocent(act, now)
+                sure &= not self._is_being_studied(act.pile) and not self._may_be_innocent(act, now)
                 sure &= may_accuse and not late and any(act.is_like(other) for other in self._studied)
                 if sure:
                     search.think_twice(act.t - _THINK_BACK_S, now)

@@ -33,15 +33,18 @@ class Language:
             return
         if letter == "V":
             looks = math.log((by_suit[suit, _JACK] + 1e-4) / (by_suit[suit, _QUEEN] + 1e-4))
-            self._seen[letter, suit] = sure, float(np.clip(looks, -_FIGURE_LOG_ODDS, _FIGURE_LOG_ODDS))
+            self._note((letter, suit), (sure, float(np.clip(looks, -_FIGURE_LOG_ODDS, _FIGURE_LOG_ODDS))))
         elif letter in _LETTER_LOG_ODDS:
-            self._seen[letter, suit] = sure, _LETTER_LOG_ODDS[letter] * sure**3
+            self._note((letter, suit), (sure, _LETTER_LOG_ODDS[letter] * sure**3))
 
     def take_letters_from(self, other: "Language") -> None:
         """Add what another has seen, except its cards marked V."""
         for key, seen in other._seen.items():
             if key[0] != "V":
-                self._seen[key] = max(seen, self._seen.get(key, seen))
+                self._note(key, max(seen, self._seen.get(key, seen)))
+
+    def _note(self, key: tuple[str, int], seen: tuple[float, float]) -> None:
+        self._seen = self._seen | {key: seen}  # a new one, as a study on another thread may be reading the old
 
     @property
     def is_guessing(self) -> bool:

@@ -45,6 +45,15 @@ def test_a_camera_is_always_judged_on_its_newest_frame(monkeypatch):
     assert not webcams.captures[0].open
 
 
+def test_the_engine_may_stay_away_only_as_long_as_frames_are_kept_for_it(monkeypatch):
+    def slack_s(source, count):
+        return taken_after_a_wait(source, count)[2].slack_s
+
+    Webcams(monkeypatch, ("Desk Cam", Scene()))
+    assert 0.8 < slack_s(Film("charts", ((number / 30, chart(number)) for number in range(3))), 3) < 1.0
+    assert slack_s(quick_film(100), 100) == slack_s(open_source("0"), 5) < 1 / 15
+
+
 def test_the_frame_rate_is_measured_from_the_frames():
     assert taken_after_a_wait(quick_film(20), 20)[2].fps == pytest.approx(1000)
 

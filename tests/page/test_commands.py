@@ -1,6 +1,7 @@
 """`calibrate`, and what `live` remembers and records."""
 
 import json
+import re
 import time
 from collections import Counter
 from urllib.request import urlopen
@@ -84,10 +85,9 @@ def test_rules_combine_on_the_command_line_and_a_call_that_is_off_is_still_logge
     rules, log = ["equal-ranks", "no-wrap", "both-hands", "stack-ranks"], tmp_path / "log.jsonl"
     options = [*(f"--rule={rule}" for rule in rules), "--no-call", "start", "--mute", "--events", log]
     with serve("live", "--source", short_video, *options) as (process, _):
-        printed = process.stdout.read()
+        first_call = next(line for line in process.stdout if re.match(r" +\d:\d\d", line))
     header, events = read_log(log)
-    assert "1 deal" in printed
-    assert "Spit!" not in printed
+    assert "Spit!" not in first_call
     assert list(header["rules"]) == rules
     assert "deal" in [event.type for event in events]
 

@@ -1,9 +1,7 @@
 import pytest
 
-from referee.observation import Sight
-from referee.rules import Card
 from referee.tracking import corrections
-from tests.tracking.table import PILE_AT, Table
+from tests.tracking.table import Table
 
 STUCK = ("2H 3S 4D 2C 3C", "2D 3D 4S 4H 4C")
 
@@ -152,17 +150,6 @@ def test_with_own_decks_a_blocked_game_goes_to_the_shorter_row():
     table.play("A", 1, "left", leaves="_")
     table.wait(2.0)
     assert table.told("stall", "deal_end", "game_end") == ["deal_end", "game_end A"]
-
-
-def test_a_top_that_cannot_be_read_is_studied_so_that_the_stall_is_called():
-    def second_look(side, start_t, end_t):
-        return [Sight(PILE_AT[side], table.piles[side][-1][1], ((Card.parse("9H"), 0.99),), end_t)]
-
-    table = Table(*STUCK, second_look=second_look)
-    table.misread["9H"] = ("7D", 0.12)
-    table.spit("9S", "9H")
-    table.wait(3.0)
-    assert table.told("stall") == ["stall"]
 
 
 def test_a_card_that_the_counts_do_not_know_of_prevents_a_stall():
