@@ -21,7 +21,7 @@ from referee.table.prefetch import Prefetched
 from referee.table.search import direction_of_a, find_table, plane_of
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.table.studies import Studies
-from referee.table.turning import turn_between
+from referee.table.turning import Turning
 from referee.vision.finder import Detection
 from referee.vision.locator import Locator
 from referee.vision.mirror import is_mirrored
@@ -44,7 +44,7 @@ _CROSSWISE_DEG = 45.0
 class Calibrator:
     def __init__(self, locator: Locator, reader: Reader, places: int, area: TableArea | None = None) -> None:
         self._locator, self._reader, self._places, self._area = locator, reader, places, area
-        self.studies = Studies()
+        self.studies, self._turning = Studies(), Turning()
         self._card_search = CardSearch(locator, reader)
         self.observer: Observer | None = None
         self.mirrored = False
@@ -72,7 +72,7 @@ class Calibrator:
         before = self.picture
         ready = ready if ready and self.observer and ready.canvas is self.observer.canvas else None
         self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.mirrored else picture
-        if self.observer and before is not None and (turn := turn_between(before, picture)) is not None:
+        if self.observer and before is not None and (turn := self._turning.between(before, picture)) is not None:
             self.observer.move(turn @ self.observer.canvas.to_picture)
             self._turned_area = turn @ self._area_plane(before, self._area) if self._area else None
             self.moves, ready = self.moves + 1, None

@@ -13,15 +13,22 @@ _MOST_LEFT_OVER = 0.55
 """Of the change, once the turn is undone. Moving hands leave some. A flickering lamp, with no turn, can leave 0.68."""
 
 
-def turn_between(before: Image, after: Image) -> Floats | None:
-    """The homography from one picture to the next, if it has turned about its middle or changed its size."""
-    turn_deg = _turn_deg(_rings(before), _rings(after))
-    if not turn_deg and before.shape == after.shape:
-        return None
-    was, now = (np.array(picture.shape[1::-1], float) for picture in (before, after))
-    turn = cv2.getRotationMatrix2D(tuple(was / 2), -turn_deg, now.min() / was.min())
-    turn[:, 2] += (now - was) / 2
-    return np.vstack([turn, [0, 0, 1]])
+class Turning:
+    def __init__(self) -> None:
+        self._last: tuple[Image, Floats] | None = None
+        """Each picture is first the later of a pair and then the earlier, so its rings are kept."""
+
+    def between(self, before: Image, after: Image) -> Floats | None:
+        """The homography from one picture to the next, if it has turned about its middle or changed its size."""
+        rings = self._last[1] if self._last and self._last[0] is before else _rings(before)
+        self._last = after, _rings(after)
+        turn_deg = _turn_deg(rings, self._last[1])
+        if not turn_deg and before.shape == after.shape:
+            return None
+        was, now = (np.array(picture.shape[1::-1], float) for picture in (before, after))
+        turn = cv2.getRotationMatrix2D(tuple(was / 2), -turn_deg, now.min() / was.min())
+        turn[:, 2] += (now - was) / 2
+        return np.vstack([turn, [0, 0, 1]])
 
 
 def _rings(picture: Image) -> Floats:

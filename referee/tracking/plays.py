@@ -57,9 +57,7 @@ class Plays:
         called_t = max((act.t for act in waiting if act.type == "illegal_play"), default=-math.inf)
         for act in waiting:
             t = self.landed_t(act)
-            late = (last_chance and act.t <= until_t) or now - max(
-                t, self._tracks.held_until(act.card, act.t) - PRESSED_S
-            ) > CALL_WITHIN_S
+            late = (last_chance and act.t <= until_t) or now > self._deadline_t(act, t)
             if not (late or last_chance or act.t <= called_t or now - t > _SETTLES_S):
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
@@ -75,6 +73,10 @@ class Plays:
                 events.append(_event(act._replace(t=t), now, sure))
         self.is_behind = not last_chance or until_t < math.inf
         return events
+
+    def _deadline_t(self, act: Act, landed_t: float) -> float:
+        """A card cannot be judged while it is held, so a long press does not use up its time."""
+        return max(landed_t, self._tracks.held_until(act.card, act.t) - PRESSED_S) + CALL_WITHIN_S
 
     def may_lie_on_another(self, act: Act) -> bool:
         """Another card is unaccounted for, whose hand was at the same pile at about that time."""
