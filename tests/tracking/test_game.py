@@ -141,6 +141,23 @@ def test_no_slap_is_given_on_a_pile_that_an_unseen_hand_had_hidden():
     assert table.told("slap") == ["slap"]
 
 
+def test_a_card_that_lands_just_after_the_last_one_is_not_called():
+    table = Table("2H 3H 5H 8H", B_ROW, FOUR)
+    table.spit("AS", "9C")
+    run_out(table, "A", "left", (1, 2, 3), then_s=0.3)
+    for name in ("9H", "10H", "JH"):
+        table.play("A", 3, "left")
+        table.turn("A", 3, name)
+    last, late = table.pick("A", 3, leaves="_"), table.pick("B", 0, leaves="_")
+    table.move("A", PILE_AT["left"])
+    table.put("left", last)
+    table.lay("B", late, "right")
+    table.wait(0.3)
+    table.withdraw("A")
+    table.wait(3.0)
+    assert table.told("illegal_play", "deal_end") == ["deal_end A"]
+
+
 def test_an_illegal_last_card_ends_no_deal():
     table = a_clears(last="5C")
     table.wait(6.0)

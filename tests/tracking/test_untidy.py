@@ -151,3 +151,28 @@ def test_a_card_that_fits_is_no_early_spit_though_it_was_never_seen_in_the_row(t
     table.lay("A", "KD", "right")
     table.wait(8.0)
     assert table.told("foul") == []
+
+
+def test_a_card_that_is_snatched_back_before_the_call_is_not_called(table):
+    name = table.pick("A", 3)
+    table.move("A", PILE_AT["left"])
+    table.put("left", name)
+    table.wait(0.4)
+    table.move("A", (-70.0, 140.0), 0.1)
+    table.wait(0.1)
+    table.move("A", PILE_AT["left"], 0.1)
+    table.piles["left"].pop()
+    table.move("A", table.place_at("A", 3))
+    table.turn("A", 3, name)
+    table.withdraw("A")
+    table.wait(3.0)
+    assert table.told("illegal_play", "foul") == []
+
+
+def test_a_hand_that_lay_still_while_the_other_played_may_play_next(table):
+    table.move("A2", (-80.0, 165.0))
+    table.wait(1.0)
+    table.play("A", 0, "left", leaves="_")
+    table.play("A2", 1, "left")
+    table.wait(1.0)
+    assert table.told(*CARDS) == ["play A 6H on 5S", "play A 7S on 6H"]
