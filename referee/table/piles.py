@@ -30,6 +30,8 @@ _NEW_PRINT, _CHANGED_SHARE = 0.2, 0.02
 _VIEWS = ((1.0, 0), (1.45, 30))
 """The scales and turns at which the locator is shown a pile. It fails differently on each."""
 _MOST_OUTLINES, _MOST_FRAMES = 3, 3
+_SURE_ENOUGH = 0.8
+"""A top that is read this surely is searched for no further: its name would stay, and a call is waiting."""
 
 
 class _Snapshot(NamedTuple):
@@ -80,7 +82,7 @@ class PileRegion:
         return float(np.mean(difference > _NEW_PRINT)) > _CHANGED_SHARE
 
     def study(self, start_t: float, end_t: float) -> Callable[[], list[TableCard]]:
-        """A job for any thread: find and read the top cards in the clearest frames between two times, as in a photo."""
+        """A job for any thread: find and read the top cards in the clearest frames between two times."""
         kept = list(self._snapshots)
         shown = [
             i for i, each in enumerate(kept) if each.t <= end_t and (i + 1 == len(kept) or kept[i + 1].t > start_t)
@@ -96,10 +98,10 @@ class PileRegion:
 
     def _top_cards(self, snapshot: _Snapshot) -> list[TableCard]:
         found: list[TableCard] = []
-        for outline in self._outlines(snapshot):
-            fitted = study(
-                self._reader, snapshot.picture, project(snapshot.to_picture, outline.corners_mm).astype(np.float32)
-            )
+        for rank, outline in enumerate(self._outlines(snapshot)):
+            rough = project(snapshot.to_picture, outline.corners_mm).astype(np.float32)
+            # All but the likeliest are mostly covered cards, which no outline would make sure.
+            fitted = study(self._reader, snapshot.picture, rough, 0.0 if rank else _SURE_ENOUGH)
             corners_mm = project(np.linalg.inv(snapshot.to_picture), fitted.corners)
             card = TableCard.outlined(corners_mm, max(outline.score, fitted.certainty), snapshot.t, True)
             card.add(fitted.reading, self._language, snapshot.t)

@@ -58,19 +58,20 @@ def fit(reader: Reader, bgr: Image, rough: Floats) -> Fit:
     return Fit(corners, reader.read(bgr, [corners])[0])
 
 
-def study(reader: Reader, bgr: Image, rough: Floats) -> Fit:
+def study(reader: Reader, bgr: Image, rough: Floats, sure_enough: float = _BEYOND_DOUBT) -> Fit:
     """Try outlines near the rough one, and average the reader's opinions of several views through the best.
 
     A lone card is best outlined by its edges. On a heap the boldest edges are other cards', and the reader does better.
+    While the certainty is under `sure_enough`, the search is widened, which takes ten times as long.
     """
     starts = [rough]
     best = _best_of(reader, bgr, starts)
-    if best.certainty < _BEYOND_DOUBT:
+    if best.certainty < sure_enough:
         to_picture = cv2.getPerspectiveTransform(_UPRIGHT, rough)
         starts += [cv2.perspectiveTransform(distorted[None], to_picture)[0] for distorted in _DISTORTIONS]
         # Steep perspective can also make a card's long edges the shorter ones.
         best = _best_of(reader, bgr, [*starts, np.roll(rough, 1, axis=0)])
-    if best.certainty < _BEYOND_DOUBT and best.reading.face > 0.3:
+    if best.certainty < sure_enough and best.reading.face > 0.3:
         other = _by_symmetry(reader, bgr, [rough, best.corners])
         best = max(best, other, key=lambda each: each.certainty + symmetry(bgr, each.corners))
     return best
