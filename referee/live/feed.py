@@ -15,7 +15,7 @@ _BACKLOG_FRAMES, _BACKLOG_BYTES, _BACKLOG_S = 30, 85_000_000, 1.0
 _STARVED_S = 5.0
 """Once the backlog has overflowed the machine is too slow for it, and for this long only the newest frame is kept."""
 _LEAST_SLACK_S = 0.05
-"""Less than the time between two looks, and enough for most close studies."""
+"""Less than the time between two looks, and enough for a close study of a plain pile."""
 _REOPEN_AFTER_S, _RETRY_S = 4.0, 0.5
 
 

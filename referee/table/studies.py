@@ -1,4 +1,4 @@
-"""Running close studies beside the engine. One can take a second, and a camera does not wait."""
+"""Running close studies beside the engine. One can take half a second, and a camera does not wait."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A close study of a pile can take a second, and a camera's game goes on meanwhile."""
+"""A close study of a pile can take half a second, and a camera's game goes on meanwhile."""
 
 import threading
 
