@@ -86,11 +86,14 @@ class Feed:
     def slack_s(self) -> float:
         """How long the engine may stay away, from now, without missing any of the game."""
         with self._arrival:
-            if self.live or self.newest_s < self._starved_until_s:
+            if self._keeps_only_the_newest or not (fps := self.fps):
                 return _LEAST_SLACK_S
-            frame_s = 1 / self.fps if self.fps else 0.0
-            room_s = min(_BACKLOG_S, self._most_waiting * frame_s) - len(self._frames) * frame_s
+            room_s = min(_BACKLOG_S, self._most_waiting / fps) - len(self._frames) / fps
             return max(_LEAST_SLACK_S, room_s - 2 * _LEAST_SLACK_S)
+
+    @property
+    def _keeps_only_the_newest(self) -> bool:
+        return self.live or self.newest_s < self._starved_until_s
 
     def close(self) -> None:
         self._stop.set()
@@ -158,7 +161,7 @@ class Feed:
             frames = self._frames
             if frames and (len(frames) >= self._most_waiting or frame.t - frames[0].t > _BACKLOG_S):
                 self._starved_until_s = frame.t + _STARVED_S
-            if frames and (self.live or frame.t < self._starved_until_s):
+            if frames and self._keeps_only_the_newest:
                 self._dropped_t = frames[-1].t
                 self.dropped += len(frames)
                 frames.clear()

@@ -126,8 +126,10 @@ class Observer:
         self._changed_t = np.where(stirred, t, self._changed_t if self._changed_t.shape == shape else t)
         cards = on_table(survey.cards, self.canvas, t)
         self.cards = carry_over(cards, self.cards, [share > 0.02 for share in self._over(changed, cards)])
-        moved = self._over(changed, self._studied)
-        self._studied = [card for card, share in zip(self._studied, moved, strict=True) if share < _PASSED_OVER]
+        self._studied = self._undisturbed(self._studied, changed)
+
+    def _undisturbed(self, cards: list[TableCard], changed: Floats) -> list[TableCard]:
+        return [card for card, share in zip(cards, self._over(changed, cards), strict=True) if share < _PASSED_OVER]
 
     def _place_arms(self, t: float) -> None:
         survey, self._arms_t = self._surveyed, t
@@ -205,8 +207,7 @@ class Observer:
         return place
 
     def _keep_studied(self, tops: list[TableCard], spot: Spot) -> None:
-        """Play went on during the study, so a top that it found may have been covered since."""
-        stirred = ((self._changed_t > card.since).astype(np.float32) for card in tops)
-        kept = [card for card, cells in zip(tops, stirred, strict=True) if self._over(cells, [card])[0] < _PASSED_OVER]
+        """Play went on during the study of that frame, so a top that it found may have been covered since."""
+        kept = self._undisturbed(tops, (self._changed_t > tops[0].since).astype(np.float32)) if tops else []
         self._studied = [card for card in self._studied if card not in self.shown.get(spot, ())] + kept
         self._arms_t = -math.inf
