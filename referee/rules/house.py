@@ -29,6 +29,7 @@ HOUSE_RULES = {
     "own-decks": HouseRule(
         "A whole deck each, four cards face up, one deal", {"stock_sizes": (1, 1, 1, 1), "own_decks": True}
     ),
+    "speed": HouseRule("Speed: 20 cards each, played from the hand", {"stock_sizes": ()}),
 }
 
 
@@ -55,21 +56,26 @@ class Rules:
                 raise RefereeError(f"There is no house rule {name!r}. Choose from: {', '.join(HOUSE_RULES)}.")
         for first, second in combinations(chosen, 2):
             if HOUSE_RULES[first].changes.keys() & HOUSE_RULES[second].changes.keys():
-                raise RefereeError(f"{first} and {second} each lay the row out their own way. Choose one of them.")
+                raise RefereeError(f"{first} and {second} each lay the cards out their own way. Choose one of them.")
         rules = Rules(names=chosen)
         for name in chosen:
             rules = replace(rules, **HOUSE_RULES[name].changes)
         return rules
 
     def with_places(self, places: int) -> "Rules":
-        """The nearest rules that lay out four or five stock piles."""
+        """The nearest rules that lay out four or five stock piles, or none."""
         others = [name for name in self.names if "stock_sizes" not in HOUSE_RULES[name].changes]
-        return Rules.named(["four-piles"] * (places == 4) + others)
+        return Rules.named(["four-piles"] * (places == 4) + ["speed"] * (places == 0) + others)
+
+    @property
+    def speed(self) -> bool:
+        """The game is Speed, which has no rows."""
+        return not self.stock_sizes
 
     @property
     def cards_each(self) -> int:
         """What each player starts the game with."""
-        return 52 if self.own_decks else 26
+        return 52 if self.own_decks else 20 if self.speed else 26
 
     @property
     def row_cards(self) -> int:
