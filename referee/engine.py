@@ -11,7 +11,7 @@ from referee.events.calls import TAKE_BACK_CALL_S
 from referee.events.event import Event
 from referee.rules import Card, Player, Rules, Side
 from referee.source import Frame
-from referee.table.calibrator import Calibrator
+from referee.table.calibrator import Calibrator, Revision
 from referee.table.obstacles import Obstacle
 from referee.table.prefetch import Prefetched, Prefetcher
 from referee.table.preview import Preview
@@ -79,14 +79,14 @@ class Referee:
         if not self._is_due(frame, self._tick):
             return []
         self._tick = _tick_of(frame)
-        was_found = self.found_table
-        seen = self._calibrator.look(frame.image, frame.t, ready)
+        tracker = self._tracker
+        seen = self._calibrator.look(frame.image, frame.t, tracker.is_in_play, ready)
         events = self._notices(frame.t)
-        if self.found_table and not was_found and self._calibrator.began_mid_game:
-            self._tracker.lose_count()
+        if not self._has_begun and self._calibrator.began_mid_game:
+            tracker.lose_count()
         if seen is None:
             return events
-        events += self._tracker.update(seen)
+        events += tracker.revise(seen.observations) if isinstance(seen, Revision) else tracker.update(seen)
         if self._moves != self._calibrator.moves:
             self._moves = self._calibrator.moves
             if self._has_begun:
@@ -118,15 +118,15 @@ class Referee:
 
     @property
     def found_table(self) -> bool:
-        """Whether a Spit layout has been seen."""
-        return self._calibrator.observer is not None
+        """Whether a game's layout has been seen."""
+        return self._calibrator.has_found_game or self._has_begun
 
     def game(self) -> GameView:
         return self._tracker.view()
 
     def camera(self) -> CameraView:
-        places = self._obstacle and self._obstacle.places
-        suggested = self._tracker.rules.with_places(places).names if places else None
+        places = self._obstacle.places if self._obstacle else None
+        suggested = self._tracker.rules.with_places(places).names if places is not None else None
         return replace(self._preview.view(), suggested_rules=suggested)
 
     def hold(self, held: bool) -> list[Event]:

@@ -79,10 +79,19 @@ class Hand(NamedTuple):
 class Observation(NamedTuple):
     t: float
     rows: Mapping[Player, Sequence[Place]]
-    """Every place in the layout, filled or not, from that player's own left."""
+    """Every place in the layout, filled or not, from that player's own left. Empty if out of view, and in Speed."""
     piles: Mapping[Side, Place]
     hands: Sequence[Hand] = ()
     """The hands that are over the rows, between them, or just behind them."""
+    strays: Sequence[Sight] = ()
+    """The cards that are at no place, such as spit cards and cards in a hand."""
+    side_piles: Sequence[Point] = ()
+    """In Speed."""
+
+    @property
+    def middle_y_mm(self) -> float:
+        """How far across the table the spit piles lie."""
+        return sum(pile.at_mm[1] for pile in self.piles.values()) / len(self.piles)
 
 
 SecondLook: TypeAlias = Callable[[Side, float, float], Future[Sequence[Sight]]]

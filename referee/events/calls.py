@@ -10,6 +10,13 @@ DEFAULT_NAMES: Mapping[Player, str] = {"A": "Player A", "B": "Player B"}
 READY, SPIT = "Ready...", "Spit!"
 UNREADABLE_DECK = "I cannot read these cards well, so I will not call wrong cards. A grown-up can teach me this deck."
 JOKER_LEFT_IN = "There is a joker in the deck. It can go on any card, and any card can go on it."
+_WITHOUT_ROWS = "I will check each card, but I cannot call Spit, fouls or the end of a deal."
+ONE_ROW_IN_VIEW = f"One row is out of the picture. {_WITHOUT_ROWS}"
+NO_ROWS_IN_VIEW = f"The rows are out of the picture. {_WITHOUT_ROWS}"
+ROW_NOT_UNDERSTOOD = f"I cannot follow one of the rows. {_WITHOUT_ROWS}"
+PILE_NOT_UNDERSTOOD = (
+    "Cards are landing where I know no pile, so I will not call wrong cards. Please keep to two piles."
+)
 
 _RANKS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _FOULS = {

@@ -43,6 +43,15 @@ class Row(NamedTuple):
             return Row(((),) * places, ((0,) * places,), cards)
         return Row(((),) * places, tuple(sorted(rules.possible_rows(cards))), max(0, cards - rules.row_cards))
 
+    @staticmethod
+    def unseen(cards: int) -> "Row":
+        """A hand of cards in Speed, or a row that is out of view. All of its cards count as spit cards."""
+        return Row((), ((),), cards)
+
+    @property
+    def is_seen(self) -> bool:
+        return bool(self.face_up)
+
     @property
     def stock_cards(self) -> int:
         return sum(self.deals[0]) + sum(map(len, self.face_up)) + sum(len(held.cards) for held in self.in_hand)
@@ -135,7 +144,10 @@ class Position(NamedTuple):
     def take_back(self, side: Side, player: Player) -> "Position":
         *under, top = self.pile(side)
         row = self.row(player)
-        row = row._replace(in_hand=(*row.in_hand, Held((top.card,), None)))
+        if row.is_seen:
+            row = row._replace(in_hand=(*row.in_hand, Held((top.card,), None)))
+        else:
+            row = row._replace(spit_cards=row.spit_cards + 1)
         return self.with_pile(side, tuple(under)).with_row(player, row)
 
     def renamed(self, old: Card, new: Card) -> "Position":
@@ -147,6 +159,10 @@ class Position(NamedTuple):
     @property
     def tops(self) -> dict[Side, Card]:
         return {side: pile[-1].card for side in SIDES if (pile := self.pile(side))}
+
+    @property
+    def has_both_rows(self) -> bool:
+        return self.a.is_seen and self.b.is_seen
 
     def has_shown(self, rules: Rules, card: Card, player: Player) -> bool:
         """Whether that card is known to be elsewhere, so that it cannot be among a player's face-down cards."""
@@ -171,7 +187,7 @@ class Position(NamedTuple):
 
     def has_cleared(self, rules: Rules, player: Player) -> bool:
         row = self.row(player)
-        return not (row.cards if rules.own_decks else row.stock_cards)
+        return not (row.stock_cards if row.is_seen and not rules.own_decks else row.cards)
 
     def shows_unread(self) -> bool:
         return UNREAD in (*self.a.faces(), *self.b.faces(), *self.tops.values())

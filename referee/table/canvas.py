@@ -13,6 +13,14 @@ from referee.vision.locator import CARD_LENGTH_PX, STRIDE
 
 PX_PER_MM = CARD_LENGTH_PX / CARD_LENGTH_MM
 _SIZE_STEP_PX = 32
+_WIDEST_HALF_MM = (520.0, 400.0)
+
+
+def whole_table_mm(to_picture: Floats, picture: Image) -> tuple[float, float]:
+    """The half size of a canvas that shows all of the picture where a game could be."""
+    corners = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * picture.shape[1::-1]
+    x, y = np.minimum(np.abs(project(np.linalg.inv(to_picture), corners)).max(axis=0), _WIDEST_HALF_MM).tolist()
+    return x, y
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +70,12 @@ class Canvas:
     def _is_coarse(self) -> bool:
         """The camera has so few pixels here that the nearest one is not near enough."""
         return bool(stretch_px_per_mm(self.to_picture, np.zeros(2))[1] < 1.5 * PX_PER_MM)
+
+    def sample(self, cells: Floats | Image, points_mm: Floats) -> Floats:
+        """A map's values at points of shape (rows, columns, 2)."""
+        points = self.to_cells(points_mm)
+        x, y = points[..., 0], points[..., 1]
+        return np.asarray(cv2.remap(cells, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
     def draw(self, picture: Image) -> Image:
         method = cv2.INTER_LINEAR if self._is_coarse else cv2.INTER_NEAREST

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from referee.pixels import Floats, Image
-from referee.table.canvas import Canvas
+from referee.table.canvas import Canvas, whole_table_mm
 from referee.table.cards import ON_TOP, on_table
 from referee.table.plane import fit_plane, project
 from referee.vision.finder import CardFinder, Detection
@@ -13,8 +13,6 @@ from referee.vision.language import Language
 from referee.vision.locator import Locator
 from referee.vision.quads import is_convex
 from referee.vision.reader import Reader
-
-_WIDEST_HALF_MM = (520.0, 400.0)
 
 
 class CardSearch:
@@ -36,10 +34,7 @@ class CardSearch:
     def on_plane(self, picture: Image, to_picture: Floats, least_faces: int = 0) -> list[Detection]:
         """Knowing the plane, at a tenth of the cost. With too few faces to be worth reading, none is named."""
         if self._canvas is None or self._canvas.to_picture is not to_picture:
-            corners = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * picture.shape[1::-1]
-            reach_mm = np.abs(project(np.linalg.inv(to_picture), corners)).max(axis=0)
-            x, y = np.minimum(reach_mm, _WIDEST_HALF_MM).tolist()
-            self._canvas = Canvas(to_picture, (x, y))
+            self._canvas = Canvas(to_picture, whole_table_mm(to_picture, picture))
         cards = on_table(self._locator.survey(self._canvas.draw(picture), 0.4).cards, self._canvas, 0.0)
         quads = [project(to_picture, card.corners_mm) for card in cards]
         if sum(card.looks_face_up for card in cards) < least_faces:

@@ -12,7 +12,7 @@ from referee.pixels import Floats
 from referee.rules import PLAYERS, SIDES, Card, Player, Side, other_side
 from referee.table.cards import ON_TOP, SURE, TOUCHED, TableCard
 from referee.table.piles import REACH_MM
-from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM, MARGIN_MM, PILE_OFFSET_MM
+from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM, MARGIN_MM, PILE_OFFSET_MM, ROW_TO_PILES_MM
 
 _PILES_APART_MM = 68.0
 """A card this far from the only spit pile starts the other."""
@@ -39,8 +39,8 @@ class Spot:
 
 
 class Layout:
-    def __init__(self, near: Floats, far: Floats) -> None:
-        """The places of A's row and of B's, each by rising x."""
+    def __init__(self, near: Floats, far: Floats, side_piles: Sequence[Point] = ()) -> None:
+        """The places of A's row and of B's, each by rising x. Speed has no rows, but may have side piles."""
         self.rows: dict[Player, list[Spot]] = {
             "A": [Spot((x, y)) for x, y in near.tolist()],
             "B": [Spot((x, y)) for x, y in far.tolist()[::-1]],
@@ -49,6 +49,24 @@ class Layout:
             "left": Spot((-PILE_OFFSET_MM, 0.0), False),
             "right": Spot((PILE_OFFSET_MM, 0.0), False),
         }
+        self.side_piles = tuple(side_piles)
+        self._piles_known_until = -math.inf
+
+    def put_piles(self, piles: Sequence[Point], until: float) -> None:
+        """Piles are known to be started at these points by that time, however bare they look before it."""
+        middle_x = np.mean([x for x, _ in (piles if len(piles) == 2 else self._row_points())])
+        for x, y in piles:
+            self.piles["left" if x < middle_x else "right"] = Spot((x, y))
+        self._piles_known_until = until if self.rows["A"] else math.inf
+
+    def _row_points(self) -> list[Point]:
+        return [spot.at_mm for spot in self.stock_spots()] or [spot.at_mm for spot in self.piles.values()]
+
+    def row_y(self, player: Player) -> float:
+        """How far across the table a player's row is, or their hand of cards."""
+        if row := self.rows[player]:
+            return sum(spot.at_mm[1] for spot in row) / len(row)
+        return sum(y for _, y in self._row_points()) / 2 + (ROW_TO_PILES_MM if player == "A" else -ROW_TO_PILES_MM)
 
     def stock_spots(self) -> Iterator[Spot]:
         for player in PLAYERS:
@@ -59,11 +77,12 @@ class Layout:
 
     @property
     def half_size_mm(self) -> tuple[float, float]:
-        x, y = np.abs([spot.at_mm for spot in self.spots()]).max(axis=0).tolist()
+        x = max(abs(x) for x, _ in (*(spot.at_mm for spot in self.spots()), *self.side_piles))
+        y = max(abs(y) for y in (*(spot.at_mm[1] for spot in self.spots()), *map(self.row_y, PLAYERS)))
         return x + 0.8 * MARGIN_MM, y + MARGIN_MM
 
     def in_middle(self, at_mm: Point) -> bool:
-        near, far = (sum(spot.at_mm[1] for spot in row) / len(row) for row in self.rows.values())
+        near, far = map(self.row_y, PLAYERS)
         return far + 0.7 * CARD_LENGTH_MM < at_mm[1] < near - 0.7 * CARD_LENGTH_MM
 
     def assign(self, cards: Sequence[TableCard], t: float) -> tuple[dict[Spot, list[TableCard]], list[TableCard]]:
@@ -75,7 +94,7 @@ class Layout:
         ):
             if spot := self.stock_at(card):
                 shown.setdefault(spot, [card])
-            elif card.face_up and (spot := self._pile_for(card)):
+            elif (card.face_up or self._is_middle_card(card)) and (spot := self._pile_for(card)):
                 shown.setdefault(spot, []).append(card)
             elif card.face_up:
                 loose.append(card)
@@ -95,6 +114,11 @@ class Layout:
         spot = min(near, key=lambda spot: math.dist(spot.at_mm, card.at_mm), default=None)
         return None if spot in self.piles.values() else spot
 
+    def _is_middle_card(self, card: TableCard) -> bool:
+        """Speed's piles begin face down. In Spit a back in the middle is only the spit cards, or is passing."""
+        is_on_pile = any(math.dist(spot.at_mm, card.at_mm) < CARD_WIDTH_MM / 2 for spot in self.piles.values())
+        return is_on_pile and not self.rows["A"]
+
     def _pile_for(self, card: TableCard) -> Spot | None:
         def away_mm(spot: Spot) -> float:
             return math.dist(spot.at_mm, card.at_mm)
@@ -112,8 +136,9 @@ class Layout:
         if self.in_middle(card.at_mm):
             spots, wait_s = [spot for spot in self.piles.values() if spot.anchored], _ADOPT_S
         else:
-            spots, wait_s = self.rows["A" if card.at_mm[1] > 0 else "B"], _SETTLED_S
-            if abs(card.at_mm[1] - np.median([spot.at_mm[1] for spot in spots])) > _OFF_LINE_MM:
+            player = min(PLAYERS, key=lambda player: abs(card.at_mm[1] - self.row_y(player)))
+            spots, wait_s = self.rows[player], _SETTLED_S
+            if abs(card.at_mm[1] - self.row_y(player)) > _OFF_LINE_MM:
                 return None  # spit cards, or a heap being dealt from
         if t - card.since < wait_s:
             return None
@@ -152,6 +177,14 @@ class Layout:
         self._free_piles(t)
 
     def _free_piles(self, t: float) -> None:
+        if t > self._piles_known_until:
+            self._forget_piles(t)
+        for side, sign in zip(SIDES, (-1, 1), strict=True):
+            spot, other = self.piles[side], self.piles[other_side(side)]
+            if other.anchored and not spot.anchored:
+                spot.at_mm = (other.at_mm[0] + sign * 2 * PILE_OFFSET_MM, other.at_mm[1])
+
+    def _forget_piles(self, t: float) -> None:
         piles = self.piles.values()
         for spot in piles:
             if spot.anchored and spot.glimpsed_t is not None and t - spot.glimpsed_t > _ADOPT_S:
@@ -161,10 +194,6 @@ class Layout:
             x, y = np.mean([spot.at_mm for spot in self.stock_spots()], axis=0).tolist()
             for side, sign in zip(SIDES, (-1, 1), strict=True):
                 self.piles[side].at_mm, self.piles[side].anchored = (x + sign * PILE_OFFSET_MM, y), False
-        for side, sign in zip(SIDES, (-1, 1), strict=True):
-            spot, other = self.piles[side], self.piles[other_side(side)]
-            if other.anchored and not spot.anchored:
-                spot.at_mm = (other.at_mm[0] + sign * 2 * PILE_OFFSET_MM, other.at_mm[1])
 
     def shift_of(self, cards: Sequence[tuple[Card | None, Point]]) -> Floats | None:
         """If the known cards have all moved together, the homography from where they were to where they are."""

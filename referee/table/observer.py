@@ -1,26 +1,28 @@
 """Turning pictures of a calibrated table into observations, running the models only when something has changed."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
+from copy import copy
 
 import cv2
 import numpy as np
 
 from referee.observation import Hand, Observation, Place, Sight
 from referee.pixels import Floats, Image
-from referee.rules import PLAYERS, SIDES, Side
+from referee.rules import SIDES, Side
 from referee.table.arms import arm_gaps_mm, find_hands, owners
 from referee.table.canvas import Canvas
-from referee.table.cards import SURE, TableCard, carry_over, lie_alike, on_table, read_cards
+from referee.table.cards import ON_TOP, SURE, TableCard, carry_over, lie_alike, on_table, read_cards
 from referee.table.changes import Changes
 from referee.table.layout import Layout, Spot
 from referee.table.piles import PileRegion
-from referee.table.plane import outline_mm, project
 from referee.table.prefetch import Prefetched
+from referee.table.scene import WHOLE, Scene
+from referee.table.sites import Sites
 from referee.table.sizes import CARD_WIDTH_MM
 from referee.table.studies import Studies
-from referee.vision.blending import is_only_table
 from referee.vision.language import Language
 from referee.vision.locator import Locator, Survey
 from referee.vision.reader import Reader
@@ -30,33 +32,24 @@ _UNREAD_S = 0.12
 """A spit pile that has changed, and lain in plain view this long with no new card read, is studied."""
 _PASSED_OVER = 0.1
 """The share of a studied card that must change for it to be forgotten."""
-
-
-def _grid(reach: float) -> Floats:
-    """Weights on a quad's corners that give points spread over its middle `reach`."""
-    u, v = (
-        grid.ravel()
-        for grid in np.meshgrid(0.5 + reach * np.linspace(-0.5, 0.5, 5), 0.5 + reach * np.linspace(-0.5, 0.5, 7))
-    )
-    return np.column_stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v])
-
-
-_WHOLE, _INNER, _AROUND = _grid(0.9), _grid(0.55), _grid(1.3)
-_UPRIGHT_MM = outline_mm(np.zeros(2))
+_KEPT_S = 60.0
+"""How far back a deal can be gone over again. Longer would hold up a live game when it is."""
 
 
 class Observer:
-    def __init__(self, locator: Locator, reader: Reader, studies: Studies, to_picture: Floats, layout: Layout) -> None:
+    def __init__(
+        self, locator: Locator, reader: Reader, studies: Studies, to_picture: Floats, layout: Layout, sites: Sites
+    ) -> None:
         self._locator, self._reader, self._studies, self._language = locator, reader, studies, Language()
-        self.layout = layout
+        self.layout, self.sites = layout, sites
         self.canvas = Canvas(to_picture, layout.half_size_mm)
+        self._history: deque[Scene] = deque()
         self.cards: list[TableCard] = []
         self.shown: dict[Spot, list[TableCard]] = {}
         self.loose: list[TableCard] = []
         self.is_still = False
         self._changes = Changes()
-        self._maps: Floats = np.zeros((1, 1, 3), np.float32)
-        """For each cell, the share under A's arms, under B's, and showing card."""
+        self._maps: Image = np.zeros((1, 1, 3), np.uint8)
         self._surveyed: Survey | None = None
         self._changed_t: Floats = np.zeros((1, 1))
         """When each cell last changed."""
@@ -74,15 +67,35 @@ class Observer:
 
     def move(self, to_picture: Floats) -> None:
         """The camera has moved. The table's own coordinates stay as they were."""
-        self.canvas = Canvas(to_picture, self.layout.half_size_mm)
+        self.canvas = Canvas(to_picture, self.canvas.half_size_mm)
         self.cards, self._wanted, self._studied, self._changes = [], [], [], Changes()
         self._studying = {}
+
+    def watch(self, half_size_mm: tuple[float, float]) -> None:
+        """Draw this much of the table from the next look on."""
+        if np.any(np.abs(np.subtract(half_size_mm, self.canvas.half_size_mm)) > CARD_WIDTH_MM / 2):
+            self.canvas, self._changes = Canvas(self.canvas.to_picture, half_size_mm), Changes()
+
+    def reframe(self, shift: Floats, keep_history: bool) -> None:
+        """Measure the table in other coordinates. A layout in those must follow."""
+        self.sites.move(shift)
+        self._history = deque(scene.moved(shift) for scene in self._history if keep_history)
+        self.move(self.canvas.to_picture @ np.linalg.inv(shift))
+
+    def revise(self, layout: Layout, since: float) -> list[Observation]:
+        """What was seen since then, told afresh with this layout."""
+        self.layout, self._places, self.shown, self.loose = layout, {}, {}, []
+        self._unread, self._studying, observations = {}, {}, []
+        for scene in (scene for scene in self._history if scene.t >= since):
+            shown, _ = layout.assign(scene.cards, scene.t)
+            observations.append(scene.observe(layout, shown, scene.describe(layout, shown)))
+        return observations
 
     def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
         study = self._regions[side].study(start_t, end_t)
         return self._studies.start(lambda: [card.sight for card in study()])
 
-    def look(self, picture: Image, t: float, ready: Prefetched | None = None) -> Observation | None:
+    def look(self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
         flat, survey = (ready.flat, ready.survey) if ready else (self.canvas.draw(picture), None)
         changed = self._changes.find(flat)
@@ -93,10 +106,7 @@ class Observer:
         fresh = changed is not None or self._arms_t <= self._changed_t.max() + _STIRRED_S < t
         if fresh:
             self._place_arms(t)
-        # A back that is at no place is a spit card, or a heap that is being dealt.
-        wanted = (
-            [card for card in self.cards if card.looks_face_up or self.layout.stock_at(card)] if fresh else self._wanted
-        )
+        wanted = [card for card in self.cards if self._matters(card, in_play, t)] if fresh else self._wanted
         self._wanted = wanted
         if read_cards(wanted, self._reader, self._language, picture, self.canvas, self.layout.in_middle, t):
             fresh = True
@@ -104,21 +114,26 @@ class Observer:
             if shift is not None:
                 self.move(self.canvas.to_picture @ shift)
                 return None
-        self.shown, self.loose = self.layout.assign(self._with_studied(), t)
-        if fresh:
-            self._places = self._describe_places(picture)
-        places = {
-            spot: place._replace(at_mm=spot.at_mm, cards=tuple(card.sight for card in self.shown.get(spot, ())))
-            for spot, place in self._places.items()
-        }
-        piles = {
-            side: self._watch_pile(side, places[spot], picture, flat, t) for side, spot in self.layout.piles.items()
-        }
-        self.layout.follow(self.shown, [spot for spot, place in places.items() if place.bare], t)
-        if np.any(np.subtract(self.layout.half_size_mm, self.canvas.half_size_mm) > CARD_WIDTH_MM / 2):
-            self.move(self.canvas.to_picture)
-        rows = {player: [places[spot] for spot in row] for player, row in self.layout.rows.items()}
-        return Observation(t, rows, piles, self._hands)
+        cards, size = self._with_studied(), (picture.shape[1], picture.shape[0])
+        on_top = [copy(card) for card in cards if card.on_top > ON_TOP] if fresh or not self._history else None
+        scene = Scene(
+            t, self._history[-1].cards if on_top is None else on_top, self._maps, self.canvas, size, self._hands
+        )
+        self._history.append(scene)
+        while self._history[0].t < t - _KEPT_S:
+            self._history.popleft()
+        self.sites.see(cards, self.canvas.to_table, scene.are_bare, t, in_play)
+        self.shown, self.loose = self.layout.assign(cards, t)
+        if fresh or self._places.keys() != set(self.layout.spots()):
+            self._places = scene.describe(self.layout, self.shown, picture)
+        changed_piles = [side for side in SIDES if self._watch_pile(side, scene, picture, flat)]
+        return scene.observe(self.layout, self.shown, self._places, changed_piles)
+
+    def _matters(self, card: TableCard, in_play: bool, t: float) -> bool:
+        """In Spit, a back that is at no place is a spit card. It is read once, in case the layout is wrong."""
+        if card.looks_face_up or self.layout.stock_at(card) or not self.layout.rows["A"]:
+            return True
+        return not card.readings and (t > card.since or not in_play)
 
     def _take_in(self, survey: Survey, changed: Floats, t: float) -> None:
         self._surveyed, shape = survey, survey.arm.shape
@@ -135,62 +150,33 @@ class Observer:
         survey, self._arms_t = self._surveyed, t
         assert survey is not None
         owned = owners(survey, self._changed_t >= t - _STIRRED_S)
-        self._maps = np.dstack([owned, survey.card]).astype(np.float32)
+        self._maps = cv2.convertScaleAbs(np.dstack([owned, survey.card]), alpha=255)
         self._hands = find_hands(survey, owned, self.canvas)
         if cards := self.cards + self._studied:
-            arms, quads = self._maps[..., 0] + self._maps[..., 1], np.array([card.corners_mm for card in cards])
-            covers = self._sample(arms, quads, _WHOLE).mean(axis=1).tolist()
-            gaps_mm = self._sample(arm_gaps_mm(arms), quads, _WHOLE).min(axis=1).tolist()
+            arms, points = owned.sum(axis=2), WHOLE @ np.array([card.corners_mm for card in cards])
+            covers = self.canvas.sample(arms, points).mean(axis=1).tolist()
+            gaps_mm = self.canvas.sample(arm_gaps_mm(arms), points).min(axis=1).tolist()
             for card, cover, gap_mm in zip(cards, covers, gaps_mm, strict=True):
                 card.cover, card.arm_gap_mm = cover, gap_mm
 
     def _over(self, cells: Floats, cards: list[TableCard]) -> list[float]:
         """The mean of a map over each card."""
         quads = np.array([card.corners_mm for card in cards])
-        return list(self._sample(cells, quads, _WHOLE).mean(axis=1).tolist()) if cards else []
-
-    def _sample(self, cells: Floats, quads_mm: Floats, weights: Floats) -> Floats:
-        points = self.canvas.to_cells(weights @ quads_mm)
-        x, y = points[..., 0], points[..., 1]
-        return np.asarray(cv2.remap(cells, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+        return list(self.canvas.sample(cells, WHOLE @ quads).mean(axis=1).tolist()) if cards else []
 
     def _with_studied(self) -> list[TableCard]:
         rest = [card for card in self.cards if not any(lie_alike(card, other, slack=3) for other in self._studied)]
         return rest + self._studied
 
-    def _describe_places(self, picture: Image) -> dict[Spot, Place]:
-        """How much of each place is hidden, and whether it is bare."""
-        spots = self.layout.spots()
-        quads = np.array([spot.at_mm for spot in spots])[:, None] + _UPRIGHT_MM
-        shares = self._sample(self._maps, quads, _INNER).mean(axis=1).tolist()
-        in_picture = project(self.canvas.to_picture, quads)
-        centres = in_picture.mean(axis=1)
-        in_view = np.all((centres > 0) & (centres < picture.shape[1::-1]), axis=1).tolist()
-        places = {}
-        for spot, (of_a, of_b, card), quad_px, visible in zip(spots, shares, in_picture, in_view, strict=True):
-            cover = of_a + of_b
-            if spot in self.shown or not visible:
-                bare = False
-            elif cover < 0.03 and not (spot.anchored and spot in self.layout.piles.values()):
-                # In plain view a card would have been found, so only a sure sign of one outweighs that.
-                bare = card < 0.65 or is_only_table(picture, quad_px)
-            else:
-                bare = cover < 0.45 and card < 0.25 * (1 - cover) ** 2
-            places[spot] = Place(spot.at_mm, (), bare, cover, PLAYERS[of_b > of_a] if cover > 0.02 else None)
-        return places
-
-    def _watch_pile(self, side: Side, place: Place, picture: Image, flat: Image, t: float) -> Place:
-        """Notice a change in a spit pile, and study it if no new card explains that."""
-        region, spot = self._regions[side], self.layout.piles[side]
+    def _watch_pile(self, side: Side, scene: Scene, picture: Image, flat: Image) -> bool:
+        """Say whether a spit pile has just changed, and study it if no new card explains that."""
+        region, spot, t, changed = self._regions[side], self.layout.piles[side], scene.t, False
         if not spot.anchored:
-            return place
-        if not self.is_still:
-            around = self._sample(self._maps, (_UPRIGHT_MM + spot.at_mm)[None], _AROUND)[0, :, :2]
-            cover = float(around.sum()) / len(around)
-            region.keep(picture, self.canvas, spot.at_mm, cover, t)
-            if region.has_changed(flat, self.canvas, spot.at_mm) and not place.bare:
+            return False
+        if not self.is_still or not region.has_frames:
+            region.keep(picture, self.canvas, spot.at_mm, scene.cover_around(spot.at_mm), t)
+            if changed := region.has_changed(flat, self.canvas, spot.at_mm) and not self._places[spot].bare:
                 self._unread[side] = self._unread.get(side, (self._clear_t[side], t))[0], t
-                place = place._replace(changed=True)
             if region.is_clear:
                 self._clear_t[side] = t
         if side in self._unread and region.is_clear and t - self._unread[side][1] > _UNREAD_S:
@@ -204,7 +190,7 @@ class Observer:
                 self._studying[side] = self._studies.start(region.study(t, t))
         if side in self._studying and self._studying[side].done():
             self._keep_studied(self._studying.pop(side).result(), spot)
-        return place
+        return changed
 
     def _keep_studied(self, tops: list[TableCard], spot: Spot) -> None:
         """Play went on during the study of that frame, so a top that it found may have been covered since."""

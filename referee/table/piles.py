@@ -62,6 +62,10 @@ class PileRegion:
             self._snapshots.popleft()
 
     @property
+    def has_frames(self) -> bool:
+        return bool(self._snapshots)
+
+    @property
     def is_clear(self) -> bool:
         return self._snapshots[-1].cover <= _CLEAR
 

@@ -38,6 +38,15 @@ def turn_deg(corners: Floats) -> float:
     return math.degrees(math.atan2(y, x)) % 180
 
 
+def misfit_mm(quads_mm: Floats) -> float:
+    """How far these outlines are from being those of cards."""
+    return float(np.abs(_errors_mm(quads_mm)).mean())
+
+
+def _errors_mm(quads_mm: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(quads_mm[:, _FROM] - quads_mm[:, _TO], axis=2) - _SPANS_MM).ravel()
+
+
 def fit_plane(quads_px: Floats) -> Floats:
     """The homography from the picture to millimetres that makes these cards true. Its rotation is arbitrary."""
     centre = quads_px.mean(axis=(0, 1))
@@ -49,8 +58,7 @@ def fit_plane(quads_px: Floats) -> Floats:
         return np.array([[1 + p[0], p[1], 0], [p[1], 1 + p[2], 0], [p[3] / 1000, p[4] / 1000, 1]])
 
     def errors_mm(p: Floats) -> Floats:
-        flat = project(homography(p), quads)
-        return np.asarray(np.linalg.norm(flat[:, _FROM] - flat[:, _TO], axis=2) - _SPANS_MM).ravel()
+        return _errors_mm(project(homography(p), quads))
 
     # Gauss-Newton, reweighted so that a bent or half-hidden card does not tilt the table.
     p = np.zeros(5)

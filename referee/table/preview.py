@@ -9,8 +9,8 @@ from referee.pixels import Floats, Image
 from referee.table.advice import Face, advise
 from referee.table.calibrator import Calibrator
 from referee.table.cards import ON_TOP, TOUCHED
+from referee.table.frame import area_of
 from referee.table.plane import project
-from referee.table.search import area_of
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.view import CameraView, Mark
 

@@ -72,6 +72,9 @@ class Readings:
         self._looks_like[card] = self._looks_like.pop(misread, misread)
         self._cost_as.cache_clear()
 
+    def keep_corrections(self, earlier: "Readings") -> None:
+        self._looks_like = dict(earlier._looks_like)
+
     def cost_as(self, clue: Clue, card: Card) -> float:
         """That the face in a clue is this card, which is known to be on the table."""
         chances = clue.chances

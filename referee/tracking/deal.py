@@ -1,21 +1,21 @@
 """Following one deal from the first spit card to its end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
-from referee.rules import PLAYERS, Player, Side
+from referee.rules import PLAYERS, Player, Row, Side
 from referee.tracking import odds
-from referee.tracking.account import Account, Act
+from referee.tracking.account import GUESSED, Account, Act
 from referee.tracking.clues import Clue, Spot
 from referee.tracking.fouls import Fouls
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
 from referee.tracking.moves import Moves
 from referee.tracking.plays import CALL_WITHIN_S, Plays
-from referee.tracking.search import Search
+from referee.tracking.search import Change, Search
 from referee.tracking.second_looks import SecondLooks
 from referee.tracking.stalls import STILL_S, Patience, Stalls
 from referee.tracking.tracks import Tracks
@@ -27,6 +27,8 @@ _LONG_OUTAGE_S, _ONE_PLAY_CHANGES = 2.5, 2
 _REFILL_S = 3.3
 """With own decks, a player may leave their row bare this long before refilling it."""
 _LATE_END_S = 5.0
+_LAST_CARD_S = 1.3
+"""In Speed, a player who was miscounted shows another card within this."""
 
 
 class Ending(NamedTuple):
@@ -60,8 +62,18 @@ class DealTracker:
         self._lost_since: float | None = None
         self._before_outage: Account | None = None
         self._changed_unseen: set[Spot] = set()
+        self._corrections: list[tuple[float, Change]] = []
+        """Those that are yet to be made again, in a deal that is being gone over."""
         self.overruled_t = -1.0
         """The time of an ending that the players said was none."""
+
+    def take_over(self, earlier: "DealTracker") -> None:
+        """This follows the same deal again. What was logged, called or put right stays so."""
+        self.plays.logged, self.overruled_t = earlier.plays.logged, earlier.overruled_t
+        self.stalls.called_t = None if earlier.search.best.position.tops else earlier.stalls.called_t
+        self._fouls.judged = earlier._fouls.judged
+        self._tracks.readings.keep_corrections(earlier._tracks.readings)
+        self._corrections = [*earlier.search.corrections, *earlier._corrections]
 
     def follow(self, seen: Observation, clues: list[Clue]) -> bool:
         """Say whether there was anything new."""
@@ -74,6 +86,8 @@ class DealTracker:
                 clue.spot for clue in firsts if clue.weight >= odds.AGAIN and not self.search.agrees(before, clue)
             }
         self._seen = seen
+        while self._corrections and self._corrections[0][0] <= seen.t:
+            self.search.settle(self._corrections.pop(0)[1])
         news = self._second_looks.have_come
         news |= self.search.update(clues + self._second_looks.take_in(seen), seen.t)
         lost = self.search.accounts[0].lost_t is not None
@@ -85,25 +99,29 @@ class DealTracker:
         gave_up = self._lost_since is not None and self._seen.t - self._lost_since > _LOST_S
         return gave_up or len(self._changed_unseen) > _ONE_PLAY_CHANGES
 
-    def calls(self, news: bool, is_legible: bool) -> list[Event]:
-        """With a deck that cannot be read, nothing is said that rests on a card's name."""
-        now, events = self._seen.t, []
+    def calls(self, news: bool, is_sure: bool) -> list[Event]:
+        """With a deck that cannot be read, or a table that is not understood, nothing is said that rests on a card."""
+        now, events, has_rows = self._seen.t, [], self.search.best.position.has_both_rows
         if 0 < now - self._hands.moved_t - STILL_S / 2 < 0.1:
             self.search.update(self._tracks.look_at_rows(self._seen), now)
         if news:
             is_over = any(self._is_out(player, self.search.best) for player in PLAYERS)
-            events += self.plays.update(now, may_accuse=is_legible and not is_over)
+            events += self.plays.update(now, may_accuse=is_sure and not is_over)
             for event in events:
                 if event.type == "spit" and len(self.plays.logged) > 2:
                     self._patience.note_spit(event.t)
-            events += self._fouls.update(now) if is_legible else ()
+            events += self._fouls.update(now) if is_sure and has_rows else ()
             events += self._house_rules.update(events, self.search.best.position, now)
-        return events + list(self.stalls.update(now) if is_legible or not self.search.best.position.tops else ())
+        return events + list(
+            self.stalls.update(now) if (is_sure and has_rows) or not self.search.best.position.tops else ()
+        )
 
     def ending(self) -> Ending | None:
         if self.stalls.is_blocked:
             return Ending(max(self.stalls.changed_t, self._hands.moved_t), None)
         likeliest, now = self.search.accounts[0], self._seen.t
+        if not likeliest.position.has_both_rows:
+            return None  # the player who cannot be seen may have gone out first
         shown = (self._tracks.showing.get(side) for side in likeliest.position.tops)
         is_taken = any(track and track.shows == "bare" and track.weight >= odds.MOST_IN_ROW for track in shown)
         endings = []
@@ -115,6 +133,27 @@ class DealTracker:
             elif self.is_lost or is_taken:
                 endings.append(Ending(last.t, player, called=False))
         return min(endings, default=None)
+
+    def winner_of_speed(self, shows_cards: Callable[[Player], bool]) -> Ending | None:
+        """Only a sure count can tell, and the table must not belie it."""
+        counted = self.search.counted
+        outs = [(last, p) for p in PLAYERS if not counted.doubt and (last := self._last_card(p, counted))]
+        if not outs:
+            return None
+        last, player = min(outs, key=lambda out: out[0].t)
+        is_out = last.type == "play" and last.t > self.overruled_t and self._seen.t - last.t > _LAST_CARD_S
+        if is_out and not shows_cards(player) and self._is_surely_out(player, last):
+            return Ending(self.plays.landed_t(last), player)
+        return None
+
+    def lose_row(self, player: Player) -> None:
+        """Follow that player by the piles alone from now on."""
+
+        def without_it(account: Account) -> Account:
+            unseen = Row.unseen(max(1, account.position.row(player).cards))
+            return account.plus(0.0, account.position.with_row(player, unseen)).doubted(GUESSED)
+
+        self.search.settle(without_it, is_correction=False)
 
     def _is_surely_out(self, player: Player, last: Act) -> bool:
         def agreed() -> bool:
@@ -138,8 +177,8 @@ class DealTracker:
         if (last := next(played, None)) is None or last.type not in ("play", "illegal_play"):
             return None
         counted_out = account.position.has_cleared(self._house_rules.rules, player)
-        if counted_out and not account.doubt:
-            return last
+        if not row.is_seen or (counted_out and not account.doubt):
+            return last if counted_out else None
         shown = (self._tracks.showing.get((player, place)) for place in range(len(row.face_up)))
         looks_bare = all(track and track.shows == "bare" for track in shown)
         if self._house_rules.rules.own_decks:

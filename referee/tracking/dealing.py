@@ -1,10 +1,11 @@
 """Recognising a table that is dealt, or a deal that is under way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from referee.rules import PLAYERS, SIDES, Laid, Player, Position, Row, Rules, opponent, short_handed
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account
+from referee.tracking.clues import Shows
 from referee.tracking.track import SURE, Track
 from referee.tracking.tracks import Tracks
 
@@ -12,6 +13,8 @@ _LAIN_S = 0.4
 """How long finished rows must lie untouched before the deal is called."""
 _UNEXPECTED_S = 2.5
 """The same for rows that do not match the counts, and so may not be finished."""
+_UNSEEN_ROW_S = 4.0
+"""A row that is in the picture, and has shown nothing while play went on for this long, is done without."""
 _SPITS_GUESSED = 4
 """How many spit cards each player is taken to have used in a deal that is joined."""
 
@@ -40,45 +43,66 @@ def match_counts(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> b
     return True
 
 
-def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> float | None:
-    """How long the rows must lie as they are to count as dealt. None if they cannot be."""
-    rows = [[track.shows if track else None for track in row_tracks(rules, tracks, player)] for player in PLAYERS]
-    if any("back" in row or "face" not in row for row in rows) or all("bare" in row for row in rows):
-        return None
-    return _LAIN_S if all(map(all, rows)) and match_counts(rules, tracks, owned) else _UNEXPECTED_S
+def may_be_dealt(rules: Rules, tracks: Tracks) -> bool:
+    rows = _rows_show(rules, tracks)
+    return not (any("back" in row or "face" not in row for row in rows) or all("bare" in row for row in rows))
 
 
-def are_nearly_dealt(rules: Rules, tracks: Tracks) -> bool:
+def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> float:
+    """How long the rows must lie as they are to count as dealt."""
+    return _LAIN_S if all(map(all, _rows_show(rules, tracks))) and match_counts(rules, tracks, owned) else _UNEXPECTED_S
+
+
+def _rows_show(rules: Rules, tracks: Tracks) -> list[list[Shows | None]]:
+    return [[track.shows if track else None for track in row_tracks(rules, tracks, player)] for player in PLAYERS]
+
+
+def are_nearly_dealt(rules: Rules, tracks: Tracks, in_view: Sequence[Player]) -> bool:
     """Enough for players who spit without waiting."""
-    faces = [sum(bool(track and track.shows == "face") for track in row_tracks(rules, tracks, p)) for p in PLAYERS]
-    return min(faces) > 0 and max(faces) >= len(rules.stock_sizes) - 1
+    faces = [sum(bool(track and track.shows == "face") for track in row_tracks(rules, tracks, p)) for p in in_view]
+    return bool(faces) and min(faces) > 0 and max(faces) >= len(rules.stock_sizes) - 1
 
 
-def is_under_way(rules: Rules, tracks: Tracks, now: float) -> bool:
-    """Both rows and a spit pile show cards that have lain still."""
-    rows = [
-        [track for track in row_tracks(rules, tracks, player) if track and now - track.last < 1.0] for player in PLAYERS
-    ]
-    faces = [[track for track in row if track.chances and track.last - track.since > _LAIN_S] for row in rows]
+def rows_in_play(rules: Rules, tracks: Tracks, now: float, in_view: Sequence[Player]) -> list[Player] | None:
+    """Whose rows can be followed in a deal that is under way, or None if the table shows no such deal."""
     piles = [track for track in pile_faces(tracks, now) if track.last - track.since > _LAIN_S]
     middle = [tracks.showing.get(side) for side in SIDES]
-    known = sum(track is not None and (track in piles or track.shows == "bare") for track in middle)
-    return all(faces) and bool(piles) and known == 2
+    rows = {
+        player: [track for track in row_tracks(rules, tracks, player) if track and now - track.last < 1.0]
+        for player in in_view
+    }
+    followed = [p for p, row in rows.items() if any(each.chances and each.last - each.since > _LAIN_S for each in row)]
+    if len(followed) == 2:
+        known = sum(track is not None and (track in piles or track.shows == "bare") for track in middle)
+        return followed if piles and known == 2 else None
+    if len(piles) < 2:
+        return None
+    began_t = max(min(track.since for track in tracks.at[side]) for side in SIDES)
+    is_empty = (
+        2 * sum(each.shows == "bare" for each in rows[p]) > len(rules.stock_sizes) for p in rows.keys() - followed
+    )
+    return followed if len(followed) == len(rows) or (now - began_t > _UNSEEN_ROW_S and not any(is_empty)) else None
 
 
-def fresh_deal(rules: Rules, owned: Mapping[Player, int], doubt: int) -> Account:
+def fresh_deal(rules: Rules, owned: Mapping[Player, int], doubt: int, in_view: Sequence[Player]) -> Account:
     short = short_handed(rules, owned) if doubt < GUESSED else None
-    a, b = (Row.dealt(rules, owned[player]) for player in PLAYERS)
+    a, b = (Row.dealt(rules, owned[player]) if player in in_view else Row.unseen(owned[player]) for player in PLAYERS)
+    doubt = doubt if rules.speed or len(in_view) == 2 else GUESSED
     return Account(0.0, Position(a, b, to_spit=(opponent(short),) if short else PLAYERS), doubt=doubt)
 
 
-def joined_deal(rules: Rules, tracks: Tracks, now: float, before: Position | None) -> Account:
+def joined_deal(
+    rules: Rules, tracks: Tracks, now: float, before: Position | None, followed: Sequence[Player]
+) -> Account:
     """A guess at a deal that began unseen. `before` is how it stood when it was last followed, if it was."""
     rows = []
     for player in PLAYERS:
         earlier = before.row(player) if before else Row.dealt(rules, rules.cards_each)
+        if player not in followed:
+            rows.append(Row.unseen(max(1, earlier.cards)))
+            continue
         showing = [bool(track and track.shows != "bare") for track in row_tracks(rules, tracks, player)]
-        depths = earlier.deals[0] if before else (1,) * len(showing)
+        depths = earlier.deals[0] if before and earlier.is_seen else (1,) * len(showing)
         face_down = tuple(
             0 if rules.own_decks else (depth + 1) * shows for depth, shows in zip(depths, showing, strict=True)
         )

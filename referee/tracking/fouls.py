@@ -24,7 +24,7 @@ _APART_S = 2.0
 class Fouls:
     def __init__(self, house_rules: HouseRules, search: Search, tracks: Tracks, hands: Hands) -> None:
         self._house_rules, self._search, self._tracks, self._hands = house_rules, search, tracks, hands
-        self._judged: list[Act] = []
+        self.judged: list[Act] = []
 
     def update(self, now: float) -> Iterator[Event]:
         story = self._search.best.story
@@ -33,7 +33,7 @@ class Fouls:
             if (
                 not is_due
                 or now - act.t > JOINS_SPIT_S + CALL_WITHIN_S
-                or any(act.is_like(other) for other in self._judged)
+                or any(act.is_like(other) for other in self.judged)
             ):
                 continue
             if act.type == "spit":
@@ -43,7 +43,7 @@ class Fouls:
             else:
                 foul = self._handling(act, story) if 0.3 < now - act.t < CALL_WITHIN_S else None
             if foul and self._search.support(act, exactly=act.type in ("spit", "take_back")) > odds.CALL_SHARE:
-                self._judged = [*self._judged[-20:], act]
+                self.judged = [*self.judged[-20:], act]
                 if not self._hands.blind_s(act.t - 2.0, now):
                     yield Event("foul", act.t, now, act.player, reason=foul)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -25,6 +25,9 @@ _STILL_MM = 18.0
 _HOLDS_S = 3.5
 """A hand that has lain still for longer is resting, and holds no card."""
 _TOSS_MM = 150.0
+_HAND_MM = 130.0
+"""From the piles to where a player with no row in view fetches cards."""
+_FLIP_S, _AT_SIDE_PILE_MM, _PAST_SIDE_PILE_MM = 1.2, 45.0, 70.0
 
 
 class Step(NamedTuple):
@@ -79,24 +82,33 @@ class Hands:
         """Those that are in this look."""
         self.moved_t = -math.inf
         self._visits: deque[Visit] = deque()
+        self._side_piles: Sequence[Point] = ()
         self._gaps: deque[tuple[float, float]] = deque(maxlen=30)
 
     def update(self, seen: Observation) -> None:
         t = seen.t
         if t - self.now > _BLINK_S and self.now > -math.inf:
-            self._gaps.append((self.now, t))
+            if (self.now, t) not in self._gaps:
+                self._gaps.append((self.now, t))
             self.moved_t = t
-        self.now, self.present = t, []
+        self.now, self.present, self._side_piles = t, [], seen.side_piles
         self.trails = [trail for trail in self.trails if t - trail.steps[-1].t < _MEMORY_S]
         for player in PLAYERS:
-            row_y = sum(place.at_mm[1] for place in seen.rows[player]) / len(seen.rows[player])
-            piles_y = sum(place.at_mm[1] for place in seen.piles.values()) / 2
+            row, piles_y = seen.rows[player], seen.middle_y_mm
+            hand_y = piles_y + (_HAND_MM if player == "A" else -_HAND_MM)
+            row_y = sum(place.at_mm[1] for place in row) / len(row) if row else hand_y
             own = (hand.tip_mm for hand in seen.hands if hand.player == player)
             reaches = {tip: (tip[1] - row_y) / ((piles_y - row_y) or 1.0) for tip in own}
             for trail, tip in self._match(player, [tip for tip, reach in reaches.items() if reach < _FURTHEST]):
                 self._extend(trail, Step(t, tip, reaches[tip]), seen)
         while self._visits and self._visits[0].end < t - _MEMORY_S:
             self._visits.popleft()
+
+    def forget(self) -> None:
+        """Earlier looks are about to be given again."""
+        self.now = self.moved_t = -math.inf
+        self.trails, self.present = [], []
+        self._visits.clear()
 
     def lose_sight(self) -> None:
         self._gaps.append((self.now - _BLINK_S, self.now))
@@ -181,6 +193,15 @@ class Hands:
         return min(
             (math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - 0.3, t)), default=math.inf
         )
+
+    def was_at_side_pile(self, player: Player, side: Side, t: float) -> float:
+        """From 0 to 1, how surely a player's fingers were on the side pile beside that pile just before `t`."""
+        if len(self._side_piles) < 2:
+            return 0.0
+        at_mm = sorted(self._side_piles)[side == "right"]
+        steps = (step for trail in self.trails if trail.player == player for step in trail.between(t - _FLIP_S, t))
+        away_mm = min((math.dist(step.tip_mm, at_mm) for step in steps), default=math.inf)
+        return min(1.0, max(0.0, (_PAST_SIDE_PILE_MM - away_mm) / (_PAST_SIDE_PILE_MM - _AT_SIDE_PILE_MM)))
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(

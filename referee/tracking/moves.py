@@ -62,7 +62,7 @@ class Moves:
         """Under `own-decks`, refill the place."""
         account = self.first_sight(account, player, card)
         if self.rules.own_decks:
-            account = self._draw(account, player)
+            account = self.draw(account, player)
             row = account.position.row(player).put((card,), place)
         else:
             account = self.face_down(account, player, place, True)
@@ -155,7 +155,8 @@ class Moves:
                 # The first card seen on a pile may have lain there unseen since before the deal was joined.
                 cost, reason = cost + odds.EARLY_SPIT, "early_spit" if rival_may and pile else None
         cost += odds.OTHER_PILE * bool(pile and rival_may and not self._is_own(pile, player))
-        account = self._draw(self.first_sight(account, player, card), player)
+        account = self.first_sight(account, player, card)
+        account = self.draw(account, player) if position.row(player).is_seen else account
         position = account.position.land(side, Laid(card, player, "spit"))._replace(to_spit=to_spit)
         return account.plus(cost, position).told(Act("spit", player, card, side, None, reason, trip.t))
 
@@ -188,13 +189,14 @@ class Moves:
         """Play goes on without a player's spit card. If they were thought to have few left, they have none."""
         for player in account.position.to_spit:
             row = account.position.row(player)
-            if row.spit_cards <= _NEARLY_OUT:
+            if row.is_seen and row.spit_cards <= _NEARLY_OUT:
                 account = account.plus(0.0, account.position.with_row(player, row._replace(spit_cards=0))).doubted(
                     row.spit_cards
                 )
             else:
                 account = account.doubted()
-        return account.plus(odds.GUESSED_MISCOUNT if account.doubt >= GUESSED else odds.SKIPPED_SPIT)
+        is_guess = account.doubt >= GUESSED and account.position.has_both_rows
+        return account.plus(odds.GUESSED_MISCOUNT if is_guess else odds.SKIPPED_SPIT)
 
     def first_sight(self, account: Account, player: Player, card: Card) -> Account:
         if not account.position.has_shown(self.rules, card, player):
@@ -202,7 +204,7 @@ class Moves:
         # The first was misread, or it was only held over a pile and is counted in it wrongly.
         return (account if self.rules.own_decks else account.renamed(card, UNREAD).doubted()).plus(odds.TWIN)
 
-    def _draw(self, account: Account, player: Player) -> Account:
+    def draw(self, account: Account, player: Player) -> Account:
         row = account.position.row(player)
         if not row.spit_cards:
             return account.plus(odds.GUESSED_MISCOUNT if account.doubt else odds.MISCOUNT).doubted()

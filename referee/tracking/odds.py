@@ -36,6 +36,19 @@ MISCOUNT: Final = 6.5
 """A place has a card more or less than was counted. It is nearly free where the counts are a guess."""
 GUESSED_MISCOUNT: Final = 0.7
 
+# The same, for a player whose row or hand cannot be seen.
+FROM_HAND: Final = 0.3
+UNSEEN_STALL: Final = 1.5
+"""Both players are stuck, as far as anyone knows."""
+HASTY_SPIT: Final = 5.0
+"""A spit card comes straight after the last card."""
+UNANSWERED_PER_S: Final = 1.6
+"""The opponent does not spit too."""
+NO_SIDE_PILE: Final = 4.0
+"""In Speed, a card is turned from a side pile with no hand seen there."""
+PAST_SIDE_PILE: Final = 2.5
+"""A hand goes there, and then plays a card of its own."""
+
 ON_PILE_MM: Final = 55.0
 OFF_PILE_PER_MM: Final = 0.1
 """A card is laid further than that from the middle of its pile."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from referee.rules import PLAYERS, SIDES, UNREAD, Card, Laid, Player, Side
-from referee.tracking import odds
+from referee.tracking import from_hand, odds
 from referee.tracking.account import Account, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves, Trip
@@ -12,7 +12,7 @@ from referee.tracking.moves import Moves, Trip
 
 def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
     if clue.shows != "face":
-        return clue.shows == "bare" and not account.position.pile(side)
+        return clue.shows != "change" and not account.position.pile(side)
     for each in clue.off_pile:
         pile = account.position.pile(each)
         if (
@@ -26,7 +26,7 @@ def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
 
 def explain(moves: Moves, account: Account, clue: Clue, limit: Bound) -> Iterator[Account]:
     """Those that cost more than `limit` may be left out."""
-    if clue.shows == "bare":
+    if clue.shows in ("bare", "back"):
         yield account.plus(clue.weight)
         return
     yield account.plus(min(clue.weight, odds.MOST_BENEATH) if _is_beneath(account, clue) else clue.weight)
@@ -133,6 +133,15 @@ def _bring(
     """Each way that a player could have laid a card: from the row, from under a card in it, or as a spit card."""
     position, spare = account.position, limit.cost - account.cost - trip.cost
     row, pile = position.row(player), position.pile(side)
+    if not row.is_seen:
+        for name, cost in names:
+            named = account.plus(cost + odds.NEW_CARD * (name in clue.in_rows))
+            yield from from_hand.spit(moves, named, player, side, trip, name, limit)
+            if pile and cost <= spare:
+                yield from _play(
+                    moves, from_hand.take(moves, named, player, side, trip, name), player, name, side, trip, seen
+                )
+        return
     for _, held in moves.in_hand(account, player) if pile else ():
         card = held.cards[-1]
         cost = moves.readings.cost_as(clue, card) if seen else 0.0
@@ -194,6 +203,7 @@ def pass_time(moves: Moves, account: Account, clue: Clue) -> Iterator[Account]:
     held = [(player, each) for player in PLAYERS for each in position.row(player).in_hand]
     per_s = sum(odds.IN_HAND_PER_S if player in clue.reaching else odds.IN_IDLE_HAND_PER_S for player, _ in held)
     per_s += odds.IN_IDLE_HAND_PER_S * (len(held) - len(dict(held))) * (not moves.rules.both_hands)
+    per_s += odds.UNANSWERED_PER_S * from_hand.awaits_answer(account, clue.t)
     yield account.plus(per_s * min(1.0, clue.weight))
     for player, each in held:
         taken = moves.take(account, player, each)

@@ -69,7 +69,7 @@ class Plays:
                     beneath = search.share(partial(_has_it_on_the_same_card, act))
                     sure = search.support(act, exactly=True) > odds.CALL_SHARE and beneath > _WORTH_A_LOOK
             if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.5):
-                self.logged = [*self.logged[-40:], act]
+                self.logged.append(act)
                 events.append(_event(act._replace(t=t), now, sure))
         self.is_behind = not last_chance or until_t < math.inf
         return events

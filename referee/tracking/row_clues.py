@@ -11,6 +11,8 @@ from referee.tracking.moves import Moves
 
 def agrees(moves: Moves, account: Account, clue: Clue, player: Player, place: int) -> bool:
     row = account.position.row(player)
+    if not row.is_seen:
+        return True
     cards = row.face_up[place]
     if clue.shows == "face":
         return bool(cards) and (cards[-1] != UNREAD or not clue.chances) and not moves.readings.cost_as(clue, cards[-1])

@@ -7,12 +7,15 @@ or a second look adds one, the search runs again from that point.
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeAlias
 
 from referee.rules import Rules
-from referee.tracking import odds, pile_clues, row_clues
+from referee.tracking import from_hand, odds, pile_clues, row_clues
 from referee.tracking.account import Account, Act, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves
+
+Change: TypeAlias = Callable[[Account], Account | None]
 
 LAG_S = 4.0
 _WIDE_S = 0.7
@@ -29,6 +32,8 @@ class Search:
         """The accounts before each open clue, likeliest first, and after the last."""
         self._tick_t = t
         self._settled_t = self._wide_until = -math.inf
+        self.corrections: list[tuple[float, Change]] = []
+        """What the players have put right, and when."""
 
     @property
     def rules(self) -> Rules:
@@ -84,8 +89,10 @@ class Search:
         self._wide_until = t + _WIDE_S
         self.update((), t)
 
-    def settle(self, change: Callable[[Account], Account | None]) -> None:
+    def settle(self, change: Change, is_correction: bool = True) -> None:
         """Apply something that cannot be wrong, such as a player's correction, to every account that allows it."""
+        if is_correction:
+            self.corrections.append((self._tick_t, change))
         changed = [account for each in self.accounts if each.lost_t is None and (account := change(each))]
         self._settled_t = self._clues[-1].t if self._clues else self._settled_t
         self._clues, self._beams = [], [_merged(changed, math.inf) if changed else self.accounts]
@@ -135,7 +142,8 @@ class Search:
     def agrees(self, account: Account, clue: Clue) -> bool:
         if clue.shows == "time":
             position, story = account.position, account.story
-            return not (position.a.in_hand or position.b.in_hand or (story and story[0].t < clue.t - _STORY_S))
+            is_waiting = position.a.in_hand or position.b.in_hand or from_hand.awaits_answer(account, clue.t)
+            return not (is_waiting or (story and story[0].t < clue.t - _STORY_S))
         if isinstance(clue.spot, str):
             return pile_clues.agrees(self._moves, account, clue, clue.spot)
         return row_clues.agrees(self._moves, account, clue, *clue.spot)
@@ -173,8 +181,10 @@ def _merged(accounts: list[Account], most_cost: float) -> list[Account]:
     return list(by_position.values())
 
 
-def _pile_sizes(account: Account) -> tuple[int, int]:
-    return len(account.position.left), len(account.position.right)
+def _pile_sizes(account: Account) -> tuple[int, ...]:
+    """And the size of each hand, where no row shows whose a card was."""
+    a, b, left, right, _ = account.position
+    return len(left), len(right), *(row.spit_cards for row in (a, b) if not row.is_seen)
 
 
 def _share_in(account: Account, act: Act, exactly: bool) -> float:

@@ -1,23 +1,42 @@
 """From the end of a deal to the new card counts."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from referee.events.event import Event
 from referee.observation import Observation
-from referee.rules import PLAYERS, SIDES, Player, Rules, Side, fewer, lone_pile_taker, opponent, other_side
-from referee.tracking.account import GUESSED, Account
+from referee.rules import DECK, PLAYERS, SIDES, Card, Player, Rules, Side, fewer, lone_pile_taker, opponent, other_side
+from referee.tracking.account import Account
 from referee.tracking.deal import Ending
 from referee.tracking.hands import Hands
+from referee.tracking.ledger import Ledger
 from referee.tracking.slap import SlapJudge, Takings
 
 MOST_SPOKEN_DOUBT = 2
 """Counts that may be out by more are not said."""
+_SHOWS, _OVERTURNS = 2, 3
+"""How many cards of the new rows must say who took a pile: if that was not seen, and if it was seen otherwise."""
 _IN_FLIGHT_S, _SLAP_WITHIN_S = 0.9, 4.0
+
+
+class Counts(NamedTuple):
+    """What each player owns, by how many cards that may be out, and which cards are known to be whose."""
+
+    owned: dict[Player, int]
+    doubt: int
+    ledger: Ledger = Ledger()
 
 
 class ShareOut:
     def __init__(
-        self, rules: Rules, ending: Ending, account: Account, hands: Hands, deck: int, given: frozenset[Player]
+        self,
+        rules: Rules,
+        ending: Ending,
+        account: Account,
+        hands: Hands,
+        deck: int,
+        given: frozenset[Player],
+        ledger: Ledger,
     ) -> None:
         """`deck` is how many cards the deal began with. `given` are the players whose counts a person has put right."""
         self._rules, self.ending, self.account, self._given = rules, ending, account, given
@@ -31,6 +50,8 @@ class ShareOut:
         self._takers: Mapping[Side, Player] = {}
         self._sides = list(account.position.tops)
         self._is_taken_up = False
+        self._ledger = ledger
+        """As it stood when the deal began."""
 
     def begin(self, recent: Iterable[Observation], now: float) -> list[Event]:
         """`recent` holds the last few seconds: a slap can come before the last card has been judged."""
@@ -45,11 +66,11 @@ class ShareOut:
                     reason="two_piles" if self.awaits_slap and not self._rules.own_decks else None,
                 )
             ]
-            if ending.called
+            if ending.called and not self._rules.speed
             else []
         )
         left = {player: position.row(player).stock_cards for player in PLAYERS}
-        if self._rules.own_decks:
+        if self._rules.own_decks or self._rules.speed:
             # Cards can lie unknown in a stack, so a close finish is for the players to count.
             unknown = self._rules.stack_ranks and self.doubt and abs(left["A"] - left["B"]) < 2
             events += self._end_game(
@@ -104,31 +125,50 @@ class ShareOut:
         self.counts, self.doubt, self._is_fixed = counts, doubt, True
         self.over, self.winner = False, None
 
-    def guess(self) -> tuple[dict[Player, int], int]:
-        """The counts and their doubt when nobody was seen to take a pile: whoever cleared usually gets the smaller."""
-        position = self.account.position
-        smaller = min(SIDES, key=lambda side: len(position.pile(side)))
-        first = self.ending.cleared or "A"
-        doubt = self.doubt + abs(len(position.left) - len(position.right))
-        return self._count(
-            {smaller: first, other_side(smaller): opponent(first)}
-        ), doubt if doubt <= MOST_SPOKEN_DOUBT else GUESSED
+    def next_counts(self, tops: Mapping[Card, Player]) -> Counts:
+        """For the next deal, whose rows show these cards. Those that were in a pile tell who took it."""
+        position, takers = self.account.position, self._takers
+        if self._is_fixed and self.counts:
+            return Counts(self.counts, self.doubt)
+        for_a = sum(
+            (1 if tops[laid.card] == "A" else -1) * (1 if side == "left" else -1)
+            for side in self._sides
+            for laid in position.pile(side)
+            if laid.card in tops
+        )
+        if abs(for_a) >= (_OVERTURNS if takers else _SHOWS):
+            takers = {side: "A" if (side == "left") == (for_a > 0) else "B" for side in self._sides}
+        if takers:
+            return self._estimate(takers)
+        # Whoever cleared usually gets the smaller.
+        smaller, first = min(SIDES, key=lambda side: len(position.pile(side))), self.ending.cleared or "A"
+        doubt = self.account.doubt + abs(len(position.left) - len(position.right))
+        return Counts(self._count({smaller: first, other_side(smaller): opponent(first)}), doubt)
+
+    def _estimate(self, takers: Mapping[Side, Player]) -> Counts:
+        """By counting what was played, or where that has been lost by which cards each player has shown."""
+        counts, doubt = self._count(takers), self.account.doubt
+        ledger = self._ledger.after(self._rules, self.account.position, self.ending.cleared is None, takers)
+        if ledger.doubt < doubt and not self._given and self._deck == len(DECK):
+            return Counts(ledger.counts, ledger.doubt, ledger)
+        return Counts(counts, doubt, ledger)
 
     def _count(self, takers: Mapping[Side, Player]) -> dict[Player, int]:
         position = self.account.position
         counts = {player: position.row(player).cards for player in PLAYERS}
         for side, player in takers.items():
             counts[player] += len(position.pile(side))
-        if len(self._given) < 2 and (self._given or self.doubt):
+        if len(self._given) < 2 and (self._given or self.account.doubt):
             # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
             trusted = next(iter(self._given), fewer(counts) or "A")
-            if self.doubt or position.row(opponent(trusted)).spit_cards:
+            if self.account.doubt or position.row(opponent(trusted)).spit_cards:
                 counts[opponent(trusted)] = max(1, self._deck - counts[trusted])
         return counts
 
     def _share(self, takers: Mapping[Side, Player], now: float) -> list[Event]:
         position, out = self.account.position, self.ending.cleared
-        self._takers, self.counts = takers, self._count(takers)
+        self._takers = takers
+        self.counts, self.doubt, _ = self._estimate(takers)
         if out and out not in takers.values():
             # Only a player with no spit cards lets the opponent spit alone.
             spitters = {laid.player for laid in position.left + position.right if laid.how == "spit"}

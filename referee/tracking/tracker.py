@@ -2,19 +2,23 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
-from referee.rules import PLAYERS, SIDES, Card, Player, Position, Rules
+from referee.rules import PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules
 from referee.tracking import dealing, odds
 from referee.tracking.account import GUESSED, Account
-from referee.tracking.deal import DealTracker
+from referee.tracking.deal import DealTracker, Ending
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
+from referee.tracking.ledger import Ledger
 from referee.tracking.legibility import Legibility
-from referee.tracking.share_out import ShareOut
+from referee.tracking.self_check import SelfCheck
+from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts, ShareOut
+from referee.tracking.speed import SpeedTable
 from referee.tracking.stalls import STILL_S, Patience
 from referee.tracking.tracks import Tracks
 from referee.tracking.view import with_table
@@ -22,6 +26,12 @@ from referee.view import GameView, Phase
 
 _BEGUN_S = 2.5
 """A card in the middle this soon after it was bare is a first spit card."""
+_WARM_UP_S = 0.5
+"""After a change of layout, each place takes this long to show what it holds."""
+_RESHUFFLE_S = 30.0
+_RECORDED = ("deal", "spit", "play", "take_back", "resync", "notice")
+_STILL_TRUE_S = 2.0
+"""A call that is found on going over a deal again is still made, if it was due this lately."""
 
 
 class Tracker:
@@ -46,6 +56,14 @@ class Tracker:
         self.now = 0.0
         self._hands = Hands()
         self.tracks = Tracks(self._hands)
+        self._ledger, self._check, self._speed = Ledger(), SelfCheck(), SpeedTable()
+        self._resumes: tuple[DealTracker, float] | None = None
+        """A deal that is to be followed again under a new layout, and from when."""
+        self._quiet_until = -math.inf
+        """Up to then, observations are being gone over again, and it is too late to accuse anyone."""
+        self._was_joined = False
+        self._reshuffles_t = -math.inf
+        """When Speed's middle piles were gathered to make new side piles."""
         self.patience = Patience()
         self._legibility = Legibility()
         self._recent: deque[Observation] = deque(maxlen=180)
@@ -66,12 +84,13 @@ class Tracker:
         self._recent.append(seen)
         self._hands.update(seen)
         clues = self.tracks.update(seen)
-        if all((track := self.tracks.showing.get(side)) and track.shows == "bare" for side in SIDES):
+        self._speed.update(seen)
+        if all((track := self.tracks.showing.get(side)) and track.shows != "face" for side in SIDES):
             self._bare_t = seen.t
         events = []
         if self.deal and not self.share_out:
             events = self._judge(self.deal, self.deal.follow(seen, clues))
-        elif self.deal and self.share_out:
+        elif self.deal and self.share_out and seen.t >= self._quiet_until:
             if self.share_out.is_settling(seen) and self.deal.follow(seen, clues):
                 self.share_out.recount(self.deal.search.counted)
                 events = self.deal.plays.update(seen.t, may_accuse=False)
@@ -79,6 +98,33 @@ class Tracker:
                 events = self.deal.plays.update(seen.t, may_accuse=False, last_chance=True)
             events += self.share_out.update(seen, seen.t)
         return events + (self._look_for_deal() if self.deal is None or self.share_out else [])
+
+    def revise(self, observations: Sequence[Observation]) -> list[Event]:
+        """The layout has changed, and this is how the new one tells what was seen. Returns what was missed."""
+        if not observations:
+            return []
+        now, deal = observations[-1].t, None if self.share_out else self.deal
+        if deal and not self._unproven:
+            self._resumes = deal, observations[0].t + _WARM_UP_S
+        elif self._resumes:
+            self._resumes = self._resumes[0], observations[0].t + _WARM_UP_S
+        self.deal = self.deal if self.share_out else None
+        self._hands.forget()
+        self.tracks, self._quiet_until = Tracks(self._hands), now
+        self._recent.clear()
+        events: list[Event] = []
+        for seen in observations:
+            events += self.update(seen)
+        return self._still_worth_telling(events, now)
+
+    def _still_worth_telling(self, events: list[Event], now: float) -> list[Event]:
+        told = []
+        for event in events:
+            if event.type == "deal" and self.deal and self.deal.search.best.position.tops:
+                told.append(replace(event, reason="begun"))
+            elif event.type in _RECORDED or now - event.decided < _STILL_TRUE_S:
+                told.append(event)
+        return [replace(event, decided=now) for event in told]
 
     def finish(self) -> list[Event]:
         """No more will be seen: log the cards that were still waiting to be judged."""
@@ -88,8 +134,13 @@ class Tracker:
         self._hands.lose_sight()
 
     def lose_count(self) -> None:
-        """The game began before the picture did."""
-        self.doubt = GUESSED
+        """Cards have been played unseen, as when the game began before the picture did."""
+        self.doubt, self._ledger = GUESSED, Ledger()
+
+    @property
+    def is_in_play(self) -> bool:
+        """From a deal's first spit card to its slap."""
+        return self.phase in ("playing", "stalled", "slapping")
 
     @property
     def pace(self) -> Literal["race", "play", "lull"]:
@@ -106,61 +157,125 @@ class Tracker:
         now, events = self.now, []
         if self._unproven and news and self._shows_play(deal):
             self._unproven = False
+            self.lose_count()
             events.append(Event("resync", now, now, reason="joined", estimated=True))
         if not self._unproven:
             events += self._legibility.update(self.rules, self.tracks, now) if news else []
-            events += deal.calls(news, self._legibility.is_legible)
-            if ending := deal.ending():
-                deck = sum(self.owned.values())
-                self.share_out = ShareOut(self.rules, ending, deal.search.accounts[0], self._hands, deck, self.given)
-                self.started_with = None
-                self._last, self._last_t = self.share_out.account.position, now
-                events += deal.plays.update(now, may_accuse=False, last_chance=True, until_t=ending.t)
-                return events + self.share_out.begin(self._recent, now)
+            events += self._calls(deal, news)
+            if ending := deal.winner_of_speed(self._speed.shows_cards) if self.rules.speed else deal.ending():
+                return events + self._end_deal(deal, ending)
         if deal.is_lost:
-            position = deal.search.accounts[0].position
-            if not self._unproven and (position.tops or self._hands.blind_s(now - 5, now) > 2):
-                self._last, self._last_t, self.doubt = position, now, GUESSED
+            account = deal.search.accounts[0]
+            if not self._unproven and (account.position.tops or self._hands.blind_s(now - 5, now) > 2):
+                self._last, self._last_t = account.position, now
+                if self.rules.speed and not self._speed.has_side_piles:
+                    self._reshuffles_t, self.doubt = now, account.doubt
+                else:
+                    self.lose_count()
             self.deal = None
         return events
 
+    def _calls(self, deal: DealTracker, news: bool) -> list[Event]:
+        seen, check, logged = self._recent[-1], self._check, len(deal.plays.logged)
+        position = deal.search.best.position
+        check.see(seen)
+        events = deal.calls(news, self._legibility.is_legible and check.agrees and seen.t >= self._quiet_until)
+        check.note(deal.plays.logged[logged:], self.tracks, position)
+        out_of_view = (player for player in PLAYERS if position.row(player).is_seen and not seen.rows[player])
+        for player in {*check.give_up(), *out_of_view}:
+            deal.lose_row(player)
+        return events + (check.notices(seen, position, self.rules) if position.tops else [])
+
+    def _end_deal(self, deal: DealTracker, ending: Ending) -> list[Event]:
+        account, deck = deal.search.accounts[0], sum(self.owned.values())
+        self.share_out = ShareOut(self.rules, ending, account, self._hands, deck, self.given, self._ledger)
+        self.started_with = None
+        self._last, self._last_t = account.position, self.now
+        events = deal.plays.update(self.now, may_accuse=False, last_chance=True, until_t=ending.t)
+        return events + self.share_out.begin(self._recent, self.now)
+
     def _shows_play(self, deal: DealTracker) -> bool:
-        """A hand has been seen to lay a card as a player would."""
-        return any(
-            act.type in ("play", "spit")
+        """A hand has been seen to lay a card as a player would. With no row, one card may fit by chance."""
+        best = deal.search.best
+        is_proof = [
+            (act.type == "play" or (act.type == "spit" and best.position.has_both_rows))
             and not act.reason
-            and self._hands.visits(act.player, act.pile, act.t - 0.3, act.t + 0.3)
+            and act.card != UNREAD
+            and bool(self._hands.visits(act.player, act.pile, act.t - 0.3, act.t + 0.3))
             and deal.search.support(act, exactly=False) > odds.CALL_SHARE
-            for act in deal.search.best.story
-        )
+            for act in best.story
+        ]
+        if best.position.a.is_seen or best.position.b.is_seen:
+            return any(is_proof)
+        return sum(is_proof[-4:]) >= 3 - self._speed.has_side_piles
+
+    @property
+    def _in_view(self) -> list[Player]:
+        return [player for player in PLAYERS if self._recent[-1].rows[player]]
 
     def _look_for_deal(self) -> list[Event]:
         rules, tracks, now = self.rules, self.tracks, self.now
+        if self._resumes:
+            return self._resume(*self._resumes)
         self._gathered_t = now if self._bare_t > self._last_t and self._old_rows_have_gone() else self._gathered_t
         gathered = self._gathered_t > self._last_t
-        owned, _ = self._next_counts()
-        if gathered and self._bare_t == now and (wait_s := dealing.wait_for_rows_s(rules, tracks, owned)):
-            lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)
-            if now - lain_t > wait_s and now - self._hands.moved_t > max(STILL_S, wait_s - 1):
-                return self._start_deal(now, None)
-        elif gathered and now - self._bare_t < _BEGUN_S:
-            if (faces := dealing.pile_faces(tracks, now)) and dealing.are_nearly_dealt(rules, tracks):
+        if gathered and self._bare_t == now:
+            return self._start_deal(now, None) if self._is_ready() else []
+        if gathered and now - self._bare_t < _BEGUN_S and (faces := dealing.pile_faces(tracks, now)):
+            if self._speed.has_side_piles if rules.speed else dealing.are_nearly_dealt(rules, tracks, self._in_view):
                 return self._start_deal(min(track.since for track in faces), "begun")
-        elif (gathered or not self.share_out) and dealing.is_under_way(rules, tracks, now):
-            followed = self._last if not self.share_out and self._bare_t < self._last_t else None
-            self.owned, self.doubt = owned, GUESSED
-            self._start(dealing.joined_deal(rules, tracks, now, followed))
-            self._unproven = followed is None
-            return [] if self._unproven else [Event("resync", now, now, reason="joined", estimated=True)]
+        elif gathered or not self.share_out:
+            return self._join(self._last if not self.share_out and self._bare_t < self._last_t else None)
         return []
 
-    def _next_counts(self) -> tuple[dict[Player, int], int]:
-        share_out = self.share_out
+    def _is_ready(self) -> bool:
+        tracks, now = self.tracks, self.now
+        if self.rules.speed:
+            return self._speed.is_ready(tracks, self._hands)
+        if now - self._hands.moved_t <= STILL_S or not dealing.may_be_dealt(self.rules, tracks):
+            return False
+        wait_s = dealing.wait_for_rows_s(self.rules, tracks, self._next_counts().owned)
+        lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)
+        return now - lain_t > wait_s and now - self._hands.moved_t > wait_s - 1
+
+    def _join(self, before: Position | None) -> list[Event]:
+        """`before` is how the deal stood when it was last followed, if it was."""
+        rules, tracks, now = self.rules, self.tracks, self.now
+        if (followed := dealing.rows_in_play(rules, tracks, now, self._in_view)) is None:
+            return []
+        self.owned, self.doubt, self._ledger = self._next_counts()
+        self._start(dealing.joined_deal(rules, tracks, now, before, followed))
+        self._unproven, self._was_joined = before is None, True
+        if self._unproven:
+            return []
+        self.lose_count()
+        return [Event("resync", now, now, reason="joined", estimated=True)]
+
+    def _resume(self, deal: DealTracker, from_t: float) -> list[Event]:
+        """Follow a deal again from its start if that is still on record, or else from here."""
+        if self.now < from_t:
+            return []
+        events = []
+        if self._bare_t == self.now and not self._was_joined:
+            self.restart()
+        else:
+            events = self._join(deal.search.best.position)
+        if self.deal:
+            self.deal.take_over(deal)
+        if self.deal or self.now > from_t + _BEGUN_S:
+            self._resumes = None
+        return [] if self._was_joined and deal.search.best.doubt >= GUESSED else events
+
+    def _next_counts(self) -> Counts:
+        share_out, rules = self.share_out, self.rules
+        if rules.speed and not share_out and self._last and self.now - self._reshuffles_t < _RESHUFFLE_S:
+            return Counts({player: self._last.row(player).cards for player in PLAYERS}, self.doubt)
+        if rules.speed or rules.own_decks or (share_out and share_out.over):
+            return Counts(dict.fromkeys(PLAYERS, rules.cards_each), 0)
         if share_out is None:
-            return self.owned, self.doubt
-        if share_out.over:
-            return dict.fromkeys(PLAYERS, self.rules.cards_each), 0
-        return (share_out.counts, share_out.doubt) if share_out.counts else share_out.guess()
+            return Counts(self.owned, self.doubt, self._ledger)
+        shown = self.tracks.showing.items()
+        return share_out.next_counts({each.card: at[0] for at, each in shown if each.card and not isinstance(at, str)})
 
     def _old_rows_have_gone(self) -> bool:
         """The piles of a blocked deal are taken before its rows are, which must not pass for the next deal's."""
@@ -176,11 +291,15 @@ class Tracker:
         return still_there <= max(1, len(tops) / 2)
 
     def _start_deal(self, t: float, reason: str | None) -> list[Event]:
-        self.owned, self.doubt = self._next_counts()
+        self.owned, self.doubt, self._ledger = self._next_counts()
+        if self.rules.speed and self.now - self._reshuffles_t < _RESHUFFLE_S:
+            self.restart()
+            self._reshuffles_t = -math.inf
+            return []
         if reason is None and not dealing.match_counts(self.rules, self.tracks, self.owned):
-            self.owned, self.doubt = dict.fromkeys(PLAYERS, self.rules.cards_each), GUESSED
-        if self.rules.own_decks and self.doubt:
-            self.owned, self.doubt = dict.fromkeys(PLAYERS, self.rules.cards_each), 0
+            self.owned, self.doubt = dict.fromkeys(PLAYERS, self.rules.cards_each), GUESSED * (not self.rules.own_decks)
+        if self.doubt > MOST_SPOKEN_DOUBT:
+            self.doubt = GUESSED
         self.restart()
         assert self.deal
         self.deal.stalls.called_t = None if self.held or reason else self.now
@@ -199,13 +318,17 @@ class Tracker:
 
     def restart(self) -> None:
         """Follow the rows that are on the table as a fresh deal of the cards that the players own."""
-        self._start(dealing.fresh_deal(self.rules, self.owned, self.doubt))
+        if self.doubt <= MOST_SPOKEN_DOUBT:
+            self._ledger = self._ledger.knowing(self.owned["A"], self.doubt)
+        self._start(dealing.fresh_deal(self.rules, self.owned, self.doubt, self._in_view))
+        self._was_joined = False
 
     def _start(self, account: Account) -> None:
         self.deal = DealTracker(
             self.house_rules, account, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
         )
         self.share_out, self._unproven, self.given = None, False, frozenset()
+        self._check.start_again()
 
     @property
     def phase(self) -> Phase:
@@ -215,7 +338,7 @@ class Tracker:
         if self.deal is None:
             return "between_deals" if self._last else "searching"
         position = self.deal.search.best.position
-        stalled = position.to_spit or self.deal.stalls.called_t is not None
+        stalled = (position.to_spit and position.has_both_rows) or self.deal.stalls.called_t is not None
         return "ready" if not position.tops else "stalled" if stalled else "playing"
 
     def view(self) -> GameView:

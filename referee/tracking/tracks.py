@@ -45,6 +45,8 @@ class Tracks:
         gap_s, self._t = seen.t - self._t, seen.t
         places: list[tuple[Spot, Place]] = [((p, i), place) for p in PLAYERS for i, place in enumerate(seen.rows[p])]
         clues = []
+        for gone in [spot for spot in self.showing if not isinstance(spot, str) and not seen.rows[spot[0]]]:
+            del self.showing[gone], self.at[gone]
         for spot, place in (*places, *seen.piles.items()):
             owners = PLAYERS if isinstance(spot, str) else spot[:1]
             if place.cover > 0.05 or gap_s > _BLINK_S or any(self._hands.is_near(p, place.at_mm) for p in owners):
@@ -58,7 +60,7 @@ class Tracks:
     def recap(self) -> list[Clue]:
         """What the table shows, for a deal that starts from here. The rows come first."""
         self.readings, clues = Readings(), []
-        first_t = min(track.since for track in self.showing.values())
+        first_t = min((track.since for track in self.showing.values()), default=self._t)
         for track in sorted(self.showing.values(), key=lambda track: (track.spot in SIDES, track.since)):
             assert track.clue
             t = track.since if track.spot in SIDES else first_t

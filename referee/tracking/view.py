@@ -27,7 +27,7 @@ def with_table(game: GameView, account: Account, share_out: ShareOut | None) -> 
         cards=dict(share_out.counts)
         if share_out and share_out.counts
         else {player: row.cards for player, row in rows.items()},
-        spit_cards={player: row.spit_cards for player, row in rows.items()},
+        spit_cards={player: row.spit_cards for player, row in rows.items() if row.is_seen},
         estimated=bool(share_out.doubt if share_out else account.doubt),
         winner=share_out.winner if share_out else None,
     )

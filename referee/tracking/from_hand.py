@@ -1,0 +1,63 @@
+"""Cards that come from where the referee cannot see: a hand in Speed, or a row that is out of view.
+
+A spit card is then told from a play by how it comes: after a pause, as one of a pair, and in Speed from a side pile.
+"""
+
+import math
+from collections.abc import Iterator
+
+from referee.rules import DECK, UNREAD, Card, Player, Side, opponent
+from referee.tracking import odds
+from referee.tracking.account import Account, Bound
+from referee.tracking.moves import Moves, Trip
+
+_STALL_S = 1.5
+"""Players seldom agree that they are stuck sooner than this after the last card."""
+_ANSWER_S = 3.0
+
+
+def take(moves: Moves, account: Account, player: Player, side: Side, trip: Trip, name: Card) -> Account:
+    """That card leaves the player's hand, to be played on a pile."""
+    pile, row = account.position.pile(side), account.position.row(player)
+    cost = odds.FROM_HAND + odds.PAST_SIDE_PILE * _from_side_pile(moves, player, side, trip)
+    if name != UNREAD and len(pile) > 1 and pile[-1][::2] == (UNREAD, "play"):
+        cost += odds.ILLEGAL * (not any(moves.rules.bridges(card, pile[-2].card, name) for card in DECK))
+    taken = moves.first_sight(account.plus(cost), player, name)
+    if moves.rules.speed:
+        return moves.draw(taken, player)
+    return taken.plus(0.0, taken.position.with_row(player, row._replace(spit_cards=max(1, row.spit_cards - 1))))
+
+
+def spit(
+    moves: Moves, account: Account, player: Player, side: Side, trip: Trip, name: Card, limit: Bound
+) -> Iterator[Account]:
+    position, rules = account.position, moves.rules
+    from_side_pile = _from_side_pile(moves, player, side, trip)
+    if player in position.to_spit:
+        pile = position.pile(side)
+        spat = (act for act in reversed(account.story) if act.type == "spit")
+        # Each of a pair goes on its own pile.
+        cost = odds.MISPLACE * bool(pile and (first := next(spat, None)) and first.pile == side)
+    else:
+        paused_s = trip.t - max((act.t for act in account.story), default=-math.inf)
+        cost = odds.HASTY_SPIT * max(0.0, 1 - paused_s / _STALL_S)
+        if rules.speed:
+            cost += odds.UNSEEN_STALL + odds.NO_SIDE_PILE * (1 - from_side_pile)
+        elif position.row(opponent(player)).is_seen:
+            cost += odds.EARLY_SPIT * (not moves.is_stuck(position, rules))
+        else:
+            cost += odds.UNSEEN_STALL
+    if account.cost + cost <= limit.cost:
+        yield moves.spit(account.plus(cost), player, name, side, trip, stuck=True)
+
+
+def awaits_answer(account: Account, t: float) -> bool:
+    """One player has just spat. With no row to show that it was a spit card, the other's must follow to prove it."""
+    position, story = account.position, account.story
+    if not (position.to_spit and story and position.left and position.right) or story[-1].type != "spit":
+        return False
+    return t - story[-1].t < _ANSWER_S and not position.row(story[-1].player).is_seen
+
+
+def _from_side_pile(moves: Moves, player: Player, side: Side, trip: Trip) -> float:
+    return moves.hands.was_at_side_pile(player, side, trip.t) if moves.rules.speed else 0.0
