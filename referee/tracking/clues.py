@@ -44,6 +44,8 @@ class Clue:
     """Who had a hand out towards the piles."""
     is_echo: bool = False
     """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
+    is_newcomer: bool = False
+    """No card of this name has lately been read on a pile or in a row."""
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
 

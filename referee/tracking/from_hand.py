@@ -3,12 +3,12 @@
 A spit card is then told from a play by how it comes: after a pause, as one of a pair, and in Speed from a side pile.
 """
 
-import math
 from collections.abc import Iterator
 
 from referee.rules import DECK, UNREAD, Card, Player, Side, opponent
 from referee.tracking import odds
 from referee.tracking.account import Account, Bound
+from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves, Trip
 
 _STALL_S = 1.5
@@ -39,7 +39,7 @@ def spit(
         # Each of a pair goes on its own pile.
         cost = odds.MISPLACE * bool(pile and (first := next(spat, None)) and first.pile == side)
     else:
-        paused_s = trip.t - max((act.t for act in account.story), default=-math.inf)
+        paused_s = trip.t - max([moves.tracks.last_newcomer_t(trip.t, name), *(act.t for act in account.story)])
         cost = odds.HASTY_SPIT * max(0.0, 1 - paused_s / _STALL_S)
         if rules.speed:
             cost += odds.UNSEEN_STALL + odds.NO_SIDE_PILE * (1 - from_side_pile)
@@ -51,6 +51,13 @@ def spit(
         yield moves.spit(account.plus(cost), player, name, side, trip, stuck=True)
 
 
+def feint_cost(account: Account, clue: Clue) -> float:
+    """No row shows a card going back to a hand, so dismissing one as only held has to cost what that is worth."""
+    if account.position.has_both_rows or not (clue.is_newcomer and clue.chances):
+        return 0.0
+    return odds.FEINT * clue.chances[0][1] ** 4
+
+
 def awaits_answer(account: Account, t: float) -> bool:
     """One player has just spat. With no row to show that it was a spit card, the other's must follow to prove it."""
     position, story = account.position, account.story
@@ -60,4 +67,4 @@ def awaits_answer(account: Account, t: float) -> bool:
 
 
 def _from_side_pile(moves: Moves, player: Player, side: Side, trip: Trip) -> float:
-    return moves.hands.was_at_side_pile(player, side, trip.t) if moves.rules.speed else 0.0
+    return moves.hands.came_from_side_pile(player, side, trip.t) if moves.rules.speed else 0.0

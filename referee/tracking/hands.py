@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.observation import Observation, Point
@@ -27,7 +28,7 @@ _HOLDS_S = 3.5
 _TOSS_MM = 150.0
 _HAND_MM = 130.0
 """From the piles to where a player with no row in view fetches cards."""
-_FLIP_S, _AT_SIDE_PILE_MM, _PAST_SIDE_PILE_MM = 1.2, 45.0, 70.0
+_FLIP_S, _LEVEL, _STOPPED_MM_S, _SIDE_PILE_MM = 1.2, 0.5, 250.0, 60.0
 
 
 class Step(NamedTuple):
@@ -82,7 +83,6 @@ class Hands:
         """Those that are in this look."""
         self.moved_t = -math.inf
         self._visits: deque[Visit] = deque()
-        self._side_piles: Sequence[Point] = ()
         self._gaps: deque[tuple[float, float]] = deque(maxlen=30)
 
     def update(self, seen: Observation) -> None:
@@ -91,7 +91,7 @@ class Hands:
             if (self.now, t) not in self._gaps:
                 self._gaps.append((self.now, t))
             self.moved_t = t
-        self.now, self.present, self._side_piles = t, [], seen.side_piles
+        self.now, self.present = t, []
         self.trails = [trail for trail in self.trails if t - trail.steps[-1].t < _MEMORY_S]
         for player in PLAYERS:
             row, piles_y = seen.rows[player], seen.middle_y_mm
@@ -194,14 +194,20 @@ class Hands:
             (math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - 0.3, t)), default=math.inf
         )
 
-    def was_at_side_pile(self, player: Player, side: Side, t: float) -> float:
-        """From 0 to 1, how surely a player's fingers were on the side pile beside that pile just before `t`."""
-        if len(self._side_piles) < 2:
-            return 0.0
-        at_mm = sorted(self._side_piles)[side == "right"]
-        steps = (step for trail in self.trails if trail.player == player for step in trail.between(t - _FLIP_S, t))
-        away_mm = min((math.dist(step.tip_mm, at_mm) for step in steps), default=math.inf)
-        return min(1.0, max(0.0, (_PAST_SIDE_PILE_MM - away_mm) / (_PAST_SIDE_PILE_MM - _AT_SIDE_PILE_MM)))
+    def came_from_side_pile(self, player: Player, side: Side, t: float) -> float:
+        """From 0 to 1, how surely a hand stopped beyond a pile, level with it, and then came in to it at `t`.
+
+        A slanting hand seems to be beside the card that it holds, so only how it moved tells.
+        """
+        outwards, beyond_mm = 1 if side == "right" else -1, 0.0
+        for trail in (trail for trail in self.trails if trail.player == player and side in trail.visits):
+            landing = trail.between(t - 0.1, t + 0.2)
+            steps = [step for step in trail.between(t - _FLIP_S, t - 0.1) if step.reach > _LEVEL]
+            landed_mm = min((outwards * step.tip_mm[0] for step in landing), default=math.inf)
+            for before, step in pairwise(steps):
+                if math.dist(before.tip_mm, step.tip_mm) < _STOPPED_MM_S * (step.t - before.t):
+                    beyond_mm = max(beyond_mm, outwards * step.tip_mm[0] - landed_mm)
+        return min(1.0, max(0.0, 2 * beyond_mm / _SIDE_PILE_MM - 1))
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(

@@ -38,6 +38,8 @@ GUESSED_MISCOUNT: Final = 0.7
 
 # The same, for a player whose row or hand cannot be seen.
 FROM_HAND: Final = 0.3
+FEINT: Final = 2.5
+"""A card is brought over a pile, and taken away again."""
 UNSEEN_STALL: Final = 1.5
 """Both players are stuck, as far as anyone knows."""
 HASTY_SPIT: Final = 5.0
@@ -95,6 +97,8 @@ HELD: Final = 0.4
 """On a pile, with a hand that may be holding it."""
 WAVERED: Final = -0.5
 """The same, if it then moved."""
+COVERED: Final = 7.0
+"""It kept its place until the next card was over it."""
 LET_GO_PER_S: Final = 45.0
 """Once the hand that brought it has drawn back."""
 ALONE_PER_S: Final = 8.0

@@ -29,7 +29,10 @@ def explain(moves: Moves, account: Account, clue: Clue, limit: Bound) -> Iterato
     if clue.shows in ("bare", "back"):
         yield account.plus(clue.weight)
         return
-    yield account.plus(min(clue.weight, odds.MOST_BENEATH) if _is_beneath(account, clue) else clue.weight)
+    if _is_beneath(account, clue):
+        yield account.plus(min(clue.weight, odds.MOST_BENEATH))
+    else:
+        yield account.plus(clue.weight + from_hand.feint_cost(account, clue))
     for side, off_cost in sorted(clue.off_pile.items(), key=lambda each: each[1]):
         here = account.plus(off_cost if account.position.pile(side) or side != clue.spot else 0.0)
         for before in _unseen_moves(moves, here, clue, side, limit, most=2):

@@ -20,6 +20,7 @@ from referee.tracking.track import SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
 _PLAINLY = 0.8
+_AT_ONCE_S = 0.15
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
 _BESIDE_MM = 45.0
@@ -157,7 +158,7 @@ class Tracks:
         track.grow(sight, place, self._hands, dt_s)
         if track.clue is None:
             is_due = track.is_on_pile or track.weight > odds.GLIMPSE
-            return [self._tell(track, seen), *self._wavered(track)] if is_due else []
+            return [self._tell(track, seen), *self._wavered(track), *self._covered(track, seen)] if is_due else []
         is_due = was_hidden or t - track.told_t > _AGAIN_S or self.showing[spot].last < t - _BLINK_S
         return [self._tell(track, seen), *_revised(track)] if is_due else _revised(track)
 
@@ -194,6 +195,29 @@ class Tracks:
                 clues.append(each.clue)
         return clues
 
+    def _covered(self, track: Track, seen: Observation) -> list[Clue]:
+        """A card that keeps its place until a new one is over it has not been taken away. A row would show that too."""
+        if not track.is_on_pile or all(seen.rows.values()) or track.confidence < _PLAINLY or self._namesakes(track):
+            return []
+        clues = []
+        for each in self.at[track.spot]:
+            is_next = 0 < track.since - each.last < _AT_ONCE_S and each.last - each.since > _AT_ONCE_S
+            if is_next and each.confidence > _PLAINLY and each.sight and track.sight:
+                if math.dist(each.sight.at_mm, track.sight.at_mm) < _BESIDE_MM:
+                    each.weight, each.has_rested = max(each.weight, odds.COVERED), True
+                    each.let_go_t = each.let_go_t or each.last
+                    clues += _revised(each)
+        return clues
+
+    def _namesakes(self, track: Track) -> list[Track]:
+        return [each for side in SIDES for each in self.at[side] if each is not track and each.card == track.card]
+
+    def last_newcomer_t(self, before: float, but_for: Card) -> float:
+        """When a card other than that one was last brought to the piles."""
+        clues = (track.clue for side in SIDES for track in self.at[side] if track.clue and track.card != but_for)
+        sure = (clue for clue in clues if clue.is_newcomer and clue.chances and clue.chances[0][1] > _PLAINLY)
+        return max((clue.t for clue in sure if clue.t < before), default=-math.inf)
+
     def _tell(self, track: Track, seen: Observation) -> Clue:
         clue = self._clue_for(track, seen)
         track.clue, track.told_t, self.showing[track.spot] = track.clue or clue, track.last, track
@@ -219,6 +243,8 @@ class Tracks:
             )
             clue.in_rows = self._last_in_rows()
             clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t) for player in PLAYERS}
+            is_known = track.card in clue.in_rows or any(each.confidence > _PLAINLY for each in self._namesakes(track))
+            clue.is_newcomer = not (again or is_known)
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
 
