@@ -9,6 +9,7 @@ import typer
 DRAWN = (
     "speed",
     "own_games",
+    "starts",
     "blind_games",
     "tilt",
     "formats",

@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from referee.rules import Rules
-from referee.simulator import KITCHEN, Camera, Game, play_game
+from referee.simulator import KITCHEN, Camera, Game, Style, play_game
 
 RULES = [
     Rules.named(names.split())
@@ -40,8 +40,8 @@ VIEWS = [
 """Also taken in turn. Their number shares no factor with that of the rules, so each meets each."""
 
 
-def mixed_game(seed: int, max_deals: int) -> Game:
-    return play_game(seed, RULES[seed % len(RULES)], KITCHEN, max_deals)
+def mixed_game(seed: int, max_deals: int, style: Style = KITCHEN) -> Game:
+    return play_game(seed, RULES[seed % len(RULES)], style, max_deals)
 
 
 def mixed_camera(seed: int) -> Camera:
@@ -54,3 +54,8 @@ def mixed_camera(seed: int) -> Camera:
         glare=rng.uniform(0.4, 0.75) * (rng.random() < 0.25),
         flicker=rng.uniform(0.03, 0.08) * (rng.random() < 0.25),
     )
+
+
+def evening_camera(seed: int) -> Camera:
+    """The same views, half of them at a small table. They take 15 frames a second, which is quick to film."""
+    return replace(mixed_camera(seed), fps=15, room=Random(f"room {seed}").random() < 0.5)

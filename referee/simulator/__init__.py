@@ -2,16 +2,17 @@
 
 from referee.simulator.camera import Camera
 from referee.simulator.demo import demo_film, demo_game
-from referee.simulator.filming import film, write_video
+from referee.simulator.filming import film, framed, write_video
 from referee.simulator.game import Game, play_game
 from referee.simulator.judge import State
 from referee.simulator.match import Mishap
 from referee.simulator.observer import observe
 from referee.simulator.props import skin_colored_table
-from referee.simulator.style import CALM, FOULS, HABITS, HARD, KITCHEN, MISHAPS, Style
+from referee.simulator.style import CALM, EVENING, FOULS, HABITS, HARD, KITCHEN, MISHAPS, Style
 
 __all__ = [
     "CALM",
+    "EVENING",
     "FOULS",
     "HABITS",
     "HARD",
@@ -25,6 +26,7 @@ __all__ = [
     "demo_film",
     "demo_game",
     "film",
+    "framed",
     "observe",
     "play_game",
     "skin_colored_table",

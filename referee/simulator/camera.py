@@ -1,6 +1,6 @@
 """The simulated camera, and the light that it films in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import cos, radians, sin
 
 import cv2
@@ -44,6 +44,15 @@ class Camera:
     """How white the middle of a lamp's reflection is, near the spit piles."""
     flicker: float = 0.0
     """The share by which the light rises and falls from frame to frame."""
+    room: bool = False
+    """The table ends just beyond the game, and the room shows past its edge."""
+
+    def taking_in(self, points_mm: Floats, margin: float) -> "Camera":
+        """Zoomed out, if need be, until those points are that share of the shorter side inside the picture."""
+        half = np.array(self.size_wh) / 2
+        out_px = np.abs(project(self.table_to_picture(), points_mm) - half)
+        over = float((out_px / (half - margin * min(self.size_wh))).max())
+        return replace(self, zoom=self.zoom / over) if over > 1 + 1e-9 else self
 
     def table_to_picture(self) -> Floats:
         """The homography from the table's millimetres to pixels, before any `barrel` or `sway`."""

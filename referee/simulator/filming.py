@@ -25,6 +25,8 @@ from referee.storage import replacing
 
 _OVERHEAD = Camera()
 _OVERSAMPLING = 1.3
+_MARGIN, _BUMP_MARGIN = 0.015, 0.06
+"""Between loose rows and the edge of the picture, as shares of its shorter side."""
 _NOISE_ROWS = 97
 _FLICKER_HZ = 6.7
 """The beat between the lamp and the shutter."""
@@ -35,9 +37,11 @@ def film(
     game: Game, art: Art, seed: int, camera: Camera = _OVERHEAD, clutter: int = 0
 ) -> Iterator[tuple[float, Image]]:
     """Each frame's time and its BGR picture. `clutter` is how many odd things lie beside the game."""
+    camera, corners_mm = framed(camera, game), _corners_mm(game)
     rng, view = np.random.default_rng(seed), camera.table_to_picture()
     middle, *steps = project(view, np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)]))
     props = Props(art, rng, _OVERSAMPLING * max(dist(middle, step) for step in steps), clutter)
+    props.set_around(np.abs(corners_mm).max(axis=0), camera.room, np.random.default_rng([seed, 3]))
     heading = rng.uniform(0, tau)
     mount, sensor = _Mount(game, camera, rng), _Sensor(game, camera, rng)
     # Streams of their own, so that the rest of a seed's film does not depend on them.
@@ -46,6 +50,7 @@ def film(
     to_canvas = np.array([[1, 0, lens.margin_px[0]], [0, 1, lens.margin_px[1]], [0, 0, 1]])
     dropped = [mishap for mishap in game.mishaps if mishap.kind == "dropped_frames"]
     painter, painted_from = None, None
+    last: tuple[object, Image] | None = None
     for frame in range(int(game.duration_s * camera.fps) + 1):
         t = frame / camera.fps
         if any(mishap.start <= t < mishap.end for mishap in dropped):
@@ -56,10 +61,30 @@ def film(
             projection = to_canvas @ mount.shift(knocked) @ camera.space_to_picture()
             painter = Painter(props, canvas, projection, (cos(heading), sin(heading)))
             painted_from = knocked
-        picture = lens.show(painter.paint(game.scene_at(t), game.scene_at(opened_s)), t)
-        if glare:
-            glare.paint(picture)
+        scenes = game.scene_at(t), game.scene_at(opened_s)
+        if last and last[0] == (scenes, knocked):
+            picture = last[1].copy()
+        else:
+            picture = lens.show(painter.paint(*scenes), t)
+            if glare:
+                glare.paint(picture)
+            still = scenes[0] == scenes[1] and not camera.sway  # so the next frame may differ only in its noise
+            last = ((scenes, knocked), picture.copy()) if still else None
         yield t, sensor.expose(smeared(picture, (knocked[0] - before[0], knocked[1] - before[1])), t)
+
+
+def framed(camera: Camera, game: Game) -> Camera:
+    """The camera as `film` sets it up: zoomed out if loose rows would leave the picture, even after a bump."""
+    if not game.layout.rows:
+        return camera
+    bumped = any(mishap.kind == "bump" and mishap.start < game.duration_s for mishap in game.mishaps)
+    return camera.taking_in(_corners_mm(game), _MARGIN + camera.sway + _BUMP_MARGIN * bumped)
+
+
+def _corners_mm(game: Game) -> Floats:
+    """Of every pile of every deal, with a little to spare for cards that lie askew."""
+    homes = np.array([at_mm for layout in game.layouts.values for at_mm in layout.homes.values()])
+    return np.concatenate([homes + np.array([x, y]) for x in (-40, 40) for y in (-52, 52)])
 
 
 def write_video(frames: Iterable[tuple[float, Image]], path: Path, quickly: bool = False) -> None:

@@ -11,14 +11,13 @@ from referee.rules import (
     Deal,
     Player,
     Rules,
-    Seat,
     Side,
     fewer,
     lone_pile_taker,
     short_handed,
     winner,
 )
-from referee.simulator import dealing, motions
+from referee.simulator import dealing, handling, motions, seating
 from referee.simulator.judge import Record, State
 from referee.simulator.layout import Layout
 from referee.simulator.match import Match, Mishap, Person
@@ -26,11 +25,11 @@ from referee.simulator.mishaps import Trouble
 from referee.simulator.player import playing_hands
 from referee.simulator.scene import Scene, Script, Track
 from referee.simulator.stage import Act
-from referee.simulator.style import CALM, Style
+from referee.simulator.style import CALM, GIVES_UP_S, Style
 
 _STANDARD = Rules()
 _GATHERS_S = 2.0
-_TIMES = ("t", "began", "until")
+_TIMES = ("t", "dealt", "began", "until")
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ class Game:
     """Times are seconds from the start of the recording."""
 
     rules: Rules
-    layout: Layout
+    layouts: Track[Layout]
+    """One for each deal."""
     truth: list[Record]
     mishaps: list[Mishap]
     habits: Mapping[Player, frozenset[str]]
@@ -47,6 +47,15 @@ class Game:
     _states: Track[State]
     _missed_s: float
     """How long the players had been at it when the recording started."""
+
+    @property
+    def layout(self) -> Layout:
+        """The first deal's."""
+        return self.layouts.values[0]
+
+    def layout_at(self, t: float) -> Layout:
+        """A deal's layout holds from when the last deal's cards have been gathered."""
+        return self.layouts.at(t)
 
     def scene_at(self, t: float) -> Scene:
         return self._script.at(t + self._missed_s)
@@ -74,23 +83,32 @@ def play_game(seed: int, rules: Rules = _STANDARD, style: Style = CALM, max_deal
     duration_s = match.stage.t - missed_s
     habits = {player: each.names for player, each in match.habits.items()}
     script, states = match.stage.script, match.judge.states
-    return Game(rules, match.layout, truth, mishaps, habits, duration_s, script, states, missed_s)
+    layouts = Track([t - missed_s for t in match.layouts.times], match.layouts.values)
+    return Game(rules, layouts, truth, mishaps, habits, duration_s, script, states, missed_s)
 
 
 def _whole_game(match: Match, max_deals: int | None) -> Act:
     stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
     owned = _shared_out(match, match.rules.cards_each + match.style.miscut)
+    if from_box := match.table_rng.random() < match.style.empty_table:
+        match.box_mm = handling.place_for_box(match.table_rng)
     for number in count(1):
-        trouble, seats = Trouble(match, first_deal=number == 1), dict[Player, Seat]()
-        yield from stage.together(
-            *(dealing.lay_out(match, one, owned[one.player], seats, number == 1) for one in people)
-        )
-        record, dealt_s = judge.begin(Deal(match.rules, {player: seats[player] for player in PLAYERS})), stage.t
+        if match.style.loose_rows:
+            seating.take_seats(match)
+        match.layouts.add(stage.t, match.layout)
+        trouble = Trouble(match, first_deal=number == 1)
+        if from_box and number == 1:
+            yield from dealing.share_out(match, owned)
+        seats, turned_s = yield from dealing.lay_out_rows(match, owned, instant=number == 1 and not from_box)
+        record, dealt_s = judge.begin(Deal(match.rules, seats)), stage.t
         odd_deck = match.style.joker or match.style.missing_cards or match.style.miscut
         if odd_deck or any(mishap.kind in ("joined", "redeal") for mishap in match.mishaps):
             record["countable"] = False  # nobody watching could know these counts
-        yield rng.uniform(2.5, 3.5)
-        yield from _deal(match, trouble, one_pile=short_handed(match.rules, record["cards"]) is not None)
+        if patient := match.style.waits_for_call:
+            record["dealt"] = turned_s
+        yield rng.uniform(*GIVES_UP_S) if patient else rng.uniform(2.5, 3.5)
+        one_pile = short_handed(match.rules, record["cards"]) is not None
+        yield from _deal(match, trouble, one_pile, record if patient else None)
         stopped_s, redealt = stage.t, not judge.cleared and match.halt == "redeal"
         match.mishaps += [Mishap(kind, dealt_s, stopped_s) for kind in trouble.lasting]
         if redealt:
@@ -116,11 +134,10 @@ def _whole_game(match: Match, max_deals: int | None) -> Act:
             return
 
 
-def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
-    """From the first spit until somebody is out, or nobody can move or spit."""
+def _deal(match: Match, trouble: Trouble, one_pile: bool, waiting: Record | None) -> Act:
+    """From the first spit until somebody is out, or nobody can move or spit. `waiting` lasts `until` that spit."""
     stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
     dealt_s, lone_pile = stage.t, rng.choice(SIDES)
-    stall: Record | None = None
     while True:
         match.halt = match.spit_lifted_s = None
         spitters = [person for person in people if judge.deal.seats[person.player].spit_cards]
@@ -132,9 +149,9 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
                 for person, delay_s in zip(spitters, delays_s, strict=True)
             )
         )
-        if stall:
-            stall["until"] = match.spit_lifted_s
-            stall = None
+        if waiting:
+            waiting["until"] = match.spit_lifted_s
+            waiting = None
         yield from stage.together(*(act for one in people for act in playing_hands(match, one)), trouble.brew(dealt_s))
         hands = [hand for person in people for hand in (person.hand, person.other_hand)]
         clear_s = max(judge.settled_s, *(hand.moved_until for hand in hands))
@@ -151,9 +168,9 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool) -> Act:
             return
         at_once = "spits_at_once" in match.habits["A"] and stage.chance(0.8)
         until_s = max(stage.t, clear_s + (rng.uniform(0.0, 0.5) if at_once else rng.uniform(2.0, 3.0)))
-        stall = judge.log("stall", clear_s, began=judge.settled_s, until=until_s)
+        waiting = judge.log("stall", clear_s, began=judge.settled_s, until=until_s)
         if at_once:
-            stall["optional"] = True
+            waiting["optional"] = True
         judge.enter("stalled")
         yield until_s - stage.t
 

@@ -58,10 +58,14 @@ def habitual_pace(rng: Random, pace: float, habits: Habits) -> float:
     return pace * rng.uniform(0.5, 0.7) if "slow" in habits else pace
 
 
+def room_for_heaps(habits: Mapping[Player, Habits]) -> bool:
+    return any(kind in each for each in habits.values() for kind in ("heaps", "half_off"))
+
+
 def habitual_layout(rng: Random, tidy: Layout, habits: Mapping[Player, Habits]) -> Layout:
     """The rows bent and skewed, and room left for heaps."""
     homes, turns_deg, row_mm = dict(tidy.homes), {}, tidy.row_mm
-    if any(kind in each for each in habits.values() for kind in ("heaps", "half_off")):
+    if room_for_heaps(habits):
         apart_mm, row_mm = rng.uniform(78, 96), rng.uniform(142, 162)
         homes["left"], homes["right"] = (-apart_mm, homes["left"][1]), (apart_mm, homes["right"][1])
     for player in PLAYERS:

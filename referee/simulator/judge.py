@@ -35,6 +35,11 @@ class State:
         return {player: sum(map(len, row)) + self.spit_cards[player] for player, row in self.rows.items()}
 
 
+_EMPTY_TABLE = State(
+    "between_deals", dict.fromkeys(PLAYERS, ()), dict.fromkeys(SIDES, ()), dict.fromkeys(PLAYERS, 0), False
+)
+
+
 class Laid(NamedTuple):
     """How a card came onto a spit pile."""
 
@@ -50,6 +55,7 @@ class Judge:
         self.rules, self.stage = rules, stage
         self.truth: list[Record] = []
         self.states: Track[State] = Track()
+        self.states.add(0.0, _EMPTY_TABLE)
         self.phase: Phase = "ready"
         self.moves: dict[Player, list[Move]] = {}
         self.laid: dict[Side, list[Laid]] = {}

@@ -1,7 +1,9 @@
 """Where things lie on the simulated table, in the tracker's millimetres."""
 
 from dataclasses import dataclass, field
+from math import cos, radians, sin
 from random import Random
+from typing import NamedTuple
 
 from referee.observation import Point
 from referee.rules import PLAYERS, Player
@@ -17,15 +19,34 @@ def facing(player: Player, right_mm: float, near_mm: float) -> Point:
     return (right_mm, near_mm) if player == "A" else (-right_mm, -near_mm)
 
 
+class Line(NamedTuple):
+    """Where a line of piles has its middle, and how it is turned."""
+
+    middle_mm: Point
+    turn_deg: float
+
+    def point(self, along_mm: float, across_mm: float) -> Point:
+        (x, y), c, s = self.middle_mm, cos(radians(self.turn_deg)), sin(radians(self.turn_deg))
+        return x + c * along_mm - s * across_mm, y + s * along_mm + c * across_mm
+
+
 @dataclass(frozen=True)
 class Layout:
     places: int
     row_mm: float
     """From the middle of the table to the middle of a row."""
     homes: dict[Spot, Point]
-    """The middle of every stock pile and spit pile."""
+    """The middle of every stock pile and spit pile. With loose rows, of spit cards that lie on the table too."""
     turns_deg: dict[Spot, float] = field(default_factory=dict)
     """How the stock piles of a curved or crooked row are turned."""
+    rows: dict[Player, Line] = field(default_factory=dict)
+    """Where loose rows lie. Others lie square to the table, `row_mm` from its middle."""
+
+    def by_row(self, player: Player, right_mm: float, behind_mm: float) -> Point:
+        """A point on the table, from the middle of that player's row as they see it."""
+        if player in self.rows:
+            return self.rows[player].point(*facing(player, right_mm, behind_mm))
+        return facing(player, right_mm, self.row_mm + behind_mm)
 
     @staticmethod
     def random(rng: Random, places: int) -> "Layout":

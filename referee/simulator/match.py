@@ -9,7 +9,7 @@ from referee.rules import DECK, JOKER, PLAYERS, SIDES, Player, Rules, Side
 from referee.simulator.habits import Habits, draw_habits, habitual_layout, habitual_pace
 from referee.simulator.judge import Judge
 from referee.simulator.layout import Layout, facing, stock_spot
-from referee.simulator.scene import AWAY_MM, Spot, Stack
+from referee.simulator.scene import AWAY_MM, Spot, Stack, Track
 from referee.simulator.stage import Limb, Stage, moved
 from referee.simulator.style import Style
 
@@ -34,6 +34,14 @@ class Person:
     wits: float
     """Multiplies their pace of thought, so that one player is the better and games end."""
     habits: Habits
+    packet_mm: Point | None = None
+    """Where they deal a loose row from."""
+    dealing_pace: float = 1.0
+
+    @property
+    def heap_spot(self) -> Spot:
+        """All their cards, between deals."""
+        return f"{self.player} heap"
 
     @property
     def spit_spot(self) -> Spot:
@@ -45,6 +53,8 @@ class Match:
         self.rng = rng = Random(seed)
         # A stream of its own, so that a seed's game without habits does not depend on them.
         habit_rng = Random(f"habits {seed}")
+        self.table_rng = Random(f"table {seed}")
+        """For how the table is laid and cleared, which only some styles leave to chance."""
         self.habits = draw_habits(habit_rng, style)
         self.rules, self.style = rules, replace(style, pace=habitual_pace(habit_rng, style.pace, self.habits["A"]))
         missing = habit_rng.sample(DECK, style.missing_cards)
@@ -52,6 +62,9 @@ class Match:
         self.stage = Stage(rng)
         self.judge = Judge(rules, self.stage)
         self.layout = habitual_layout(habit_rng, Layout.random(rng, len(rules.stock_sizes)), self.habits)
+        self.layouts: Track[Layout] = Track()
+        self.box_mm: Point | None = None
+        """Where the empty box is left."""
         sides, wits = rng.sample(SIDES, 2), rng.sample((0.8, 1.25), 2)
         self.people = {player: self._seat(player, sides[i], wits[i]) for i, player in enumerate(PLAYERS)}
         self.mishaps: list[Mishap] = []

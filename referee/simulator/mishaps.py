@@ -1,12 +1,12 @@
 """What goes wrong at a real table, and is nobody's move."""
 
-from math import cos, sin, tau
+from math import tau
 
 from referee.rules import PLAYERS, SIDES, Side
 from referee.simulator import motions
 from referee.simulator.match import Match, Mishap
-from referee.simulator.scene import AWAY_MM, MUG_RADIUS_MM, Stack, Stroke
-from referee.simulator.stage import Act, Limb, moved
+from referee.simulator.scene import AWAY_MM, MUG_RADIUS_MM, Stroke
+from referee.simulator.stage import Act, Limb, shoved
 
 _COVERED_S = 10.0
 _CAMERA_S = {"lights": (0.3, 0.6), "dropped_frames": (0.2, 0.9), "bump": (0.25, 0.5)}
@@ -88,16 +88,11 @@ def _mug(match: Match, hand: Limb, side: Side) -> Act:
 
 
 def _knock(match: Match, hand: Limb, side: Side) -> Act:
-    """The upper cards slide furthest, and the pile stays where they end."""
+    """The pile stays where its top card ends."""
     rng, (x, y) = match.rng, match.pile_mm[side]
     yield hand.reach((x, y), 1.3, hides=0.3)
     hand.pick(side, len(match.stage.stack(side)))
     heading, far_mm = rng.uniform(-0.1, 0.1) * tau + (tau / 2 if side == "left" else 0), rng.uniform(18, 34)
-    spread: Stack = ()
-    for index, pose in enumerate(hand.cards, 1):
-        slid_mm = far_mm * index / len(hand.cards)
-        at_mm = pose.x_mm + slid_mm * cos(heading), pose.y_mm + slid_mm * sin(heading)
-        spread += moved((pose,), at_mm, pose.turn_deg + rng.uniform(-30, 30))
-    yield hand.carry(spread, 1.5, slide=True)
+    yield hand.carry(shoved(hand.cards, heading, far_mm, rng), 1.5, slide=True)
     match.pile_mm[side] = hand.cards[-1].at_mm
     hand.drop(side)

@@ -124,6 +124,8 @@ def stray(match: Match, hand: Limb, side: Side) -> Act:
     match.closed.add(side)
     left, right = match.pile_mm["left"], match.pile_mm["right"]
     at_mm = (left[0] + right[0]) / 2 + rng.uniform(-5, 5), rng.uniform(-12, 12)
+    if match.layout.rows:  # the piles may lie well off the middle of the table
+        at_mm = at_mm[0], at_mm[1] + (left[1] + right[1]) / 2
     yield hand.carry(moved(hand.cards, at_mm, rng.uniform(-20, 20)), match.pace)
     hand.drop(_STRAY)
     yield hand.rest(match.pace)

@@ -17,7 +17,7 @@ _STILL = (0.0, 0.0)
 _HELD_CARDS_SHOWN = 12
 _ARM_ENDS_MM = TABLE_MM[1] / 2 + 50
 _FINGER_MM, _WRIST_BACK_MM = 9.0, 150.0
-_ARM_SLOPE = 0.17
+ARM_SLOPE = 0.17
 """How steeply an arm rises from its fingertips."""
 _ROUNDNESS = 0.7
 """An arm is no ribbon: it is drawn rolled this share of the way towards the camera, so that it keeps its width."""
@@ -55,6 +55,8 @@ class Painter:
             self._restack(dict(scene.stacks))
         picture = self._still.copy()
         patches = [self._patch(self._props.mug, scene.mug_mm, (0.8, 0.6), self._raised)] if scene.mug_mm else []
+        if scene.box_mm:
+            patches.append(self._patch(self._props.box, scene.box_mm, (0.99, 0.14), self._lifted))
         were = {(arm.player, arm.right): arm for arm in earlier.arms}
         for arm in scene.arms:
             was = were.get((arm.player, arm.right), arm)
@@ -101,7 +103,7 @@ class Painter:
         if self._camera.heights:
             to_picture = self._projection @ self._in_the_air(arm, heading) @ sprite.to_table((0, 0), (1, 0))
             wrist_mm = x + _WRIST_BACK_MM * heading[0], y + _WRIST_BACK_MM * heading[1]
-            shadow = self._cast(wrist_mm, arm.height_mm + _FINGER_MM + _ARM_SLOPE * _WRIST_BACK_MM)
+            shadow = self._cast(wrist_mm, arm.height_mm + _FINGER_MM + ARM_SLOPE * _WRIST_BACK_MM)
         else:
             to_picture, shadow = self._view @ sprite.to_table(arm.tip_mm, heading), self._raised
         to_edge_mm = _ARM_ENDS_MM - (y if arm.player == "A" else -y)
@@ -115,8 +117,8 @@ class Painter:
     def _in_the_air(self, arm: ArmPose, heading: Point) -> Floats:
         """From millimetres along and across an arm, to space."""
         tip = np.array([*arm.tip_mm, arm.height_mm + _FINGER_MM])
-        along, level = np.array([*heading, _ARM_SLOPE]), np.array([-heading[1], heading[0], 0.0])
-        up, to_eye = np.array([-_ARM_SLOPE * heading[0], -_ARM_SLOPE * heading[1], 1.0]), self._eye_mm - tip
+        along, level = np.array([*heading, ARM_SLOPE]), np.array([-heading[1], heading[0], 0.0])
+        up, to_eye = np.array([-ARM_SLOPE * heading[0], -ARM_SLOPE * heading[1], 1.0]), self._eye_mm - tip
         roll = _ROUNDNESS * atan2(to_eye @ level, to_eye @ up)
         across = cos(roll) * level - sin(roll) * up
         return np.vstack([np.column_stack([along, across, tip]), (0, 0, 1)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.rules import Card, Move, Side, opponent
 from referee.simulator import fouls, motions
 from referee.simulator.carrying import Carrier
-from referee.simulator.layout import facing, stock_spot
+from referee.simulator.layout import stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.scene import Spot
 from referee.simulator.stage import Act
@@ -38,8 +38,8 @@ class Contestant:
     def play(self) -> Act:
         match, hand, home_mm = self.match, self.hand, self.hand.rest_mm
         if "rests_on_row" in self.habits and not self._second_hand:
-            near_mm = match.layout.row_mm + self.rng.uniform(-35, 30)
-            hand.rest_mm = facing(self.player, self.rng.uniform(-170, 170), near_mm)
+            behind_mm = self.rng.uniform(-35, 30)
+            hand.rest_mm = match.layout.by_row(self.player, self.rng.uniform(-170, 170), behind_mm)
         yield self.rng.uniform(0.1, 0.5) / match.pace
         while not match.stopped:
             if act := None if match.floor or hand in match.busy else self._decide():
@@ -80,7 +80,7 @@ class Contestant:
         elif not self._hovers or self.judge.stuck or match.floor:
             hand.rest(match.pace)
         elif self.stage.t >= hand.moved_until and (abs(hand.tip_mm[1]) < 90 or self.stage.chance(0.15)):
-            over_mm = facing(self.player, rng.uniform(-170, 170), match.layout.row_mm + rng.uniform(-30, 45))
+            over_mm = match.layout.by_row(self.player, rng.uniform(-170, 170), rng.uniform(-30, 45))
             hand.go(over_mm, hand.travel_s(over_mm, match.pace * 0.8), height_mm=35)
         yield _GLANCE_S
 

@@ -1,6 +1,8 @@
 """The cards, arms and table of one film, chosen from the art by a seed."""
 
 from dataclasses import replace
+from functools import cached_property
+from math import copysign
 
 import cv2
 import numpy as np
@@ -9,8 +11,9 @@ from numpy.random import Generator
 from referee.art import Art, draw_clutter, draw_joker, with_forearm
 from referee.errors import RefereeError
 from referee.observation import Point
-from referee.pixels import Image
+from referee.pixels import Floats, Image
 from referee.rules import DECK, JOKER, PLAYERS, Card, Player
+from referee.simulator.room import cut_to_size
 from referee.simulator.scene import CARD_WIDTH_MM, MUG_RADIUS_MM, Pose
 from referee.simulator.sprites import Sprite
 
@@ -18,7 +21,10 @@ TABLE_MM = (1900, 1300)
 _WRIST_MM, _SPAN_MM, _HAND_MM = 56.0, 140.0, (125.0, 190.0)
 _REACH_MM = 800.0
 """Long enough for a low camera to see an arm reach the far edge of the table."""
-_CLUTTER_PX_PER_MM = 4.0
+_CLUTTER_PX_PER_MM, _CLUTTER_FROM_MM = 4.0, 345.0
+_SMALLEST_TABLE_MM = (410.0, 245.0)
+"""From its middle: room for the box, and for stirring the cards."""
+_BOX_WIDTH_MM = 68.0
 
 
 class Props:
@@ -41,8 +47,20 @@ class Props:
         for piece in range(clutter):
             image = draw_clutter(rng)
             width_mm, reach_mm = image.shape[1] / _CLUTTER_PX_PER_MM, max(image.shape[:2]) / _CLUTTER_PX_PER_MM / 2
-            at_mm = (-1) ** piece * (rng.uniform(345, 380) + reach_mm), rng.uniform(-130, 130)
+            at_mm = (-1) ** piece * (rng.uniform(_CLUTTER_FROM_MM, 380) + reach_mm), rng.uniform(-130, 130)
             self.clutter.append((Sprite.of(image, width_mm, px_per_mm), at_mm))
+
+    def set_around(self, game_mm: Floats, room: bool, rng: Generator) -> None:
+        """Keep the clutter clear of a game that reaches so far from the middle, and end the table beyond it."""
+        aside_mm = max(0.0, game_mm[0] - _CLUTTER_FROM_MM)
+        self.clutter = [(sprite, (x + copysign(aside_mm, x), y)) for sprite, (x, y) in self.clutter]
+        if room:
+            x, y = np.maximum(game_mm, _SMALLEST_TABLE_MM) + rng.uniform(10, 80, 2)
+            cut_to_size(self.table, (x, y), rng)
+
+    @cached_property
+    def box(self) -> Sprite:
+        return Sprite.of(_box(self._backs[0]), _BOX_WIDTH_MM, self._px_per_mm)
 
     def card(self, pose: Pose) -> Sprite:
         key = pose.card if pose.face_up else None, pose.deck
@@ -85,6 +103,18 @@ def _arm(hand: Image, rng: Generator, px_per_mm: float) -> Sprite:
     image = cv2.copyMakeBorder(arm.image, 0, 0, 0, short_px, cv2.BORDER_REFLECT)
     height, width = image.shape[:2]
     return Sprite.of(image, hand_mm * width / arm.hand_px, px_per_mm, (first / width, tip_row / height))
+
+
+def _box(back: Image) -> Image:
+    """Like most boxes it bears the cards' own back, so it passes for a face-down pile."""
+    height, width = back.shape[:2]
+    ink = [*(0.7 * np.array(cv2.mean(back)[:3])).tolist(), 255]
+    image = np.full((height * 21 // 20, width * 21 // 20, 4), ink, np.uint8)
+    inside = image[height // 40 :, width // 40 :][:height, :width]
+    np.copyto(inside, back, where=back[..., 3:] == 255)
+    cv2.rectangle(image, (0, 0), (image.shape[1], height // 7), ink, -1)
+    cv2.putText(image, "CARDS", (width // 4, height // 9), 0, width / 190, (240, 240, 240, 255), 1 + width // 150)
+    return image
 
 
 def _mug(rng: Generator) -> Image:

@@ -86,6 +86,8 @@ class Scene(NamedTuple):
     arms: Sequence[ArmPose]
     """Lower arms first."""
     mug_mm: Point | None
+    box_mm: Point | None = None
+    """The box that the cards came in."""
 
 
 @dataclass
@@ -157,6 +159,7 @@ class Script:
     stacks: Track[Mapping[Spot, Stack]] = field(default_factory=Track)
     arms: list[ArmScript] = field(default_factory=list)
     mug: Track[Stroke | None] = field(default_factory=Track)
+    box: Track[Stroke | None] = field(default_factory=Track)
 
     def at(self, t: float) -> Scene:
         arms = []
@@ -168,8 +171,8 @@ class Script:
                 load, height_mm = carry and carry.at(t), stroke.height_mm(t)
                 arms.append(ArmPose(stroke.layer, arm.player, arm.right, tip, arm.elbow_mm, load, height_mm))
         arms.sort()
-        mug = self.mug.at(t)
-        return Scene(self.stacks.at(t), arms, mug and mug.at(t))
+        mug, box = self.mug.at(t), self.box.at(t)
+        return Scene(self.stacks.at(t), arms, mug and mug.at(t), box and box.at(t))
 
 
 def _eased(gone: float) -> float:

@@ -3,16 +3,16 @@
 What a person does is an `Act`, a generator that yields how many seconds each step takes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
-from math import dist
+from math import cos, dist, sin
 from random import Random
 from typing import TypeAlias
 
 from referee.observation import Point
-from referee.rules import Player
+from referee.rules import Card, Player
 from referee.simulator.layout import facing
-from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Script, Spot, Stack, Stroke
+from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Pose, Script, Spot, Stack, Stroke
 
 Act: TypeAlias = Iterator[float]
 
@@ -27,7 +27,9 @@ class Stage:
         self.t = 0.0
         self.script = Script()
         self.stacks: dict[Spot, Stack] = {}
+        self.script.stacks.add(0.0, {})
         self.script.mug.add(0.0, None)
+        self.script.box.add(0.0, None)
 
     def chance(self, rate: float) -> bool:
         return self.rng.random() < rate
@@ -59,7 +61,7 @@ class Limb:
     """One hand. A method that starts a movement returns the seconds that it takes."""
 
     def __init__(self, stage: Stage, player: Player, right: bool, rest_mm: Point) -> None:
-        self.stage, self.player = stage, player
+        self.stage, self.player, self.right = stage, player, right
         self.rest_mm = self.tip_mm = rest_mm
         self.cards: Stack = ()
         self.layer = 0.0
@@ -122,6 +124,10 @@ class Limb:
         self.layer = self.stage.t
         return self.send(cards, self.go(tip_mm, max(at_least_s, self.travel_s(tip_mm, pace)), height_mm, slide))
 
+    def push(self, cards: Stack, seconds: float) -> float:
+        """Slide the held cards along the table. The hand stays under any that lies on it."""
+        return self.send(cards, self.go(self.gripping(cards[-1].at_mm), seconds, slide=True))
+
     def drop(self, spot: Spot, count: int | None = None) -> None:
         """Let go of the held cards, or of the lowest `count`."""
         count = count or len(self.cards)
@@ -142,6 +148,21 @@ def moved(cards: Stack, to_mm: Point, turn_deg: float | None = None, face_up: bo
         )
         for pose in cards
     )
+
+
+def shoved(cards: Stack, heading: float, far_mm: float, rng: Random) -> Stack:
+    """The upper cards slide furthest. `heading` is in radians."""
+    spread: Stack = ()
+    for index, pose in enumerate(cards, 1):
+        slid_mm = far_mm * index / len(cards)
+        at_mm = pose.x_mm + slid_mm * cos(heading), pose.y_mm + slid_mm * sin(heading)
+        spread += moved((pose,), at_mm, pose.turn_deg + rng.uniform(-30, 30))
+    return spread
+
+
+def face_down(cards: Iterable[Card], at_mm: Point, rng: Random, deck: int = 0) -> Stack:
+    """Cards that come onto the table as one packet."""
+    return squared(tuple(Pose(card, False, 0, 0, 0, deck) for card in cards), at_mm, rng)
 
 
 def squared(cards: Stack, at_mm: Point, rng: Random, face_up: bool | None = None) -> Stack:

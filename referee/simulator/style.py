@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+GIVES_UP_S = (3.0, 6.0)
+"""How long players wait for the call that starts a deal. A film cannot hear the referee."""
 FOULS = ("two_hands", "two_cards", "early_spit", "took_back_legal")
 MISHAPS = (
     "joined",  # the recording starts in the middle of the first deal
@@ -80,6 +82,20 @@ class Style:
     habits: float = 0.0
     """For each kind, that a player has it."""
     habit_kinds: tuple[str, ...] = HABITS
+    empty_table: float = 0.0
+    """That the game begins with the cards in their box."""
+    loose_rows: bool = False
+    """The rows and the spit cards lie wherever the players happen to put them, and somewhere new each deal."""
+    head_starts: float = 0.0
+    """That one player begins to deal seconds before the other."""
+    waits_for_call: bool = False
+    """A deal starts 3 to 6 s after the hands are still, when the players give up waiting for the referee."""
+    shoves: float = 0.0
+    """That a slap shoves its pile."""
+    stirs: float = 0.0
+    """That a player stirs their cards on the table between deals."""
+    counts: float = 0.0
+    """That a player counts their cards face up between deals."""
     joker: bool = False
     """One is left in the deck, and is wild. Player B starts with the odd card."""
     missing_cards: int = 0
@@ -106,3 +122,16 @@ HARD = Style(
     mishaps=0.18,
 )
 KITCHEN = replace(HARD, pace=1.1, fouls=0.025, mishaps=0.1, habits=0.4)
+EVENING = replace(
+    KITCHEN,
+    mishap_kinds=tuple(kind for kind in MISHAPS if kind != "joined"),
+    # With loose rows, the spit cards find a new place each deal.
+    habit_kinds=tuple(kind for kind in HABITS if kind not in ("holds_spit_cards", "spit_cards_in_middle")),
+    empty_table=1.0,
+    loose_rows=True,
+    head_starts=0.3,
+    waits_for_call=True,
+    shoves=0.7,
+    stirs=0.6,
+    counts=0.3,
+)

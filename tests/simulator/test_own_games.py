@@ -5,7 +5,8 @@ import pytest
 
 from benchmarks import own_games
 from benchmarks.mix import RULES, VIEWS, mixed_camera, mixed_game
-from benchmarks.own_games import Take, takes_for
+from benchmarks.own_games import kitchen_game, takes_for
+from benchmarks.takes import Take
 from benchmarks.truth import read_truth
 from referee.rules import HOUSE_RULES
 from referee.simulator.camera import project
@@ -33,9 +34,9 @@ def test_just_enough_games_are_taken_to_fill_the_minutes():
 def test_a_film_is_kept_with_its_truth_and_rules_until_its_game_changes(tmp_path, monkeypatch):
     game = replace(mixed_game(1, 1), duration_s=0.2)
     monkeypatch.setattr(own_games, "mixed_game", lambda seed, deals: game)
-    video = Take(1, folder=tmp_path).film()
+    video = Take(1, kitchen_game, tmp_path).film()
     filmed_ns = video.stat().st_mtime_ns
     assert read_truth(video) == game.truth and video.with_suffix(".rules").read_text().split() == ["both-hands"]
-    assert Take(1, folder=tmp_path).film().stat().st_mtime_ns == filmed_ns
+    assert Take(1, kitchen_game, tmp_path).film().stat().st_mtime_ns == filmed_ns
     game = mixed_game(2, 1)
-    assert Take(1, folder=tmp_path).video != video
+    assert Take(1, kitchen_game, tmp_path).video != video
