@@ -10,6 +10,7 @@ DRAWN = (
     "speed",
     "own_games",
     "starts",
+    "speed_games",
     "blind_games",
     "tilt",
     "formats",

@@ -26,6 +26,10 @@ RULES = [
     )
 ]
 """Taken in turn, so that a few seeds in a row try them all."""
+SPEED_RULES = [
+    Rules.named(["speed", *names.split()])
+    for names in ("", "alternate-colors", "", "equal-ranks", "", "no-wrap", "alternate-colors equal-ranks no-wrap")
+]
 VIEWS = [
     Camera(),
     Camera(fps=20, tilt_deg=44, bearing_deg=90, rotation_deg=90, sway=0.018),

@@ -5,7 +5,6 @@ from math import inf
 from referee.rules import Card, Side
 from referee.simulator import motions
 from referee.simulator.judge import ILLEGAL_STANDS_S
-from referee.simulator.layout import stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.stage import Act
 
@@ -25,7 +24,7 @@ class Carrier:
     def play(self, place: int, side: Side, careless: bool) -> Act:
         """Take a card to a pile, and see when it gets there whether it can still be laid."""
         match, judge, hand, chance = self.match, self.judge, self.hand, self.stage.chance
-        yield from motions.fetch(match, hand, stock_spot(self.player, place))
+        yield from motions.lift(match, self.person, place)
         card, set_off_s = hand.cards[-1].card, self.stage.t
         may_stray = match.stray_due and match.undisturbed and not judge.cleared and judge.to_go(self.player) > 1
         if may_stray and len(judge.deal.tops) == 2 and not judge.verdict(self.player, card, side):
@@ -106,7 +105,7 @@ class Carrier:
     def feint(self, place: int, side: Side) -> Act:
         """Take a card to a pile only to bring it back."""
         match, hand = self.match, self.hand
-        yield from motions.fetch(match, hand, stock_spot(self.player, place))
+        yield from motions.lift(match, self.person, place)
         if "hesitates" in self.person.habits:
             yield from motions.hold_over(match, hand, side, self.rng.uniform(0.3, _LONGEST_HOLD_S))
         else:

@@ -9,7 +9,7 @@ from referee.simulator import handling, motions
 from referee.simulator.layout import facing, stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.scene import AWAY_MM
-from referee.simulator.stage import Act, face_down, moved, shoved, squared
+from referee.simulator.stage import Act, face_down, moved, reordered, shoved, squared
 
 
 def slap(match: Match) -> Generator[float, None, dict[Side, Player]]:
@@ -144,10 +144,10 @@ def _lay_out(match: Match, person: Person, cards: Sequence[Card], instant: bool)
     heap, heap_mm, pace = person.heap_spot, _packet_mm(match, person), person.dealing_pace
     packet = [*seat.spit_cards, *(piles[place][layer] for place, layer in reversed(order))]
     deck = PLAYERS.index(player) if match.rules.own_decks else 0
-    if person.packet_mm and not instant:  # it is in plain view, and must not stir
-        stage.put(heap, tuple(pose._replace(card=card) for pose, card in zip(stage.stack(heap), packet, strict=True)))
+    if person.packet_mm and len(stage.stack(heap)) == len(packet):  # it is in plain view, and must not stir
+        stage.put(heap, reordered(stage.stack(heap), packet, deck))
     else:
-        stage.put(heap, face_down(packet, heap_mm, rng, deck))
+        stage.put(heap, face_down(packet, heap_mm, rng, deck=deck))
 
     turns_later = not instant and stage.chance(0.4)
     for place, layer in order:

@@ -20,10 +20,11 @@ from referee.rules import (
 from referee.simulator import dealing, handling, motions, seating
 from referee.simulator.judge import Record, State
 from referee.simulator.layout import Layout
-from referee.simulator.match import Match, Mishap, Person
+from referee.simulator.match import Match, Mishap
 from referee.simulator.mishaps import Trouble
 from referee.simulator.player import playing_hands
 from referee.simulator.scene import Scene, Script, Track
+from referee.simulator.speed import play_speed
 from referee.simulator.stage import Act
 from referee.simulator.style import CALM, GIVES_UP_S, Style
 
@@ -67,7 +68,7 @@ class Game:
 def play_game(seed: int, rules: Rules = _STANDARD, style: Style = CALM, max_deals: int | None = None) -> Game:
     """Play to a winner, or until the piles of the last deal allowed have been taken."""
     match = Match(seed, rules, style)
-    for seconds in _whole_game(match, max_deals):
+    for seconds in play_speed(match) if rules.speed else _whole_game(match, max_deals):
         match.stage.t += seconds
     missed_s = next((mishap.start for mishap in match.mishaps if mishap.kind == "joined"), 0.0)
     truth = [
@@ -89,9 +90,8 @@ def play_game(seed: int, rules: Rules = _STANDARD, style: Style = CALM, max_deal
 
 def _whole_game(match: Match, max_deals: int | None) -> Act:
     stage, judge, rng, people = match.stage, match.judge, match.rng, match.people.values()
-    owned = _shared_out(match, match.rules.cards_each + match.style.miscut)
-    if from_box := match.table_rng.random() < match.style.empty_table:
-        match.box_mm = handling.place_for_box(match.table_rng)
+    owned = _shared_out(match, match.cards_each + match.style.miscut)
+    from_box = handling.starts_in_box(match)
     for number in count(1):
         if match.style.loose_rows:
             seating.take_seats(match)
@@ -142,7 +142,7 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool, waiting: Record | None
         match.halt = match.spit_lifted_s = None
         spitters = [person for person in people if judge.deal.seats[person.player].spit_cards]
         alone = one_pile or len(spitters) == 1
-        delays_s = [0.0] if alone else _spit_delays_s(match, spitters)
+        delays_s = [0.0] if alone else motions.spit_delays_s(match, spitters)
         yield from stage.together(
             *(
                 motions.spit(match, person, lone_pile if alone else person.own_pile, delay_s)
@@ -173,17 +173,6 @@ def _deal(match: Match, trouble: Trouble, one_pile: bool, waiting: Record | None
             waiting["optional"] = True
         judge.enter("stalled")
         yield until_s - stage.t
-
-
-def _spit_delays_s(match: Match, spitters: list[Person]) -> list[float]:
-    """How long after the first each player spits."""
-    rng = match.rng
-    delays_s = rng.sample((0.0, rng.uniform(0.0, 0.4)), 2)
-    late = [index for index, person in enumerate(spitters) if "spits_late" in person.habits]
-    if late and match.stage.chance(0.6):
-        delays_s = [0.0, 0.0]
-        delays_s[rng.choice(late)] = rng.uniform(1.0, 3.0)
-    return delays_s
 
 
 def _take_piles(match: Match) -> Generator[float, None, dict[Side, Player]]:

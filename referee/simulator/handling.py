@@ -16,9 +16,14 @@ _BOX_STAYS = 0.75
 """The chance that the empty box is left on the table."""
 
 
-def place_for_box(rng: Random) -> Point | None:
+def starts_in_box(match: Match) -> bool:
+    """Decide whether the game begins from an empty table, and if so where the box will be left."""
+    rng = match.table_rng
+    if rng.random() >= match.style.empty_table:
+        return False
     at_mm = rng.choice((-1, 1)) * rng.uniform(290, 380), rng.uniform(-190, 190)
-    return at_mm if rng.random() < _BOX_STAYS else None
+    match.box_mm = at_mm if rng.random() < _BOX_STAYS else None
+    return True
 
 
 def open_box(match: Match, person: Person, cards: Sequence[Card]) -> Act:

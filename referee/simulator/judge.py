@@ -1,7 +1,7 @@
 """What really happened. It sees every card, and writes the true events as the rules name them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -20,6 +20,7 @@ Record: TypeAlias = dict[str, Any]
 class State:
     """The game at one moment. A card counts as in its row until it lands on a pile.
 
+    In Speed the rows are empty, and `spit_cards` is all that a player still holds.
     Between deals, and once the game is over, it still shows the last deal as that ended.
     """
 
@@ -77,15 +78,17 @@ class Judge:
 
     def enter(self, phase: Phase) -> None:
         self.phase = phase
+        self.states.add(self.stage.t, self._state())
+
+    def _state(self) -> State:
         seats = self.deal.seats
-        state = State(
-            phase,
+        return State(
+            self.phase,
             {player: tuple(seat.row) for player, seat in seats.items()},
             {side: tuple(pile) for side, pile in self.deal.piles.items()},
             {player: len(seat.spit_cards) for player, seat in seats.items()},
             not self.stuck,
         )
-        self.states.add(self.stage.t, state)
 
     def holds(self, player: Player) -> int:
         seat = self.deal.seats[player]
@@ -127,12 +130,18 @@ class Judge:
             self.stands_s[side] = laid.t + ILLEGAL_STANDS_S
         elif not self.to_go(player):
             self.cleared, self.phase = player, "ended"
-            self.log("deal_end", player=player)
+            self._log_out(player)
         self._changed()
         return reason
 
-    def spit(self, player: Player, side: Side) -> None:
+    def _log_out(self, player: Player) -> None:
+        self.log("deal_end", player=player)
+
+    def _spit_card(self, player: Player, side: Side) -> None:
         self.deal.spit(player, side)
+
+    def spit(self, player: Player, side: Side) -> None:
+        self._spit_card(player, side)
         self.laid[side].append(Laid(self.stage.t, player, "spit"))
         self.stands_s.pop(side, None)
         self.log("spit", player=player, card=self.deal.piles[side][-1], pile=side)
@@ -150,7 +159,26 @@ class Judge:
         self.deal.make(player, move)
         self._changed()
 
+    def clear_piles(self) -> None:
+        for side in SIDES:
+            self.deal.piles[side], self.laid[side] = [], []
+        self._changed()
+
     def _changed(self) -> None:
         self.moves = {player: self.deal.moves(player) for player in PLAYERS}
         self.changed_s = self.stage.t
         self.enter(self.phase)
+
+
+class SpeedJudge(Judge):
+    """It keeps each fan as a row of five places, which is refilled from the draw pile."""
+
+    def _state(self) -> State:
+        holds = {player: self.holds(player) for player in PLAYERS}
+        return replace(super()._state(), rows=dict.fromkeys(PLAYERS, ()), spit_cards=holds)
+
+    def _spit_card(self, player: Player, side: Side) -> None:
+        self.deal.piles[side].append(self.stage.stack(side)[-1].card)
+
+    def _log_out(self, player: Player) -> None:
+        self.log("game_end", player=player)

@@ -6,12 +6,17 @@ from random import Random
 from typing import NamedTuple
 
 from referee.observation import Point
-from referee.rules import PLAYERS, Player
+from referee.rules import PLAYERS, Player, Side
 from referee.simulator.scene import Spot
 
 
 def stock_spot(player: Player, place: int) -> Spot:
     return f"{player}{place}"
+
+
+def side_spot(side: Side) -> Spot:
+    """In Speed, the face-down pile beyond that spit pile."""
+    return f"beyond {side}"
 
 
 def facing(player: Player, right_mm: float, near_mm: float) -> Point:
@@ -36,7 +41,7 @@ class Layout:
     row_mm: float
     """From the middle of the table to the middle of a row."""
     homes: dict[Spot, Point]
-    """The middle of every stock pile and spit pile. With loose rows, of spit cards that lie on the table too."""
+    """The middle of every stock pile and spit pile. With loose rows or in Speed, of every pile on the table."""
     turns_deg: dict[Spot, float] = field(default_factory=dict)
     """How the stock piles of a curved or crooked row are turned."""
     rows: dict[Player, Line] = field(default_factory=dict)

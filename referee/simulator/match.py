@@ -6,16 +6,19 @@ from typing import Literal, NamedTuple
 
 from referee.observation import Point
 from referee.rules import DECK, JOKER, PLAYERS, SIDES, Player, Rules, Side
+from referee.simulator.fan import Fan
 from referee.simulator.habits import Habits, draw_habits, habitual_layout, habitual_pace
-from referee.simulator.judge import Judge
+from referee.simulator.judge import Judge, SpeedJudge
 from referee.simulator.layout import Layout, facing, stock_spot
 from referee.simulator.scene import AWAY_MM, Spot, Stack, Track
 from referee.simulator.stage import Limb, Stage, moved
-from referee.simulator.style import Style
+from referee.simulator.style import Style, for_speed
 
 _MAX_DRIFT_MM = 32.0
 _FASTEST_PACE = 2.2
-"""Nobody rushes faster than this."""
+"""Nobody rushes faster than this from a row."""
+_RUN_PACE = 2.7
+"""A run from a fan: about 0.3 s a card."""
 
 
 class Mishap(NamedTuple):
@@ -37,6 +40,8 @@ class Person:
     packet_mm: Point | None = None
     """Where they deal a loose row from."""
     dealing_pace: float = 1.0
+    fan: Fan | None = None
+    """In Speed, where `spit_spot` is the draw pile."""
 
     @property
     def heap_spot(self) -> Spot:
@@ -51,6 +56,10 @@ class Person:
 class Match:
     def __init__(self, seed: int, rules: Rules, style: Style) -> None:
         self.rng = rng = Random(seed)
+        self.cards_each = rules.cards_each
+        if rules.speed:
+            # A fan that is refilled from a draw pile plays as a row that is refilled from one's own deck.
+            rules, style = replace(rules, own_decks=True, stack_ranks=False, both_hands=False), for_speed(style)
         # A stream of its own, so that a seed's game without habits does not depend on them.
         habit_rng = Random(f"habits {seed}")
         self.table_rng = Random(f"table {seed}")
@@ -60,8 +69,9 @@ class Match:
         missing = habit_rng.sample(DECK, style.missing_cards)
         self.deck = [card for card in DECK if card not in missing] + [JOKER] * style.joker
         self.stage = Stage(rng)
-        self.judge = Judge(rules, self.stage)
-        self.layout = habitual_layout(habit_rng, Layout.random(rng, len(rules.stock_sizes)), self.habits)
+        self.judge = (SpeedJudge if rules.speed else Judge)(rules, self.stage)
+        tidy = Layout.random(rng, len(rules.stock_sizes))
+        self.layout = tidy if rules.speed else habitual_layout(habit_rng, tidy, self.habits)
         self.layouts: Track[Layout] = Track()
         self.box_mm: Point | None = None
         """Where the empty box is left."""
@@ -125,7 +135,8 @@ class Match:
 
     @property
     def pace(self) -> float:
-        return max(self.style.pace, min(_FASTEST_PACE, 1.5 * self.style.pace)) if self.rushing else self.style.pace
+        rush = _RUN_PACE if self.rules.speed else min(_FASTEST_PACE, 1.5 * self.style.pace)
+        return max(self.style.pace, rush) if self.rushing else self.style.pace
 
     @property
     def stopped(self) -> bool:

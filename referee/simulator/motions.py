@@ -22,14 +22,30 @@ def fetch(match: Match, hand: Limb, spot: Spot, count: int = 1) -> Act:
     hand.pick(spot, count)
 
 
+def lift(match: Match, person: Person, place: int) -> Act:
+    """Pick up the card at that place of the row, or of the fan."""
+    if fan := person.fan:
+        fan.steady()
+        yield person.hand.reach(fan.card_mm(place), match.pace, height_mm=fan.height_mm)
+        yield match.rng.uniform(0.02, 0.1) / match.pace
+        fan.give(place, person.hand)
+    else:
+        yield from fetch(match, person.hand, stock_spot(person.player, place))
+
+
 def let_go_s(match: Match) -> float:
     return match.rng.uniform(0.04, 0.14) / match.pace
 
 
 def put_back(match: Match, person: Person, place: int) -> Act:
     hand = person.hand
-    yield hand.carry(match.onto_stock(hand.cards, person.player, place), match.pace)
-    hand.drop(stock_spot(person.player, place))
+    if fan := person.fan:
+        fan.steady()
+        yield hand.carry(fan.beside(hand.cards), match.pace, height_mm=fan.height_mm)
+        fan.take(place, hand)
+    else:
+        yield hand.carry(match.onto_stock(hand.cards, person.player, place), match.pace)
+        hand.drop(stock_spot(person.player, place))
     yield let_go_s(match)
 
 
@@ -39,6 +55,10 @@ def rearrange(match: Match, person: Person, move: Move) -> Act:
     source = person.spit_spot if move.kind == "refill" else stock_spot(player, move.place)
     place = move.place if move.target is None else move.target
     yield from fetch(match, hand, source, len(match.judge.deal.seats[player].face_up[move.place]) or 1)
+    if person.fan:
+        yield from put_back(match, person, place)
+        match.judge.rearrange(player, move)
+        return
     yield hand.carry(match.onto_stock(hand.cards, player, place), match.pace, at_least_s=0.26)
     at_mm = hand.cards[-1].at_mm
     hand.drop(stock_spot(player, place))
@@ -50,10 +70,21 @@ def rearrange(match: Match, person: Person, move: Move) -> Act:
         yield let_go_s(match)
 
 
-def spit(match: Match, person: Person, side: Side, delay_s: float = 0.0) -> Act:
+def spit_delays_s(match: Match, spitters: list[Person]) -> list[float]:
+    """How long after the first each player spits."""
+    rng = match.rng
+    delays_s = rng.sample((0.0, rng.uniform(0.0, 0.4)), 2)
+    late = [index for index, person in enumerate(spitters) if "spits_late" in person.habits]
+    if late and match.stage.chance(0.6):
+        delays_s = [0.0, 0.0]
+        delays_s[rng.choice(late)] = rng.uniform(1.0, 3.0)
+    return delays_s
+
+
+def spit(match: Match, person: Person, side: Side, delay_s: float = 0.0, source: Spot | None = None) -> Act:
     hand = person.hand
     yield delay_s
-    yield from fetch(match, hand, person.spit_spot)
+    yield from fetch(match, hand, source or person.spit_spot)
     match.spit_lifted_s = match.spit_lifted_s or match.stage.t
     yield hand.carry(match.onto_pile(hand, side), match.pace)
     hand.drop(side)

@@ -6,8 +6,9 @@ from random import Random
 
 from referee.observation import Point
 from referee.rules import PLAYERS, SIDES, Player
+from referee.simulator.fan import Fan
 from referee.simulator.habits import habitual_layout, room_for_heaps
-from referee.simulator.layout import Layout, Line, facing, stock_spot
+from referee.simulator.layout import Layout, Line, facing, side_spot, stock_spot
 from referee.simulator.match import Match, Person
 from referee.simulator.scene import AWAY_MM, Spot
 
@@ -16,6 +17,9 @@ OUT_OF_VIEW_MM = 430.0
 _SPIT_CARDS = {"in_line": 5, "beside_pile": 2, "held_beside": 1, "held_behind": 1, "out_of_view": 1}
 """Where spit cards are kept, and how often."""
 _HABITUAL = {"holds_spit_cards": "held_beside", "spit_cards_in_middle": "beside_pile"}
+_FANS = {"faces": 3, "backs": 1, "out_of_view": 1}
+"""What a camera sees of a Speed player's fan, and how often."""
+_DEALING_PACE = (0.9, 1.7)
 _OUT_OF_LINE, _OUT_OF_LINE_MM = 0.3, (35.0, 75.0)
 """The chance that a row has one such pile, and how far out it is."""
 _REACH_MM = (340.0, 255.0)
@@ -46,7 +50,7 @@ def _spit_cards_kept(rng: Random, person: Person) -> str:
 def _loose_layout(match: Match, kept: Mapping[Player, str], out_mm: Mapping[Player, float]) -> Layout:
     rng, places = match.table_rng, match.layout.places
     square = habitual_layout(rng, Layout.random(rng, places), match.habits)
-    middle = Line((rng.uniform(-45, 45), rng.uniform(-20, 20)), rng.triangular(-14, 14))
+    middle = _middle_line(rng)
     homes: dict[Spot, Point] = {side: middle.point(*square.homes[side]) for side in SIDES}
     row_mm, rows, turns_deg = square.row_mm + rng.uniform(-28, 55), {}, {}
     for player, person in match.people.items():
@@ -103,4 +107,40 @@ def _seat(match: Match, person: Person, kept: str) -> None:
         stays = "rests_on_row" in person.habits or match.rules.both_hands or rng.random() < 0.5
         person.other_hand.rest_mm = resting_mm if stays else facing(player, -side * 150, AWAY_MM)
     person.packet_mm = person.spit_cards_mm if kept != "out_of_view" and rng.random() < 0.4 else behind_mm
-    person.dealing_pace = rng.uniform(0.9, 1.7)
+    person.dealing_pace = rng.uniform(*_DEALING_PACE)
+
+
+def take_speed_seats(match: Match) -> None:
+    """A line of four piles in the middle, and a draw pile and a fan for each player."""
+    rng = match.table_rng
+    layout = _speed_layout(match)
+    while not _has_room(match, layout):
+        layout = _speed_layout(match)
+    match.layout = layout
+    for player, person in match.people.items():
+        side, shows = 1 if person.hand.right else -1, rng.choices(list(_FANS), list(_FANS.values()))[0]
+        behind_mm = rng.uniform(200, 250) if shows == "out_of_view" else rng.uniform(15, 85)
+        person.other_hand.rest_mm = layout.by_row(player, -side * rng.uniform(-10, 80), behind_mm)
+        person.hand.rest_mm = layout.by_row(player, side * rng.uniform(30, 130), rng.uniform(20, 110))
+        person.fan, person.dealing_pace = Fan(person.other_hand, shows != "backs", rng), rng.uniform(*_DEALING_PACE)
+
+
+def _speed_layout(match: Match) -> Layout:
+    rng, middle = match.table_rng, _middle_line(match.table_rng)
+    heaps_mm = 30.0 * room_for_heaps(match.habits)
+    half_mm, row_mm = rng.uniform(42, 70) + heaps_mm, rng.uniform(135, 185)
+    homes: dict[Spot, Point] = {}
+    for side, way in zip(SIDES, (-1, 1), strict=True):
+        homes[side] = middle.point(way * half_mm, rng.uniform(-8, 8))
+        beyond_mm = rng.uniform(80, 125) + heaps_mm
+        homes[side_spot(side)] = middle.point(way * (half_mm + beyond_mm), rng.uniform(-12, 12))
+    rows = {player: Line(middle.point(*facing(player, 0, row_mm)), middle.turn_deg) for player in PLAYERS}
+    for player, person in match.people.items():
+        way = 1 if person.hand.right == (rng.random() < 0.8) else -1
+        homes[person.spit_spot] = rows[player].point(*facing(player, way * rng.uniform(60, 200), rng.uniform(-25, 35)))
+    turns_deg = {spot: middle.turn_deg + rng.triangular(-10, 10) for spot in homes}
+    return Layout(0, row_mm, homes, turns_deg, rows)
+
+
+def _middle_line(rng: Random) -> Line:
+    return Line((rng.uniform(-45, 45), rng.uniform(-20, 20)), rng.triangular(-14, 14))

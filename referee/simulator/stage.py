@@ -88,12 +88,12 @@ class Limb:
     def rest(self, pace: float = 1.0) -> float:
         return 0.0 if self.tip_mm == self.rest_mm else self.go(self.rest_mm, self.travel_s(self.rest_mm, pace))
 
-    def reach(self, card_mm: Point, pace: float, hides: float | None = None) -> float:
+    def reach(self, card_mm: Point, pace: float, hides: float | None = None, height_mm: float = 0.0) -> float:
         """Bring the fingers over that share of the length of a card there."""
         rng = self.stage.rng
         self._grip = (rng.uniform(0.15, 0.5) if hides is None else hides, rng.uniform(-14, 14))
         tip_mm = self.gripping(card_mm)
-        return self.go(tip_mm, self.travel_s(tip_mm, pace))
+        return self.go(tip_mm, self.travel_s(tip_mm, pace), height_mm)
 
     def gripping(self, card_mm: Point) -> Point:
         """Where the fingertips are when they hold a card there."""
@@ -107,8 +107,18 @@ class Limb:
         """Lift the top of a stack. It goes under whatever the hand already holds."""
         stack = self.stage.stack(spot)
         self.stage.put(spot, stack[:-count])
-        self.cards = stack[-count:] + self.cards
-        self.send(self.cards, 0.0)
+        self.hold(stack[-count:] + self.cards)
+
+    def hold(self, cards: Stack) -> None:
+        self.cards = cards
+        self.send(cards, 0.0)
+
+    def halt(self) -> None:
+        """Stop where the hand and its cards have got to."""
+        t = self.stage.t
+        stroke, carry = self._script.strokes.at(t), self._script.carries.at(t)
+        self.go(stroke.at(t), 0.0, stroke.height_mm(t))
+        self.hold(carry.at(t).poses if carry else ())
 
     def send(self, cards: Stack, seconds: float) -> float:
         """Move the held cards to new poses, leaving the hand where it is."""
@@ -132,8 +142,7 @@ class Limb:
         """Let go of the held cards, or of the lowest `count`."""
         count = count or len(self.cards)
         self.stage.put(spot, self.stage.stack(spot) + self.cards[:count])
-        self.cards = self.cards[count:]
-        self.send(self.cards, 0.0)
+        self.hold(self.cards[count:])
 
 
 def moved(cards: Stack, to_mm: Point, turn_deg: float | None = None, face_up: bool | None = None) -> Stack:
@@ -163,6 +172,11 @@ def shoved(cards: Stack, heading: float, far_mm: float, rng: Random) -> Stack:
 def face_down(cards: Iterable[Card], at_mm: Point, rng: Random, deck: int = 0) -> Stack:
     """Cards that come onto the table as one packet."""
     return squared(tuple(Pose(card, False, 0, 0, 0, deck) for card in cards), at_mm, rng)
+
+
+def reordered(packet: Stack, cards: Iterable[Card], deck: int = 0) -> Stack:
+    """A face-down packet that lies just as it did, and now holds those cards."""
+    return tuple(pose._replace(card=card, deck=deck) for pose, card in zip(packet, cards, strict=True))
 
 
 def squared(cards: Stack, at_mm: Point, rng: Random, face_up: bool | None = None) -> Stack:

@@ -135,3 +135,10 @@ EVENING = replace(
     stirs=0.6,
     counts=0.3,
 )
+
+
+def for_speed(style: Style) -> Style:
+    """Speed is quicker and has no fouls or slaps. With the other hand full, only the camera has mishaps."""
+    kinds = tuple(kind for kind in style.mishap_kinds if kind in ("lights", "dropped_frames", "bump"))
+    bursts = max(0.25, style.bursts)
+    return replace(style, pace=1.15 * style.pace, bursts=bursts, fouls=0.0, early_slaps=0.0, mishap_kinds=kinds)
