@@ -9,6 +9,8 @@ import typer
 DRAWN = (
     "speed",
     "own_games",
+    "starts",
+    "speed_games",
     "blind_games",
     "tilt",
     "formats",

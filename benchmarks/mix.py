@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from referee.rules import Rules
-from referee.simulator import KITCHEN, Camera, Game, play_game
+from referee.simulator import KITCHEN, Camera, Game, Style, play_game
 
 RULES = [
     Rules.named(names.split())
@@ -26,6 +26,10 @@ RULES = [
     )
 ]
 """Taken in turn, so that a few seeds in a row try them all."""
+SPEED_RULES = [
+    Rules.named(["speed", *names.split()])
+    for names in ("", "alternate-colors", "", "equal-ranks", "", "no-wrap", "alternate-colors equal-ranks no-wrap")
+]
 VIEWS = [
     Camera(),
     Camera(fps=20, tilt_deg=44, bearing_deg=90, rotation_deg=90, sway=0.018),
@@ -40,8 +44,8 @@ VIEWS = [
 """Also taken in turn. Their number shares no factor with that of the rules, so each meets each."""
 
 
-def mixed_game(seed: int, max_deals: int) -> Game:
-    return play_game(seed, RULES[seed % len(RULES)], KITCHEN, max_deals)
+def mixed_game(seed: int, max_deals: int, style: Style = KITCHEN) -> Game:
+    return play_game(seed, RULES[seed % len(RULES)], style, max_deals)
 
 
 def mixed_camera(seed: int) -> Camera:
@@ -54,3 +58,8 @@ def mixed_camera(seed: int) -> Camera:
         glare=rng.uniform(0.4, 0.75) * (rng.random() < 0.25),
         flicker=rng.uniform(0.03, 0.08) * (rng.random() < 0.25),
     )
+
+
+def evening_camera(seed: int) -> Camera:
+    """The same views, half of them at a small table. They take 15 frames a second, which is quick to film."""
+    return replace(mixed_camera(seed), fps=15, room=Random(f"room {seed}").random() < 0.5)

@@ -3,16 +3,16 @@
 What a person does is an `Act`, a generator that yields how many seconds each step takes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
-from math import dist
+from math import cos, dist, sin
 from random import Random
 from typing import TypeAlias
 
 from referee.observation import Point
-from referee.rules import Player
+from referee.rules import Card, Player
 from referee.simulator.layout import facing
-from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Script, Spot, Stack, Stroke
+from referee.simulator.scene import CARD_LENGTH_MM, ArmScript, Carry, Pose, Script, Spot, Stack, Stroke
 
 Act: TypeAlias = Iterator[float]
 
@@ -27,7 +27,9 @@ class Stage:
         self.t = 0.0
         self.script = Script()
         self.stacks: dict[Spot, Stack] = {}
+        self.script.stacks.add(0.0, {})
         self.script.mug.add(0.0, None)
+        self.script.box.add(0.0, None)
 
     def chance(self, rate: float) -> bool:
         return self.rng.random() < rate
@@ -59,7 +61,7 @@ class Limb:
     """One hand. A method that starts a movement returns the seconds that it takes."""
 
     def __init__(self, stage: Stage, player: Player, right: bool, rest_mm: Point) -> None:
-        self.stage, self.player = stage, player
+        self.stage, self.player, self.right = stage, player, right
         self.rest_mm = self.tip_mm = rest_mm
         self.cards: Stack = ()
         self.layer = 0.0
@@ -86,12 +88,12 @@ class Limb:
     def rest(self, pace: float = 1.0) -> float:
         return 0.0 if self.tip_mm == self.rest_mm else self.go(self.rest_mm, self.travel_s(self.rest_mm, pace))
 
-    def reach(self, card_mm: Point, pace: float, hides: float | None = None) -> float:
+    def reach(self, card_mm: Point, pace: float, hides: float | None = None, height_mm: float = 0.0) -> float:
         """Bring the fingers over that share of the length of a card there."""
         rng = self.stage.rng
         self._grip = (rng.uniform(0.15, 0.5) if hides is None else hides, rng.uniform(-14, 14))
         tip_mm = self.gripping(card_mm)
-        return self.go(tip_mm, self.travel_s(tip_mm, pace))
+        return self.go(tip_mm, self.travel_s(tip_mm, pace), height_mm)
 
     def gripping(self, card_mm: Point) -> Point:
         """Where the fingertips are when they hold a card there."""
@@ -105,8 +107,18 @@ class Limb:
         """Lift the top of a stack. It goes under whatever the hand already holds."""
         stack = self.stage.stack(spot)
         self.stage.put(spot, stack[:-count])
-        self.cards = stack[-count:] + self.cards
-        self.send(self.cards, 0.0)
+        self.hold(stack[-count:] + self.cards)
+
+    def hold(self, cards: Stack) -> None:
+        self.cards = cards
+        self.send(cards, 0.0)
+
+    def halt(self) -> None:
+        """Stop where the hand and its cards have got to."""
+        t = self.stage.t
+        stroke, carry = self._script.strokes.at(t), self._script.carries.at(t)
+        self.go(stroke.at(t), 0.0, stroke.height_mm(t))
+        self.hold(carry.at(t).poses if carry else ())
 
     def send(self, cards: Stack, seconds: float) -> float:
         """Move the held cards to new poses, leaving the hand where it is."""
@@ -122,12 +134,15 @@ class Limb:
         self.layer = self.stage.t
         return self.send(cards, self.go(tip_mm, max(at_least_s, self.travel_s(tip_mm, pace)), height_mm, slide))
 
+    def push(self, cards: Stack, seconds: float) -> float:
+        """Slide the held cards along the table. The hand stays under any that lies on it."""
+        return self.send(cards, self.go(self.gripping(cards[-1].at_mm), seconds, slide=True))
+
     def drop(self, spot: Spot, count: int | None = None) -> None:
         """Let go of the held cards, or of the lowest `count`."""
         count = count or len(self.cards)
         self.stage.put(spot, self.stage.stack(spot) + self.cards[:count])
-        self.cards = self.cards[count:]
-        self.send(self.cards, 0.0)
+        self.hold(self.cards[count:])
 
 
 def moved(cards: Stack, to_mm: Point, turn_deg: float | None = None, face_up: bool | None = None) -> Stack:
@@ -142,6 +157,26 @@ def moved(cards: Stack, to_mm: Point, turn_deg: float | None = None, face_up: bo
         )
         for pose in cards
     )
+
+
+def shoved(cards: Stack, heading: float, far_mm: float, rng: Random) -> Stack:
+    """The upper cards slide furthest. `heading` is in radians."""
+    spread: Stack = ()
+    for index, pose in enumerate(cards, 1):
+        slid_mm = far_mm * index / len(cards)
+        at_mm = pose.x_mm + slid_mm * cos(heading), pose.y_mm + slid_mm * sin(heading)
+        spread += moved((pose,), at_mm, pose.turn_deg + rng.uniform(-30, 30))
+    return spread
+
+
+def face_down(cards: Iterable[Card], at_mm: Point, rng: Random, deck: int = 0) -> Stack:
+    """Cards that come onto the table as one packet."""
+    return squared(tuple(Pose(card, False, 0, 0, 0, deck) for card in cards), at_mm, rng)
+
+
+def reordered(packet: Stack, cards: Iterable[Card], deck: int = 0) -> Stack:
+    """A face-down packet that lies just as it did, and now holds those cards."""
+    return tuple(pose._replace(card=card, deck=deck) for pose, card in zip(packet, cards, strict=True))
 
 
 def squared(cards: Stack, at_mm: Point, rng: Random, face_up: bool | None = None) -> Stack:
