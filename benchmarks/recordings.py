@@ -19,7 +19,7 @@ from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import Record, read_truth
 from referee import engine
 from referee.events.event import Event
-from referee.observation import Observation, SecondLook, Sight
+from referee.observation import Observation, Revision, SecondLook, Sight
 from referee.rules import Rules, Side
 from referee.source import open_video
 from referee.tracking.tracker import Tracker
@@ -33,13 +33,18 @@ class Recording:
 
     rules: Rules
     truth: list[Record]
-    observations: list[Observation] = field(default_factory=list)
+    looks: list[Observation | Revision] = field(default_factory=list)
     second_looks: dict[tuple[Side, float], list[Sight]] = field(default_factory=dict)
     """By pile and frame. A tracker that asks for others than were recorded gets nothing."""
 
+    @property
+    def observations(self) -> list[Observation]:
+        """As they were first made."""
+        return [seen for seen in self.looks if isinstance(seen, Observation)]
+
     def replay(self) -> list[Event]:
         tracker = Tracker(self.rules, self._second_look)
-        return [event for seen in self.observations for event in tracker.update(seen)] + tracker.finish()
+        return [event for seen in self.looks for event in tracker.take_in(seen)] + tracker.finish()
 
     def _second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
         kept = (
@@ -66,9 +71,9 @@ def record_video(video: Path) -> Recording:
 
             super().__init__(rules, tapped)
 
-        def update(self, seen: Observation) -> list[Event]:
-            recording.observations.append(seen)
-            return super().update(seen)
+        def take_in(self, seen: Observation | Revision) -> list[Event]:
+            recording.looks.append(seen)
+            return super().take_in(seen)
 
     with patch.object(engine, "Tracker", Tapped), open_video(video) as frames:
         referee = engine.Referee(recording.rules)

@@ -11,7 +11,7 @@ from referee.events.calls import TAKE_BACK_CALL_S
 from referee.events.event import Event
 from referee.rules import Card, Player, Rules, Side
 from referee.source import Frame
-from referee.table.calibrator import Calibrator, Revision
+from referee.table.calibrator import Calibrator
 from referee.table.obstacles import Obstacle
 from referee.table.prefetch import Prefetched, Prefetcher
 from referee.table.preview import Preview
@@ -86,7 +86,7 @@ class Referee:
             tracker.lose_count()
         if seen is None:
             return events
-        events += tracker.revise(seen.observations) if isinstance(seen, Revision) else tracker.update(seen)
+        events += tracker.take_in(seen)
         if self._moves != self._calibrator.moves:
             self._moves = self._calibrator.moves
             if self._has_begun:

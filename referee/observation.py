@@ -94,5 +94,11 @@ class Observation(NamedTuple):
         return sum(pile.at_mm[1] for pile in self.piles.values()) / len(self.piles)
 
 
+class Revision(NamedTuple):
+    """The layout has changed. These are the deal's observations up to now, as the new one tells them."""
+
+    observations: Sequence[Observation]
+
+
 SecondLook: TypeAlias = Callable[[Side, float, float], Future[Sequence[Sight]]]
 """Studies a spit pile in the clearest frames between two recent times. Each sight's `read_t` is its frame's."""

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import Future
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from referee.area import TableArea
-from referee.observation import Observation, Sight
+from referee.observation import Observation, Revision, Sight
 from referee.pixels import Floats, Image
 from referee.rules import Card, Side
 from referee.table.canvas import whole_table_mm
@@ -45,12 +44,6 @@ _AT_REST_S = 1.3
 _CROSSWISE_DEG = 45.0
 """A card within this of lying along its row belongs to rows that run the other way."""
 _USUAL_PLACES = 5
-
-
-class Revision(NamedTuple):
-    """The layout has changed. These are the deal's observations up to now, as the new one tells them."""
-
-    observations: Sequence[Observation]
 
 
 class Calibrator:

@@ -11,12 +11,14 @@ from referee.pixels import Floats
 from referee.table.layout import Layout
 from referee.table.middle import fit_middle, worth_in_the_middle
 from referee.table.plane import project
-from referee.table.rows import Fit, Line, fit_rows
+from referee.table.rows import Fit, Line, fit_rows, point_of
 from referee.table.sites import Site
 from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
 from referee.table.usage import as_spit_piles, as_stock_pile
 
 _AS_IT_IS = np.eye(3)
+_MOST_STRAYS = 3
+"""Among many faces, some will always lie in line. A game has a place for nearly all of them."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,14 @@ class Viewpoint:
 
 def fit_layout(sites: Sequence[Site], places: int, viewpoint: Viewpoint) -> Fit | None:
     """`places` is how many stock piles a row has: none in Speed."""
-    with_rows = fit_rows(sites, places, viewpoint.shows, viewpoint.centre) if places else None
-    return with_rows or fit_middle(sites, places)
+    fit = (fit_rows(sites, places, viewpoint.shows, viewpoint.centre) if places else None) or fit_middle(sites, places)
+    return None if fit is None or _count_strays(fit, sites) > _MOST_STRAYS else fit
+
+
+def _count_strays(fit: Fit, sites: Sequence[Site]) -> int:
+    placed = [point_of(site) for site in (*fit.piles, *(site for row in fit.rows for site in row.filled))]
+    faces = (point_of(site) for site in sites if site.is_showing and site.shows == "face")
+    return sum(all(abs(face - point) > CARD_WIDTH_MM for point in placed) for face in faces)
 
 
 def layout_of(fit: Fit, t: float, shift: Floats = _AS_IT_IS) -> Layout:

@@ -46,6 +46,8 @@ class Clue:
     """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
     is_newcomer: bool = False
     """No card of this name has lately been read on a pile or in a row."""
+    lies_otherwise: Card | None = None
+    """The card that it took the place of, if that lay differently and so cannot be this one misread."""
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
 
@@ -116,7 +118,9 @@ class Readings:
         if (chances := self._surest.get(card)) is None:
             return 1.0
         listed = sum(chance for other, chance in chances[1:] if could_be(other))
-        return _cost(listed + _rest(chances) * others) + odds.OTHER_VIEW * min(
+        is_alike = any(other.red == card.red and could_be(other) for other in DECK if other != card)
+        unlisted = _rest(chances) * others * (1.0 if is_alike else odds.OTHER_COLOR)
+        return _cost(listed + unlisted) + odds.OTHER_VIEW * min(
             2, max(0, len(self._views.get(card, ())) - 1)
         )
 

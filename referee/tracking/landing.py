@@ -11,7 +11,7 @@ PRESSED_S = 1.08
 """How long players usually keep their fingers on a card that they have laid."""
 _STILL_MM = 1.5
 """A card that is laid moves less than this between looks. One that is held trembles."""
-_PRESSED_MM = 7.0
+PRESSED_MM = 7.0
 """Under fingers, the outline of a card that is laid stays this near to where it lies."""
 _HIDDEN_S = 0.3
 """A card that is out of sight for this long, and then shows where it was, had been laid there."""
@@ -33,7 +33,7 @@ def touched_t(looks: Sequence[Look], let_go_t: float) -> float:
     is_down = [
         sight.cover > _FLAT_HAND
         or (
-            math.dist(sight.at_mm, looks[-1].sight.at_mm) < _PRESSED_MM
+            math.dist(sight.at_mm, looks[-1].sight.at_mm) < PRESSED_MM
             and (
                 t > let_go_t - PRESSED_S
                 or is_still([each for each in looks[index : index + 3] if each.t < t + _HIDDEN_S])

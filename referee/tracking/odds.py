@@ -84,6 +84,8 @@ MISREAD_POWER: Final = 1.5
 """The reader's doubts are raised to this. Over several looks it is wrong less often than it fears."""
 OTHER_VIEW: Final = 1.0
 """What a second and a third sure reading add, from another place or pose."""
+OTHER_COLOR: Final = 0.1
+"""How much rarer it is to take red for black than to get a rank or a suit wrong. This is a share, not a cost."""
 MOST_SURE: Final = 11.0
 FITS_BY_LUCK: Final = 1.7
 """That a card which was never read fits."""

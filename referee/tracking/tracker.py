@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from referee.events.event import Event
-from referee.observation import Observation, SecondLook
+from referee.observation import Observation, Revision, SecondLook
 from referee.rules import PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules
 from referee.tracking import dealing, odds
 from referee.tracking.account import GUESSED, Account
@@ -78,6 +78,9 @@ class Tracker:
     @property
     def rules(self) -> Rules:
         return self.house_rules.rules
+
+    def take_in(self, seen: Observation | Revision) -> list[Event]:
+        return self.revise(seen.observations) if isinstance(seen, Revision) else self.update(seen)
 
     def update(self, seen: Observation) -> list[Event]:
         self.now = seen.t

@@ -15,7 +15,7 @@ from referee.rules import PLAYERS, SIDES, Card, Player, Side
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Readings, Spot
 from referee.tracking.hands import Hands
-from referee.tracking.landing import touched_t
+from referee.tracking.landing import PRESSED_MM, touched_t
 from referee.tracking.track import SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
@@ -160,7 +160,7 @@ class Tracks:
             is_due = track.is_on_pile or track.weight > odds.GLIMPSE
             return [self._tell(track, seen), *self._wavered(track), *self._covered(track, seen)] if is_due else []
         is_due = was_hidden or t - track.told_t > _AGAIN_S or self.showing[spot].last < t - _BLINK_S
-        return [self._tell(track, seen), *_revised(track)] if is_due else _revised(track)
+        return [*([self._tell(track, seen)] if is_due else []), *_revised(track), *self._covered(track, seen)]
 
     def _track_for(self, spot: Spot, sight: Sight | None, t: float) -> Track:
         """A card that was named can be known again after it was hidden. Anything else must follow straight on."""
@@ -197,16 +197,21 @@ class Tracks:
 
     def _covered(self, track: Track, seen: Observation) -> list[Clue]:
         """A card that keeps its place until a new one is over it has not been taken away. A row would show that too."""
-        if not track.is_on_pile or all(seen.rows.values()) or track.confidence < _PLAINLY or self._namesakes(track):
+        is_new = track.is_on_pile and track.last - track.since < _AT_ONCE_S
+        if not is_new or all(seen.rows.values()) or track.confidence < _PLAINLY:
             return []
+        if any(each.last < track.since - _BLINK_S for each in self._namesakes(track)):
+            return []  # it has only come back into view
         clues = []
         for each in self.at[track.spot]:
             is_next = 0 < track.since - each.last < _AT_ONCE_S and each.last - each.since > _AT_ONCE_S
-            if is_next and each.confidence > _PLAINLY and each.sight and track.sight:
-                if math.dist(each.sight.at_mm, track.sight.at_mm) < _BESIDE_MM:
-                    each.weight, each.has_rested = max(each.weight, odds.COVERED), True
-                    each.let_go_t = each.let_go_t or each.last
-                    clues += _revised(each)
+            if not (is_next and each.confidence > _PLAINLY and each.card != track.card and each.looks and track.looks):
+                continue
+            apart_mm = math.dist(each.looks[-1].sight.at_mm, track.looks[0].sight.at_mm)
+            if PRESSED_MM < apart_mm < _BESIDE_MM and track.clue and not track.clue.lies_otherwise:
+                each.weight, each.has_rested = max(each.weight, odds.COVERED), True
+                each.let_go_t, track.clue.lies_otherwise = each.let_go_t or each.last, each.card
+                clues += [*_revised(each), track.clue]
         return clues
 
     def _namesakes(self, track: Track) -> list[Track]:
