@@ -10,7 +10,7 @@ import typer
 
 from benchmarks.mix import evening_camera, mixed_game
 from benchmarks.scoring import Score, print_faults, print_figures, score
-from benchmarks.takes import RUNS, Count, Data, FilmOnly, Folder, Take, film_all, judge_all, title_of
+from benchmarks.takes import RUNS, Series, Take, judge_all
 from benchmarks.truth import Record
 from referee.events.event import Event
 from referee.rules import Card, Player
@@ -106,29 +106,19 @@ def judge(take: Take) -> tuple[list[tuple[str, str]], Score]:
     return faults(take.game, take.camera, events, views), score(take.game.truth, events)
 
 
-def run(
-    data: Data = None,
-    first_seed: int = FIRST_SEED,
-    count: Count = COUNT,
-    folder: Folder = FOLDER,
-    film_only: FilmOnly = False,
-    processes: Count = 2,
-) -> None:
-    """Film starts from an empty table, unless they are filmed already, and referee them."""
-    kind, takes = "Simulated starts", [Take(first_seed + n, start, folder, data) for n in range(count)]
-    if film_only:
-        film_all(kind, takes, processes)
-        return
+def report(title: str, takes: Sequence[Take], processes: int) -> None:
     total, right, causes = Score(), 0, Counter[str]()
     for take, (wrong, result) in judge_all(judge, takes, processes):
         total, right = total + result, right + (not wrong)
         causes.update({cause for cause, _ in wrong})
         print_faults(f"seed {take.seed}", [*(": ".join(fault) for fault in wrong), *result.faults()])
-    print_figures(title_of(kind, takes), total)
-    print(f"  called, with every place right: {right} of {count}")
+    print_figures(title, total)
+    print(f"  called, with every place right: {right} of {len(takes)}")
     for cause, times in causes.most_common():
         print(f"  starts with {cause!r}: {times}")
 
+
+run = Series("Simulated starts", start, report).command(FIRST_SEED, COUNT, FOLDER)
 
 if __name__ == "__main__":
     typer.run(run)

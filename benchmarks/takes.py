@@ -94,6 +94,36 @@ class Take:
         return skin_colored_table(art, 7 * turn % len(art.hands), wood)
 
 
+@dataclass(frozen=True)
+class Series:
+    """A benchmark that films some games, a seed each, and reports on them."""
+
+    kind: str
+    plan: Callable[[int], tuple[Game, Camera]]
+    report: Callable[[str, Sequence[Take], int], None]
+    """Given a title, the takes and the number of processes, it referees them and prints the figures."""
+
+    def command(self, first_seed: int, count: int, folder: Path) -> Callable[..., None]:
+        """For `typer.run`, with those defaults."""
+
+        def run(
+            data: Data = None,
+            first_seed: int = first_seed,
+            count: Count = count,
+            folder: Folder = folder,
+            film_only: FilmOnly = False,
+            processes: Count = 2,
+        ) -> None:
+            """Film the games, unless they are filmed already, and referee them."""
+            takes = [Take(first_seed + number, self.plan, folder, data) for number in range(count)]
+            if film_only:
+                film_all(self.kind, takes, processes)
+            else:
+                self.report(title_of(self.kind, takes), takes, processes)
+
+        return run
+
+
 def title_of(kind: str, takes: Sequence[Take]) -> str:
     minutes = sum(take.game.duration_s for take in takes) / 60
     return f"{kind}: {len(takes)}, {minutes:.1f} minutes, seeds {takes[0].seed} on"

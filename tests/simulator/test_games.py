@@ -10,14 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.mix import SPEED_RULES
 from referee.rules import DECK, HOUSE_RULES, Card, Rules, opponent
-from referee.simulator import CALM, FOULS, HARD, KITCHEN, MISHAPS, play_game
+from referee.simulator import CALM, EVENING, FOULS, HARD, KITCHEN, MISHAPS, play_game
 
 COMBINED = [("own-decks", "stack-ranks", "alternate-colors"), ("both-hands", "own-decks", "stack-ranks")]
-RULES = [Rules.named(names) for names in [(), *zip(HOUSE_RULES), *COMBINED]]
+RULES = [Rules.named(names) for names in [(), *zip(HOUSE_RULES), *COMBINED] if names != ("speed",)]
 FROM_THE_START = tuple(kind for kind in MISHAPS if kind != "joined")
-STYLES = [replace(style, mishap_kinds=FROM_THE_START) for style in (KITCHEN, KITCHEN, HARD, CALM)]
+STYLES = [replace(style, mishap_kinds=FROM_THE_START) for style in (KITCHEN, EVENING, HARD, CALM)]
 games = st.builds(play_game, st.integers(0, 10**6), st.sampled_from(RULES), st.sampled_from(STYLES), st.just(3))
+speed_games = st.builds(play_game, st.integers(0, 10**6), st.sampled_from(SPEED_RULES), st.sampled_from(STYLES))
 quick = settings(max_examples=40, derandomize=True, deadline=None)
 
 
@@ -36,8 +38,8 @@ def test_a_seed_gives_one_game():
     assert play_game(7, style=HARD).truth == play_game(7, style=HARD).truth != play_game(8, style=HARD).truth
 
 
-@quick
-@given(games)
+@settings(quick, max_examples=60)
+@given(games | speed_games)
 @pytest.mark.slow
 def test_the_truth_follows_the_rulings(game):
     for record in game.truth:
@@ -112,8 +114,8 @@ def test_cards_are_conserved_and_lie_where_the_state_says(game):
                     )
 
 
-@settings(quick, max_examples=10)
-@given(games)
+@settings(quick, max_examples=15)
+@given(games | speed_games)
 @pytest.mark.slow
 def test_hands_move_no_faster_than_people_do(game):
     tips = [{(a.player, a.right): a.tip_mm for a in game.scene_at(t).arms} for t in np.arange(0, game.duration_s, 0.02)]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import own_games
-from benchmarks.mix import RULES, VIEWS, mixed_camera, mixed_game
+from benchmarks.mix import RULES, SPEED_RULES, VIEWS, mixed_camera, mixed_game
 from benchmarks.own_games import kitchen_game, takes_for
 from benchmarks.takes import Take
 from benchmarks.truth import read_truth
@@ -13,7 +13,7 @@ from referee.simulator.camera import project
 
 
 def test_the_mix_tries_every_house_rule():
-    assert {name for rules in RULES for name in rules.names} == set(HOUSE_RULES)
+    assert {name for rules in RULES + SPEED_RULES for name in rules.names} == set(HOUSE_RULES)
 
 
 def test_every_mixed_camera_is_upright_and_sees_the_rows_and_the_piles():
@@ -28,6 +28,11 @@ def test_every_mixed_camera_is_upright_and_sees_the_rows_and_the_piles():
 def test_just_enough_games_are_taken_to_fill_the_minutes():
     lengths_s = [take.game.duration_s for take in takes_for(5, first_seed=40)]
     assert sum(lengths_s[:-1]) < 300 <= sum(lengths_s)
+
+
+def test_evening_games_have_several_deals_from_an_empty_table():
+    (take,) = takes_for(0.1, first_seed=0, evening=True)
+    assert not take.game.scene_at(0).stacks and sum(true["type"] == "deal" for true in take.game.truth) == 3
 
 
 @pytest.mark.slow
