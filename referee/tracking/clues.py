@@ -45,9 +45,7 @@ class Clue:
     is_echo: bool = False
     """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
     is_newcomer: bool = False
-    """No card of this name has lately been read on a pile or in a row."""
-    lies_otherwise: Card | None = None
-    """The card that it took the place of, if that lay differently and so cannot be this one misread."""
+    """This is the last sight so far of a card that has come from no row, and has not been let go on a pile."""
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
 
@@ -60,6 +58,7 @@ class Readings:
         self._views: dict[Card, set[object]] = {}
         self._looks_like: dict[Card, Card] = {}
         """For a corrected card, what the camera takes it for."""
+        self._apart: set[frozenset[Card]] = set()
         self._cost_as = lru_cache(4096)(self._mistaken_for)
 
     def add(self, chances: Chances, view: object) -> None:
@@ -71,6 +70,10 @@ class Readings:
             self._surest[card] = chances
         if chance > 0.9:
             self._views.setdefault(card, set()).add(view)
+
+    def tell_apart(self, one: Card, other: Card) -> None:
+        """These were read from two cards, so neither is the other misread."""
+        self._apart.add(frozenset((one, other)))
 
     def correct(self, misread: Card, card: Card) -> None:
         self._looks_like[card] = self._looks_like.pop(misread, misread)
@@ -109,7 +112,8 @@ class Readings:
         """That what was taken for `card` is another, which the camera now reads."""
         if card == UNREAD:
             return 0.0
-        return max(0.5, self.misread(card, really.__eq__, 1) - odds.NEW_CARD)
+        cost = max(0.5, self.misread(card, really.__eq__, 1) - odds.NEW_CARD)
+        return cost + odds.DISTURB * (frozenset((card, really)) in self._apart)
 
     def misread(self, card: Card, could_be: Callable[[Card], bool], others: int = 8) -> float:
         """That what was taken for `card` is one of about so many others, such as those that would fit."""

@@ -53,14 +53,23 @@ def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -
     return _LAIN_S if all(map(all, _rows_show(rules, tracks))) and match_counts(rules, tracks, owned) else _UNEXPECTED_S
 
 
-def _rows_show(rules: Rules, tracks: Tracks) -> list[list[Shows | None]]:
-    return [[track.shows if track else None for track in row_tracks(rules, tracks, player)] for player in PLAYERS]
+def _rows_show(rules: Rules, tracks: Tracks, players: Sequence[Player] = PLAYERS) -> list[list[Shows | None]]:
+    """A back that a hand has come over, and still hides, may have been turned up."""
+
+    def shows(track: Track | None) -> Shows | None:
+        return track.shows if track and (track.shows != "back" or tracks.is_untouched(track.spot)) else None
+
+    return [list(map(shows, row_tracks(rules, tracks, player))) for player in players]
 
 
-def are_nearly_dealt(rules: Rules, tracks: Tracks, in_view: Sequence[Player]) -> bool:
-    """Enough for players who spit without waiting."""
-    faces = [sum(bool(track and track.shows == "face") for track in row_tracks(rules, tracks, p)) for p in in_view]
-    return bool(faces) and min(faces) > 0 and max(faces) >= len(rules.stock_sizes) - 1
+def have_begun(rules: Rules, tracks: Tracks, in_view: Sequence[Player], piles: int, is_short: bool) -> bool:
+    """The players have spat without a call. One card in the middle may only be a stock pile that is out of line."""
+    rows = _rows_show(rules, tracks, in_view)
+    faces = [row.count("face") for row in rows]
+    if not rows or not min(faces) or max(faces) < len(rules.stock_sizes) - 1:
+        return False
+    unfinished = sorted(row.count("back") + row.count("bare") for row in rows)
+    return sum(unfinished[:1] if is_short else unfinished) < piles and piles >= 3 - len(rows)
 
 
 def rows_in_play(rules: Rules, tracks: Tracks, now: float, in_view: Sequence[Player]) -> list[Player] | None:

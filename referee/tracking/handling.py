@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from itertools import pairwise
 
+from referee.observation import Point
 from referee.rules import SIDES
 from referee.tracking.account import Act
 from referee.tracking.hands import Hands, Trail, Visit
@@ -93,10 +94,12 @@ def _is_idle(trail: Trail, start: float, end: float) -> bool:
 
 
 def _one_rests(trails: list[Trail], start: float, end: float) -> bool:
-    """Some hand lay at one spot from first to last, whichever trail it was taken for."""
-    steps = [step for trail in trails for step in trail.between(start, end)]
-    looks = len({step.t for step in steps})
-    last = [step.tip_mm for step in steps if step.t > end - 0.2]
-    first = [step.tip_mm for step in steps if step.t < start + 0.15]
-    first = [tip for tip in first if any(math.dist(tip, other) < _RESTING_MM for other in last)]
-    return any(sum(math.dist(step.tip_mm, tip) < _RESTING_MM for step in steps) > 0.7 * looks for tip in first)
+    """Whenever two hands were seen, one lay at the same spot, whichever trail it was taken for. It may be no hand."""
+    tips: dict[float, list[Point]] = defaultdict(list)
+    for step in (step for trail in trails for step in trail.between(start, end)):
+        tips[step.t].append(step.tip_mm)
+    pairs = [each for each in tips.values() if len(each) > 1]
+    return any(
+        sum(any(math.dist(spot, tip) < _RESTING_MM for tip in each) for each in pairs) > 0.9 * len(pairs)
+        for spot in (pairs[0] if pairs else ())
+    )

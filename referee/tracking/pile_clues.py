@@ -58,7 +58,7 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side, limit
         elif (
             top != UNREAD
             and name not in (top, UNREAD)
-            and (renamed := moves.misread(account.plus(cost + odds.NUDGE * (clue.lies_otherwise == top)), top, name, limit))
+            and (renamed := moves.misread(account.plus(cost), top, name, limit))
         ):
             yield _rejudged(moves, renamed, side)
     for depth, laid in enumerate(reversed(pile)):

@@ -8,7 +8,7 @@ from typing import Literal
 
 from referee.events.event import Event
 from referee.observation import Observation, Revision, SecondLook
-from referee.rules import PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules
+from referee.rules import PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules, short_handed
 from referee.tracking import dealing, odds
 from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker, Ending
@@ -24,7 +24,7 @@ from referee.tracking.tracks import Tracks
 from referee.tracking.view import with_table
 from referee.view import GameView, Phase
 
-_BEGUN_S = 2.5
+_BEGUN_S = 4.0
 """A card in the middle this soon after it was bare is a first spit card."""
 _WARM_UP_S = 0.5
 """After a change of layout, each place takes this long to show what it holds."""
@@ -62,6 +62,8 @@ class Tracker:
         self._quiet_until = -math.inf
         """Up to then, observations are being gone over again, and it is too late to accuse anyone."""
         self._was_joined = False
+        self._begun_t: float | None = None
+        """When the players began this deal, if they did not wait for the call."""
         self._reshuffles_t = -math.inf
         """When Speed's middle piles were gathered to make new side piles."""
         self.patience = Patience()
@@ -107,7 +109,7 @@ class Tracker:
         if not observations:
             return []
         now, deal = observations[-1].t, None if self.share_out else self.deal
-        if deal and not self._unproven:
+        if deal and not self._unproven and (self._begun_t is None or deal.plays.logged):
             self._resumes = deal, observations[0].t + _WARM_UP_S
         elif self._resumes:
             self._resumes = self._resumes[0], observations[0].t + _WARM_UP_S
@@ -225,7 +227,7 @@ class Tracker:
         if gathered and self._bare_t == now:
             return self._start_deal(now, None) if self._is_ready() else []
         if gathered and now - self._bare_t < _BEGUN_S and (faces := dealing.pile_faces(tracks, now)):
-            if self._speed.has_side_piles if rules.speed else dealing.are_nearly_dealt(rules, tracks, self._in_view):
+            if self._speed.has_side_piles if rules.speed else self._have_begun(len(faces)):
                 return self._start_deal(min(track.since for track in faces), "begun")
         elif gathered or not self.share_out:
             return self._join(self._last if not self.share_out and self._bare_t < self._last_t else None)
@@ -240,6 +242,11 @@ class Tracker:
         wait_s = dealing.wait_for_rows_s(self.rules, tracks, self._next_counts().owned)
         lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)
         return now - lain_t > wait_s and now - self._hands.moved_t > wait_s - 1
+
+    def _have_begun(self, piles: int) -> bool:
+        owned, doubt, _ = self._next_counts()
+        may_be_short = doubt > MOST_SPOKEN_DOUBT or short_handed(self.rules, owned) is not None
+        return dealing.have_begun(self.rules, self.tracks, self._in_view, piles, may_be_short)
 
     def _join(self, before: Position | None) -> list[Event]:
         """`before` is how the deal stood when it was last followed, if it was."""
@@ -306,6 +313,9 @@ class Tracker:
         self.restart()
         assert self.deal
         self.deal.stalls.called_t = None if self.held or reason else self.now
+        told_t, self._begun_t = self._begun_t, t if reason else None
+        if reason and told_t is not None and abs(t - told_t) < _BEGUN_S:
+            return []  # the same start, found again under a new layout
         cards = dict(self.owned) if self.doubt < GUESSED else None
         return [
             Event(

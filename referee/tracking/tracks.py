@@ -158,7 +158,7 @@ class Tracks:
         track.grow(sight, place, self._hands, dt_s)
         if track.clue is None:
             is_due = track.is_on_pile or track.weight > odds.GLIMPSE
-            return [self._tell(track, seen), *self._wavered(track), *self._covered(track, seen)] if is_due else []
+            return [self._tell(track, seen), *self._wavered(track, all(seen.rows.values())), *self._covered(track, seen)] if is_due else []
         is_due = was_hidden or t - track.told_t > _AGAIN_S or self.showing[spot].last < t - _BLINK_S
         return [*([self._tell(track, seen)] if is_due else []), *_revised(track), *self._covered(track, seen)]
 
@@ -185,13 +185,15 @@ class Tracks:
         after = max((track.last for track in self.at[side] if track.last < t or track is shown), default=t) - _AGAIN_S
         return [Clue(t, "change", side, odds.CHANGED, after=after, off_pile={side: 0.0}, in_rows=self._last_in_rows())]
 
-    def _wavered(self, track: Track) -> list[Clue]:
+    def _wavered(self, track: Track, has_rows: bool) -> list[Clue]:
         """A card that moves under a hand, and was never let go, had not been laid."""
         clues = []
         for each in self.at[track.spot] if track.is_on_pile else ():
             just_before = each.card == track.card and 0 < track.since - each.last < _AGAIN_S
             if just_before and each.was_held and each.clue and each.clue.weight > 0:
-                each.clue.weight = each.weight = odds.WAVERED
+                # The cost of dismissing a card from no row passes to its newest sight.
+                each.clue.weight = each.weight = odds.WAVERED * (not each.clue.is_newcomer or has_rows)
+                each.clue.is_newcomer = False
                 clues.append(each.clue)
         return clues
 
@@ -208,10 +210,11 @@ class Tracks:
             if not (is_next and each.confidence > _PLAINLY and each.card != track.card and each.looks and track.looks):
                 continue
             apart_mm = math.dist(each.looks[-1].sight.at_mm, track.looks[0].sight.at_mm)
-            if PRESSED_MM < apart_mm < _BESIDE_MM and track.clue and not track.clue.lies_otherwise:
+            if PRESSED_MM < apart_mm < _BESIDE_MM and each.card and track.card:
                 each.weight, each.has_rested = max(each.weight, odds.COVERED), True
-                each.let_go_t, track.clue.lies_otherwise = each.let_go_t or each.last, each.card
-                clues += [*_revised(each), track.clue]
+                each.let_go_t = each.let_go_t or each.last
+                self.readings.tell_apart(each.card, track.card)
+                clues += _revised(each)
         return clues
 
     def _namesakes(self, track: Track) -> list[Track]:
@@ -248,7 +251,7 @@ class Tracks:
             )
             clue.in_rows = self._last_in_rows()
             clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t) for player in PLAYERS}
-            is_known = track.card in clue.in_rows or any(each.confidence > _PLAINLY for each in self._namesakes(track))
+            is_known = track.card in clue.in_rows or any(not each.was_held for each in self._namesakes(track))
             clue.is_newcomer = not (again or is_known)
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
