@@ -20,7 +20,7 @@ from referee.table.observer import Observer
 from referee.table.obstacles import Obstacle, find_obstacle
 from referee.table.plane import fit_plane, project
 from referee.table.prefetch import Prefetched
-from referee.table.reviser import revise, truer_plane
+from referee.table.reviser import revise, surest_sites, truer_plane
 from referee.table.rows import Fit
 from referee.table.sites import Site, Sites
 from referee.table.sizes import CARD_LENGTH_MM, PITCH_MM
@@ -67,8 +67,10 @@ class Calibrator:
         """The layout that best explains how the table is used."""
         self._is_laid_out = False
         """The observer has had a layout for these rules."""
-        self.has_found_game = False
+        self.has_found_game = self._was_in_play = False
         self._fitted: object = None
+        self._plane_evidence = 0
+        """How much the plane was last checked against. Checking it against less would only unsettle it."""
         self._seats: Floats | None = None
         """The plane of the last game that was found, which says where the players sit."""
         self.moves = 0
@@ -82,7 +84,7 @@ class Calibrator:
     def look(
         self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None
     ) -> Observation | Revision | None:
-        """None while there is no table to referee. `in_play` is from a deal's first spit card to its slap."""
+        """None while there is no table to referee. `in_play` is from a deal's first spit card until its piles are taken."""
         before = self.picture
         ready = ready if ready and self.observer and ready.canvas is self.observer.canvas else None
         self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.mirrored else picture
@@ -95,6 +97,10 @@ class Calibrator:
             self._search(picture, t)
             return self._first_look(t)
         in_play &= self.obstacle is None
+        if self._was_in_play and not in_play:
+            observer.end_deal()
+            self._plane_evidence = 0
+        self._was_in_play = in_play
         seen = observer.look(picture, t, in_play, ready)
         if seen is None:
             self.moves += in_play or self._is_dealt
@@ -149,7 +155,10 @@ class Calibrator:
         if used == self._fitted:
             return None
         self._refit_t, self._fitted = t, used
-        shift = None if in_play or not self.fit else truer_plane(everywhere)
+        surest, shift = surest_sites(everywhere), None
+        evidence = sum(1 + 2 * (site.shows == "face") for site in surest)
+        if self.fit and not in_play and evidence > self._plane_evidence:
+            self._plane_evidence, shift = evidence, truer_plane(surest)
         if shift is not None:
             observer.reframe(shift, keep_history=True)
         self.fit, sites = self._fit(everywhere, observer.canvas.to_picture, picture, is_still)
@@ -267,7 +276,7 @@ class Calibrator:
             layout, to_picture = layout_of(lying, t, shift), to_picture @ np.linalg.inv(shift)
             sites.move(shift)
             self.observer = Observer(self._locator, self._reader, self.studies, to_picture, layout, sites)
-            self.fit, self._is_laid_out, self._fitted = fit, fit is not None, None
+            self.fit, self._is_laid_out, self._fitted, self._plane_evidence = fit, fit is not None, None, 0
             self._note_game(self.observer)
             self._watch(self.observer, picture, in_play=False)
 

@@ -82,6 +82,10 @@ class Observer:
         self._history = deque(scene.moved(shift) for scene in self._history if keep_history)
         self.move(self.canvas.to_picture @ np.linalg.inv(shift))
 
+    def end_deal(self) -> None:
+        """Nothing before now is to be gone over again."""
+        self._history.clear()
+
     def revise(self, layout: Layout, since: float) -> list[Observation]:
         """What was seen since then, told afresh with this layout."""
         self.layout, self._places, self.shown, self.loose = layout, {}, {}, []

@@ -48,7 +48,7 @@ def find_obstacle(
             return Obstacle("profile_hides_table", text)
     if places and _looks_like_speed(within, fit):
         return Obstacle("rule_mismatch", _LOOKS_LIKE_SPEED, 0)
-    faces = sum(site.face > 0.5 for site in within)
+    faces = sum(site.face > 0.5 and site.is_showing for site in within)
     for other in sorted(_PLACES.keys() - {places}, reverse=True):
         # Four piles may be some of five, or five that are not all dealt yet.
         may_be_more = other < max(_PLACES) and not (is_still and faces == 2 * other and not is_fresh)

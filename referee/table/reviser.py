@@ -35,7 +35,9 @@ def revise(
     is_askew = fit.is_firm and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
     new, old = layout_of(fit, t), observer.layout
     gain = (fit.score if is_lost else worth_of(new, sites)) - worth_of(old, sites)
-    if in_play or is_lost:
+    if in_play and not fit.rows and all(site for site, _ in sites_at(old, sites)[:2]):
+        is_better = False  # Speed's piles are where they were, and its side piles come and go
+    elif in_play or is_lost:
         is_better = gain > _BETTER_IN_PLAY
     else:
         differs = [site for site, _ in sites_at(new, sites)] != [site for site, _ in sites_at(old, sites)]
@@ -50,11 +52,16 @@ def revise(
     return observer.revise(new, started_t - _BEFORE_PLAY_S)
 
 
-def truer_plane(sites: Sequence[Site]) -> Floats | None:
-    """The first cards that are seen fix the plane poorly. This is the shift onto one that all of them fit better."""
+def surest_sites(sites: Sequence[Site]) -> list[Site]:
+    """Those to fix the plane by: faces if there are enough, as a box can pass for a back."""
     lying = [site for site in sites if site.was_let_go and site.is_showing]
     faces = [site for site in lying if site.shows == "face"]
-    quads = np.array([site.outline_mm for site in (faces if len(faces) >= 2 * _LEAST_FOR_A_PLANE else lying)])
+    return faces if len(faces) >= 2 * _LEAST_FOR_A_PLANE else lying
+
+
+def truer_plane(sites: Sequence[Site]) -> Floats | None:
+    """The first cards that are seen fix the plane poorly. This is the shift onto one that all of these fit better."""
+    quads = np.array([site.outline_mm for site in sites])
     if len(quads) < _LEAST_FOR_A_PLANE or misfit_mm(quads) < 2 * _TRUER_MM:
         return None
     plane = fit_plane(quads)

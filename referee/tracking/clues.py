@@ -46,6 +46,8 @@ class Clue:
     """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
     is_newcomer: bool = False
     """This is the last sight so far of a card that has come from no row, and has not been let go on a pile."""
+    came_mm: float = 0.0
+    """How far to player A's side of the pile it was first seen."""
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
 

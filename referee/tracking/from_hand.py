@@ -11,7 +11,7 @@ from referee.tracking.account import Account, Bound
 from referee.tracking.clues import Clue
 from referee.tracking.moves import Moves, Trip
 
-_STALL_S = 1.5
+_STALL_S = 1.3
 """Players seldom agree that they are stuck sooner than this after the last card."""
 _ANSWER_S = 3.0
 
@@ -32,7 +32,6 @@ def spit(
     moves: Moves, account: Account, player: Player, side: Side, trip: Trip, name: Card, limit: Bound
 ) -> Iterator[Account]:
     position, rules = account.position, moves.rules
-    from_side_pile = _from_side_pile(moves, player, side, trip)
     if player in position.to_spit:
         pile = position.pile(side)
         spat = (act for act in reversed(account.story) if act.type == "spit")
@@ -41,12 +40,12 @@ def spit(
     else:
         paused_s = trip.t - max([moves.tracks.last_newcomer_t(trip.t, name), *(act.t for act in account.story)])
         cost = odds.HASTY_SPIT * max(0.0, 1 - paused_s / _STALL_S)
-        if rules.speed:
-            cost += odds.UNSEEN_STALL + odds.NO_SIDE_PILE * (1 - from_side_pile)
-        elif position.row(opponent(player)).is_seen:
+        if position.row(opponent(player)).is_seen:
             cost += odds.EARLY_SPIT * (not moves.is_stuck(position, rules))
         else:
             cost += odds.UNSEEN_STALL
+    if rules.speed and position.pile(side):
+        cost += odds.NO_SIDE_PILE * (1 - _from_side_pile(moves, player, side, trip))
     if account.cost + cost <= limit.cost:
         yield moves.spit(account.plus(cost), player, name, side, trip, stuck=True)
 
@@ -56,6 +55,11 @@ def feint_cost(account: Account, clue: Clue) -> float:
     if account.position.has_both_rows or not (clue.is_newcomer and clue.chances):
         return 0.0
     return odds.FEINT * clue.chances[0][1] ** 4
+
+
+def lost_cost(account: Account, clue: Clue) -> float:
+    """With no rows to lose track of, cards that keep coming to the piles show that the game goes on."""
+    return 2 * feint_cost(account, clue)
 
 
 def awaits_answer(account: Account, t: float) -> bool:

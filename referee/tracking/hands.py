@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 from referee.observation import Observation, Point
@@ -28,7 +27,7 @@ _HOLDS_S = 3.5
 _TOSS_MM = 150.0
 _HAND_MM = 130.0
 """From the piles to where a player with no row in view fetches cards."""
-_FLIP_S, _LEVEL, _STOPPED_MM_S, _SIDE_PILE_MM = 1.2, 0.5, 250.0, 60.0
+_FLIP_S, _LEVEL_MM, _SIDE_PILE_MM = 1.0, 35.0, 80.0
 
 
 class Step(NamedTuple):
@@ -195,18 +194,19 @@ class Hands:
         )
 
     def came_from_side_pile(self, player: Player, side: Side, t: float) -> float:
-        """From 0 to 1, how surely a hand stopped beyond a pile, level with it, and then came in to it at `t`.
+        """From 0 to 1, how surely the hand that was at a pile at `t` came to it from the side, and not from its player.
 
         A slanting hand seems to be beside the card that it holds, so only how it moved tells.
         """
-        outwards, beyond_mm = 1 if side == "right" else -1, 0.0
-        for trail in (trail for trail in self.trails if trail.player == player and side in trail.visits):
-            landing = trail.between(t - 0.1, t + 0.2)
-            steps = [step for step in trail.between(t - _FLIP_S, t - 0.1) if step.reach > _LEVEL]
-            landed_mm = min((outwards * step.tip_mm[0] for step in landing), default=math.inf)
-            for before, step in pairwise(steps):
-                if math.dist(before.tip_mm, step.tip_mm) < _STOPPED_MM_S * (step.t - before.t):
-                    beyond_mm = max(beyond_mm, outwards * step.tip_mm[0] - landed_mm)
+        outwards, visits = 1 if side == "right" else -1, self.visits(player, side, t - 0.15, t + 0.15)
+        if not visits:
+            return 0.0
+        trail = min(visits, key=lambda visit: visit.nearest_mm).trail
+        landing = (step.tip_mm for step in trail.between(t - 0.15, t + 0.15) if step.reach > OUT)
+        if (landed := min(landing, key=lambda tip: outwards * tip[0], default=None)) is None:
+            return 0.0
+        tips = (step.tip_mm for each in self.trails if each.player == player for step in each.between(t - _FLIP_S, t))
+        beyond_mm = max((outwards * (x - landed[0]) for x, y in tips if abs(y - landed[1]) < _LEVEL_MM), default=0.0)
         return min(1.0, max(0.0, 2 * beyond_mm / _SIDE_PILE_MM - 1))
 
     def is_near(self, player: Player, at_mm: Point) -> bool:

@@ -103,8 +103,10 @@ class Moves:
         if (blind_s := self.hands.blind_s(start, clue.t)) > OUTAGE_S and not (seen and free):
             return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start, int(blind_s > 3 * OUTAGE_S))
         fingers_mm = clue.fingers_mm.get(player, math.inf) if seen else math.inf
+        from_hand = seen and not account.position.row(player).is_seen
+        whose = _whose_cost(player, clue) * from_hand
         if not visits:
-            return Trip(_reach_cost(fingers_mm) if seen else odds.UNSEEN_HAND, clue.t, clue.t)
+            return Trip(whose + _reach_cost(fingers_mm) if seen else odds.UNSEEN_HAND, clue.t, clue.t)
         visit = visits[-1] if seen and visits[-1].end > clue.t - 0.1 else (free or visits)[-1 if seen else 0]
         t = (
             min(clue.t, max(visit.start, visit.end - 0.05))
@@ -112,7 +114,9 @@ class Moves:
             else min(clue.t - 0.02, (visit.start + visit.end) / 2)
         )
         cost = _reach_cost(min(fingers_mm, visit.nearest_mm))
-        return Trip(cost + (0.0 if visit in free else odds.SECOND_CARD * (1 if seen else 2)), t, visit.set_off_t)
+        # A hand that only goes back to its fan may never seem to leave the piles.
+        again = odds.SAME_TRIP if from_hand else odds.SECOND_CARD * (1 if seen else 2)
+        return Trip(whose + cost + again * (visit not in free), t, visit.set_off_t)
 
     def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
         """A card that has been taken from a row lands, whether or not it fits."""
@@ -217,6 +221,14 @@ class Moves:
     @staticmethod
     def _spat_early(account: Account) -> bool:
         return any(act.reason == "early_spit" for act in account.story)
+
+
+def _whose_cost(player: Player, clue: Clue) -> float:
+    """With no row to say whose a card is: the opponent's fingers were nearer, or it came from the opponent's side."""
+    mine, theirs = (min(_OUT_OF_REACH_MM, clue.fingers_mm.get(each, math.inf)) for each in (player, opponent(player)))
+    from_theirs_mm = -clue.came_mm if player == "A" else clue.came_mm
+    nearer, came = (mine - theirs) / _AT_PILE_MM, 2 * from_theirs_mm / _AT_PILE_MM - 1
+    return odds.NO_HAND * (min(1.0, max(0.0, nearer)) + min(1.0, max(0.0, came)))
 
 
 def _reach_cost(away_mm: float) -> float:

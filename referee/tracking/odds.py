@@ -38,15 +38,17 @@ GUESSED_MISCOUNT: Final = 0.7
 
 # The same, for a player whose row or hand cannot be seen.
 FROM_HAND: Final = 0.3
+SAME_TRIP: Final = 1.0
+"""A hand lays two cards, and is not seen to draw back between them."""
 FEINT: Final = 2.5
 """A card is brought over a pile, and taken away again."""
-UNSEEN_STALL: Final = 1.5
+UNSEEN_STALL: Final = 2.0
 """Both players are stuck, as far as anyone knows."""
-HASTY_SPIT: Final = 5.0
+HASTY_SPIT: Final = 10.0
 """A spit card comes straight after the last card."""
-UNANSWERED_PER_S: Final = 1.6
+UNANSWERED_PER_S: Final = 1.3
 """The opponent does not spit too."""
-NO_SIDE_PILE: Final = 4.0
+NO_SIDE_PILE: Final = 3.0
 """In Speed, a card is turned from a side pile with no hand seen there."""
 PAST_SIDE_PILE: Final = 2.5
 """A hand goes there, and then plays a card of its own."""

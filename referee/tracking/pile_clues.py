@@ -29,16 +29,15 @@ def explain(moves: Moves, account: Account, clue: Clue, limit: Bound) -> Iterato
     if clue.shows in ("bare", "back"):
         yield account.plus(clue.weight)
         return
-    if _is_beneath(account, clue):
-        yield account.plus(min(clue.weight, odds.MOST_BENEATH))
-    else:
-        yield account.plus(clue.weight + from_hand.feint_cost(account, clue))
+    is_beneath = _is_beneath(account, clue)
+    idle = account if is_beneath else account.plus(from_hand.feint_cost(account, clue))
+    yield idle.plus(min(clue.weight, odds.MOST_BENEATH) if is_beneath else clue.weight)
     for side, off_cost in sorted(clue.off_pile.items(), key=lambda each: each[1]):
         here = account.plus(off_cost if account.position.pile(side) or side != clue.spot else 0.0)
         for before in _unseen_moves(moves, here, clue, side, limit, most=2):
             yield from _landings(moves, before, clue, side, limit)
         if clue.shows == "face":
-            yield from _already_there(moves, account, clue, side, limit)
+            yield from _already_there(moves, idle.plus(0.0 if side == clue.spot else off_cost), clue, side, limit)
 
 
 def _is_beneath(account: Account, clue: Clue) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.events.event import Event
-from referee.rules import PLAYERS, UNREAD, Card, Side
+from referee.rules import DECK, PLAYERS, UNREAD, Card, Side
 from referee.tracking import odds
 from referee.tracking.account import Account, Act
 from referee.tracking.hands import Hands
@@ -18,6 +18,10 @@ CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
 _WORTH_A_LOOK = 0.8
 _THINK_BACK_S, _WITHDRAWN_S, _STALE_S = 2.0, 1.3, 10.0
+_HELD_S = 2.3
+"""A card from the hand may be held over a pile this long, with the fingers unseen, and then moved or taken away."""
+_QUICKEST_S = 0.25
+"""From one card to the next on a pile."""
 _SETTLES_S = 1.2
 """A legal card waits this long to be logged: another may turn out to have landed just before it."""
 
@@ -58,7 +62,7 @@ class Plays:
         for act in waiting:
             t = self.landed_t(act)
             late = (last_chance and act.t <= until_t) or now > self._deadline_t(act, t)
-            if not (late or last_chance or act.t <= called_t or now - t > _SETTLES_S):
+            if not (late or last_chance or act.t <= called_t or now - t > self._settles_s(act)):
                 continue
             sure = search.support(act, exactly=True) > odds.CALL_SHARE and not self.may_lie_on_another(act)
             if act.type == "illegal_play":
@@ -70,9 +74,15 @@ class Plays:
                     sure = search.support(act, exactly=True) > odds.CALL_SHARE and beneath > _WORTH_A_LOOK
             if (sure and act.card != UNREAD) or (late and search.support(act, exactly=False) > 0.5):
                 self.logged.append(act)
-                events.append(_event(act._replace(t=t), now, sure))
+                if act.type != "take_back" or not self._was_only_held(act):
+                    events.append(_event(act._replace(t=t), now, sure))
         self.is_behind = not last_chance or until_t < math.inf
         return events
+
+    def _settles_s(self, act: Act) -> float:
+        position = self._search.best.position
+        may_be_held = not position.row(act.player).is_seen and position.tops.get(act.pile) == act.card
+        return _HELD_S if may_be_held and act.type == "play" else _SETTLES_S
 
     def _deadline_t(self, act: Act, landed_t: float) -> float:
         """A card cannot be judged while it is held, so a long press does not use up its time."""
@@ -99,6 +109,7 @@ class Plays:
         return (
             (act.reason == "too_late" and self._tracks.may_be_held(act.on, now - _WITHDRAWN_S))
             or self._missing_card_bridges(act)
+            or self._may_have_missed_a_card(act)
             or self._follows_an_outage(act)
             or self._was_withdrawn(act)
         )
@@ -109,6 +120,27 @@ class Plays:
         laid = {other.card for other in self._search.best.story if other.t < act.t and other.type != "take_back"}
         missing = self._tracks.gone_from_row(act.player, act.t - CALL_WITHIN_S, act.t) - laid
         return act.on is not None and any(bridges(card, act.on, act.card) for card in missing)
+
+    def _may_have_missed_a_card(self, act: Act) -> bool:
+        """With no row to miss it from, the card beneath must be seen to have lain there, and to be the last that came."""
+        assert act.on
+        best, tracks = self._search.best, self._tracks
+        if best.position.has_both_rows:
+            return False
+        if not (tracks.has_lain(act.on, act.t - _STALE_S) or self._was_found(act.on)):
+            return True
+        seen_t = min(act.t, tracks.last_seen_t(act.on, before=act.t))
+        visits = (visit for player in PLAYERS for visit in self._hands.visits(player, act.pile, seen_t, act.t - _QUICKEST_S))
+        return act.t - seen_t > _QUICKEST_S and any(
+            visit.trail.player != act.player or visit.end < act.t - _QUICKEST_S or self._could_bridge(act) for visit in visits
+        )
+
+    def _was_found(self, card: Card) -> bool:
+        position = self._search.best.position
+        return any(laid.card == card and laid.how != "play" and laid.how != "illegal" for laid in position.left + position.right)
+
+    def _could_bridge(self, act: Act) -> bool:
+        return act.on is not None and any(self._search.rules.bridges(card, act.on, act.card) for card in DECK)
 
     def _follows_an_outage(self, act: Act) -> bool:
         """Any cards may have landed between the two, with no picture of them."""
@@ -124,6 +156,11 @@ class Plays:
             each.type == "take_back" and each.card == act.card and 0 < each.t - act.t < _WITHDRAWN_S for each in story
         )
 
+    def _was_only_held(self, take_back: Act) -> bool:
+        story = self._search.best.story
+        laid = (act for act in story if act.type == "illegal_play" and act.card == take_back.card)
+        return any(self._was_withdrawn(act) and not self._tracks.has_lain(act.card, act.t) for act in laid)
+
     def _has_lain(self, act: Act) -> bool:
         """Seen with no hand on it, or seen before another card was played on it."""
         covered = any(
@@ -134,7 +171,11 @@ class Plays:
         return self._tracks.has_lain(act.card, act.t - _THINK_BACK_S * (act.type == "take_back"))
 
     def landed_t(self, act: Act) -> float:
-        return act.t if act.type == "take_back" else self._tracks.landed_t(act.card, act.t)
+        if act.type == "take_back":
+            return act.t
+        if self._search.best.position.row(act.player).is_seen:
+            return self._tracks.landed_t(act.card, act.t)
+        return self._tracks.came_to_rest_t(act.card, act.t)
 
     def rename(self, old: Card, new: Card) -> None:
         self.logged = [act._replace(card=new) if act.card == old else act for act in self.logged]

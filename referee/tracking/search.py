@@ -124,7 +124,7 @@ class Search:
                     found.append(each)
                     limit.cost = min(limit.cost, each.cost + most_cost)
         lost = [
-            each.plus(odds.LOST_PER_CLUE * min(1.0, clue.weight / odds.AGAIN))
+            each.plus(from_hand.lost_cost(each, clue) + odds.LOST_PER_CLUE * min(1.0, clue.weight / odds.AGAIN))
             for each in beam
             if each.lost_t is not None
         ]

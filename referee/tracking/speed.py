@@ -12,17 +12,20 @@ _READY_S, _UNSURE_S = 0.8, 2.0
 _OWN_SIDE_MM = 60.0
 _SIDE_PILE_MM = 45.0
 _GONE_S = 0.8
+_REACHED_OVER = 0.5
 
 
 class SpeedTable:
     def __init__(self) -> None:
         self._held_t = dict.fromkeys(PLAYERS, -math.inf)
         """When each player last had a card on their side of the table."""
-        self._side_pile_t = -math.inf
+        self._side_pile_t = self._busy_t = -math.inf
         self._now = -math.inf
 
     def update(self, seen: Observation) -> None:
         self._now, middle_y = seen.t, seen.middle_y_mm
+        if any(pile.cover > _REACHED_OVER for pile in seen.piles.values()):
+            self._busy_t = seen.t
         for card in seen.strays:
             if abs(across_mm := card.at_mm[1] - middle_y) > _OWN_SIDE_MM:
                 self._held_t["A" if across_mm > 0 else "B"] = seen.t
@@ -41,5 +44,5 @@ class SpeedTable:
         middle = [track for side in SIDES if (track := tracks.showing.get(side)) and track.shows == "back"]
         if len(middle) < 2 or not self.has_side_piles:
             return False
-        still_s = self._now - max(hands.moved_t, *(track.since for track in middle))
+        still_s = self._now - max(hands.moved_t, self._busy_t, *(track.since for track in middle))
         return still_s > (_READY_S if all(map(self.shows_cards, PLAYERS)) else _UNSURE_S)

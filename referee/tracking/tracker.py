@@ -28,7 +28,7 @@ _BEGUN_S = 4.0
 """A card in the middle this soon after it was bare is a first spit card."""
 _WARM_UP_S = 0.5
 """After a change of layout, each place takes this long to show what it holds."""
-_RESHUFFLE_S = 30.0
+_TAKING_S, _RESHUFFLE_S = 8.0, 30.0
 _RECORDED = ("deal", "spit", "play", "take_back", "resync", "notice")
 _STILL_TRUE_S = 2.0
 """A call that is found on going over a deal again is still made, if it was due this lately."""
@@ -95,7 +95,7 @@ class Tracker:
         events = []
         if self.deal and not self.share_out:
             events = self._judge(self.deal, self.deal.follow(seen, clues))
-        elif self.deal and self.share_out and seen.t >= self._quiet_until:
+        elif self.deal and self.share_out and self._quiet_until <= self._last_t:
             if self.share_out.is_settling(seen) and self.deal.follow(seen, clues):
                 self.share_out.recount(self.deal.search.counted)
                 events = self.deal.plays.update(seen.t, may_accuse=False)
@@ -144,8 +144,9 @@ class Tracker:
 
     @property
     def is_in_play(self) -> bool:
-        """From a deal's first spit card to its slap."""
-        return self.phase in ("playing", "stalled", "slapping")
+        """From a deal's first spit card until its piles are taken."""
+        is_taking = self.share_out is not None and self._bare_t < self._last_t > self.now - _TAKING_S
+        return is_taking or self.phase in ("playing", "stalled")
 
     @property
     def pace(self) -> Literal["race", "play", "lull"]:

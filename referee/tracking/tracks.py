@@ -15,7 +15,7 @@ from referee.rules import PLAYERS, SIDES, Card, Player, Side
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Readings, Spot
 from referee.tracking.hands import Hands
-from referee.tracking.landing import PRESSED_MM, touched_t
+from referee.tracking.landing import PRESSED_MM, Look, touched_t
 from referee.tracking.track import SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
@@ -110,6 +110,16 @@ class Tracks:
         until = self.held_until(card, t)
         looks = (look for track in self._on_piles(card, t) for look in track.looks if t - _BLINK_S < look.t <= until)
         return max(t, touched_t(sorted(looks, key=attrgetter("t")), until))
+
+    def came_to_rest_t(self, card: Card, t: float) -> float:
+        """When a card that was first over a pile at `t` took up the place in which it was let go, or was last seen."""
+        tracks = [each for each in self._on_piles(card, t) if each.since < t + _LONGEST_HOLD_S and each.looks]
+        if not tracks:
+            return t
+        let_go = (each for each in tracks if each.let_go_t and each.has_lain)
+        rests_at = min(let_go, key=attrgetter("since"), default=max(tracks, key=attrgetter("last"))).looks[-1].sight.at_mm
+        looks = (look for each in tracks for look in each.looks)
+        return max(t, min(look.t for look in looks if math.dist(look.sight.at_mm, rests_at) < PRESSED_MM))
 
     def may_be_held(self, card: Card, since: float) -> bool:
         """It has shown over a pile since then, but either never kept still, or still shows and was never let go."""
@@ -238,7 +248,7 @@ class Tracks:
         after = max([*(min(each.last, t) for each in others), track.told_t if again else -math.inf])
         clue = Clue(t, track.shows, spot, weight, track.chances, after, is_echo=again and track.confidence < SURE)
         clue.handled = self._handled_t.get(spot, -math.inf) >= after - 0.2
-        if track.sight and track.is_on_pile:
+        if track.sight and isinstance(spot, str):
             at_mm = track.sight.at_mm
             latest = {each.card: each for side in SIDES for each in self.at[side] if each is not track}
             clue.off_pile = _off_pile({side: math.dist(at_mm, pile.at_mm) for side, pile in seen.piles.items()}, spot)
@@ -253,6 +263,8 @@ class Tracks:
             clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t) for player in PLAYERS}
             is_known = track.card in clue.in_rows or any(not each.was_held for each in self._namesakes(track))
             clue.is_newcomer = not (again or is_known)
+            earlier = (each.looks[0] for each in self._namesakes(track) if each.looks and each.last > t - _BLINK_S)
+            clue.came_mm = min(earlier, key=attrgetter("t"), default=Look(t, track.sight)).sight.at_mm[1] - seen.piles[spot].at_mm[1]
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
 
