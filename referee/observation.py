@@ -85,8 +85,6 @@ class Observation(NamedTuple):
     """The hands that are over the rows, between them, or just behind them."""
     strays: Sequence[Sight] = ()
     """The cards that are at no place, such as spit cards and cards in a hand."""
-    side_piles: Sequence[Point] = ()
-    """In Speed."""
 
     @property
     def middle_y_mm(self) -> float:

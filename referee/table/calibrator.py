@@ -20,7 +20,7 @@ from referee.table.observer import Observer
 from referee.table.obstacles import Obstacle, find_obstacle
 from referee.table.plane import fit_plane, project
 from referee.table.prefetch import Prefetched
-from referee.table.reviser import revise, surest_sites, truer_plane
+from referee.table.reviser import BEFORE_PLAY_S, revise, surest_sites, truer_plane
 from referee.table.rows import Fit
 from referee.table.sites import Site, Sites
 from referee.table.sizes import CARD_LENGTH_MM, PITCH_MM
@@ -162,12 +162,12 @@ class Calibrator:
         if shift is not None:
             observer.reframe(shift, keep_history=True)
         self.fit, sites = self._fit(everywhere, observer.canvas.to_picture, picture, is_still)
-        if (fit := self.fit) is None:
-            return None
-        must, self._is_laid_out = shift is not None or not self._is_laid_out, True
-        revised = revise(observer, fit, sites, self._towards_a(picture), t, in_play, must)
-        self._note_game(observer)
-        return revised
+        revised = None
+        if self.fit:
+            revised = revise(observer, self.fit, sites, self._towards_a(picture), t, in_play, not self._is_laid_out)
+            self._is_laid_out = True
+            self._note_game(observer)
+        return observer.revise(observer.layout, t - BEFORE_PLAY_S) if revised is None and shift is not None else revised
 
     def _fit(
         self, everywhere: list[Site], to_picture: Floats, picture: Image, is_still: bool

@@ -14,6 +14,8 @@ from referee.vision.locator import Locator
 from referee.vision.quads import is_convex
 from referee.vision.reader import Reader
 
+_FIX_A_PLANE = 4
+
 
 class CardSearch:
     def __init__(self, locator: Locator, reader: Reader) -> None:
@@ -25,11 +27,11 @@ class CardSearch:
         """Knowing nothing: try every size that a card can have in a picture that holds two rows."""
         sizes_px = max(45.0, min(picture.shape[:2]) / 14), max(picture.shape[:2]) / 3.5
         found = self._finder.find(picture, sizes_px, quick=True)
-        if len(found) < 3:
-            return found
         # Far cards in a tilted picture are found better once the near ones have shown how to flatten it.
-        flattened = self.on_plane(picture, np.linalg.inv(fit_plane(surest_outlines(found))))
-        return flattened if len(flattened) >= len(found) else found
+        for _ in range(2 if 0 < len(found) < _FIX_A_PLANE else min(1, len(found))):
+            flattened = self.on_plane(picture, np.linalg.inv(fit_plane(surest_outlines(found))))
+            found = flattened if len(flattened) >= len(found) else found
+        return found
 
     def on_plane(self, picture: Image, to_picture: Floats, least_faces: int = 0) -> list[Detection]:
         """Knowing the plane, at a tenth of the cost. With too few faces to be worth reading, none is named."""
@@ -50,7 +52,7 @@ class CardSearch:
 def surest_outlines(found: list[Detection]) -> Floats:
     """The faces, if there are enough to fix the plane: a box or a pattern in the cloth can pass for a back."""
     faces = [each for each in found if each.card]
-    return np.array([each.corners for each in (faces if len(faces) >= 4 else found)], float)
+    return np.array([each.corners for each in (faces if len(faces) >= _FIX_A_PLANE else found)], float)
 
 
 def mirror(found: list[Detection], width_px: int) -> list[Detection]:

@@ -12,6 +12,7 @@ from referee.pixels import Floats
 from referee.rules import PLAYERS, SIDES, Card, Player, Side, other_side
 from referee.table.cards import ON_TOP, SURE, TOUCHED, TableCard
 from referee.table.piles import REACH_MM
+from referee.table.plane import project
 from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM, MARGIN_MM, PILE_OFFSET_MM, ROW_TO_PILES_MM
 
 _PILES_APART_MM = 68.0
@@ -59,6 +60,17 @@ class Layout:
             self.piles["left" if x < middle_x else "right"] = Spot((x, y))
         self._piles_known_until = until if self.rows["A"] else math.inf
 
+    def move(self, shift: Floats) -> None:
+        """Into other coordinates for the same table."""
+
+        def moved(at_mm: Point) -> Point:
+            x, y = project(shift, np.array(at_mm)).tolist()
+            return x, y
+
+        self.side_piles = tuple(map(moved, self.side_piles))
+        for spot in self.spots():
+            spot.at_mm, spot.landmark = moved(spot.at_mm), None
+
     def _row_points(self) -> list[Point]:
         return [spot.at_mm for spot in self.stock_spots()] or [spot.at_mm for spot in self.piles.values()]
 
@@ -83,7 +95,9 @@ class Layout:
 
     def in_middle(self, at_mm: Point) -> bool:
         near, far = map(self.row_y, PLAYERS)
-        return far + 0.7 * CARD_LENGTH_MM < at_mm[1] < near - 0.7 * CARD_LENGTH_MM
+        along = [x for x, _ in self._row_points()]
+        is_level = min(along) - REACH_MM < at_mm[0] < max(along) + REACH_MM or not self.rows["A"]
+        return is_level and far + 0.7 * CARD_LENGTH_MM < at_mm[1] < near - 0.7 * CARD_LENGTH_MM
 
     def assign(self, cards: Sequence[TableCard], t: float) -> tuple[dict[Spot, list[TableCard]], list[TableCard]]:
         """The cards that show at each place, newest first, and the faces at none."""

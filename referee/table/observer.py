@@ -77,8 +77,9 @@ class Observer:
             self.canvas, self._changes = Canvas(self.canvas.to_picture, half_size_mm), Changes()
 
     def reframe(self, shift: Floats, keep_history: bool) -> None:
-        """Measure the table in other coordinates. A layout in those must follow."""
+        """Measure the table in other coordinates."""
         self.sites.move(shift)
+        self.layout.move(shift)
         self._history = deque(scene.moved(shift) for scene in self._history if keep_history)
         self.move(self.canvas.to_picture @ np.linalg.inv(shift))
 

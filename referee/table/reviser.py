@@ -15,7 +15,7 @@ from referee.table.rows import Fit
 from referee.table.sites import Site
 from referee.table.usage import FACE
 
-_BEFORE_PLAY_S = 4.0
+BEFORE_PLAY_S = 4.0
 """How much is gone over again from before the first card in the middle."""
 _BETTER_IN_PLAY = FACE / 2
 _ASKEW_DEG, _TURNED_DEG, _OFF_CENTRE_MM = 6.0, 25.0, 35.0
@@ -49,7 +49,7 @@ def revise(
         # Whose arm is whose was judged by which end of the table it came from.
         observer.reframe(shift, keep_history=turned_deg < 45)
     started_t = min((pile.since for pile in fit.piles if fit.rows or in_play), default=t)
-    return observer.revise(new, started_t - _BEFORE_PLAY_S)
+    return observer.revise(new, started_t - BEFORE_PLAY_S)
 
 
 def surest_sites(sites: Sequence[Site]) -> list[Site]:

@@ -93,7 +93,7 @@ class Scene:
         strays = [card.sight for card in self.cards if card.at_mm not in placed]
         hands = [hand for hand in self.hands if abs(hand.tip_mm[0]) < x_mm + 30 and abs(hand.tip_mm[1]) < y_mm + 30]
         layout.follow(shown, [spot for spot, place in places.items() if place.bare], self.t)
-        return Observation(self.t, rows, piles, hands, strays, layout.side_piles)
+        return Observation(self.t, rows, piles, hands, strays)
 
     def are_bare(self, points: Sequence[Point]) -> list[bool]:
         """What the canvas leaves out cannot be kept track of, and counts as bare."""

@@ -27,7 +27,7 @@ _LONG_OUTAGE_S, _ONE_PLAY_CHANGES = 2.5, 2
 _REFILL_S = 3.3
 """With own decks, a player may leave their row bare this long before refilling it."""
 _LATE_END_S = 5.0
-_LAST_CARD_S = 1.3
+_LAST_CARD_S = 2.0
 """In Speed, a player who was miscounted shows another card within this."""
 
 
@@ -134,17 +134,17 @@ class DealTracker:
                 endings.append(Ending(last.t, player, called=False))
         return min(endings, default=None)
 
-    def winner_of_speed(self, shows_cards: Callable[[Player], bool]) -> Ending | None:
-        """Only a sure count can tell, and the table must not belie it."""
+    def winner_of_speed(self, has_empty_hand: Callable[[Player], bool | None]) -> Ending | None:
+        """The count must say so. If it may be one out, the hand must be seen to be empty too."""
         counted = self.search.counted
-        outs = [(last, p) for p in PLAYERS if not counted.doubt and (last := self._last_card(p, counted))]
+        outs = [(last, player) for player in PLAYERS if (last := self._last_card(player, counted))]
         if not outs:
             return None
         last, player = min(outs, key=lambda out: out[0].t)
         is_out = last.type == "play" and last.t > self.overruled_t and self._seen.t - last.t > _LAST_CARD_S
-        if is_out and not shows_cards(player) and self._is_surely_out(player, last):
-            return Ending(self.plays.landed_t(last), player)
-        return None
+        is_empty = has_empty_hand(player)
+        is_sure = counted.doubt == 0 if is_empty is None else is_empty and counted.doubt <= 1
+        return Ending(self.plays.landed_t(last), player) if is_out and is_sure and self._is_surely_out(player, last) else None
 
     def lose_row(self, player: Player) -> None:
         """Follow that player by the piles alone from now on."""

@@ -19,7 +19,7 @@ _ANSWER_S = 3.0
 def take(moves: Moves, account: Account, player: Player, side: Side, trip: Trip, name: Card) -> Account:
     """That card leaves the player's hand, to be played on a pile."""
     pile, row = account.position.pile(side), account.position.row(player)
-    cost = odds.FROM_HAND + odds.PAST_SIDE_PILE * _from_side_pile(moves, player, side, trip)
+    cost = odds.FROM_HAND + odds.PAST_SIDE_PILE * max(0.0, 2 * _from_side_pile(moves, player, side, trip) - 1)
     if name != UNREAD and len(pile) > 1 and pile[-1][::2] == (UNREAD, "play"):
         cost += odds.ILLEGAL * (not any(moves.rules.bridges(card, pile[-2].card, name) for card in DECK))
     taken = moves.first_sight(account.plus(cost), player, name)

@@ -199,15 +199,16 @@ class Hands:
         A slanting hand seems to be beside the card that it holds, so only how it moved tells.
         """
         outwards, visits = 1 if side == "right" else -1, self.visits(player, side, t - 0.15, t + 0.15)
-        if not visits:
-            return 0.0
-        trail = min(visits, key=lambda visit: visit.nearest_mm).trail
+        trail = min(visits, key=lambda visit: visit.nearest_mm).trail if visits else None
+        if trail is None:
+            return 0.5
         landing = (step.tip_mm for step in trail.between(t - 0.15, t + 0.15) if step.reach > OUT)
         if (landed := min(landing, key=lambda tip: outwards * tip[0], default=None)) is None:
-            return 0.0
+            return 0.5
         tips = (step.tip_mm for each in self.trails if each.player == player for step in each.between(t - _FLIP_S, t))
         beyond_mm = max((outwards * (x - landed[0]) for x, y in tips if abs(y - landed[1]) < _LEVEL_MM), default=0.0)
-        return min(1.0, max(0.0, 2 * beyond_mm / _SIDE_PILE_MM - 1))
+        was_followed = any(step.reach < OUT for step in trail.between(t - _FLIP_S / 2, t))
+        return min(1.0, max(0.0 if was_followed else 0.5, 2 * beyond_mm / _SIDE_PILE_MM - 1))
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(

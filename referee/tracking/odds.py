@@ -103,6 +103,8 @@ WAVERED: Final = -0.5
 """The same, if it then moved."""
 COVERED: Final = 7.0
 """It kept its place until the next card was over it."""
+VANISHED: Final = -3.0
+"""It was never seen free of a hand, and has gone with no card on it."""
 LET_GO_PER_S: Final = 45.0
 """Once the hand that brought it has drawn back."""
 ALONE_PER_S: Final = 8.0

@@ -2,47 +2,69 @@
 
 import math
 
-from referee.observation import Observation
+from referee.observation import Observation, Point
 from referee.rules import PLAYERS, SIDES, Player
 from referee.tracking.hands import Hands
 from referee.tracking.tracks import Tracks
 
-_READY_S, _UNSURE_S = 0.8, 2.0
+_READY_S, _UNSURE_S = 1.2, 2.0
 """How long the table must lie still before the start is called, and how long if a player's cards are not in view."""
 _OWN_SIDE_MM = 60.0
-_SIDE_PILE_MM = 45.0
-_GONE_S = 0.8
+_MOVED_MM, _IN_HAND_MM = 25.0, 10.0
+_OUT_OF_VIEW_S = 12.0
+_GONE_S, _LAIN_S = 1.5, 2.5
+"""A hand of cards that has not shown for this long is gone, and so is a pile."""
 _REACHED_OVER = 0.5
 
 
 class SpeedTable:
     def __init__(self) -> None:
-        self._held_t = dict.fromkeys(PLAYERS, -math.inf)
-        """When each player last had a card on their side of the table."""
-        self._side_pile_t = self._busy_t = -math.inf
-        self._now = -math.inf
+        self._owned_t, self._held_t = (dict.fromkeys(PLAYERS, -math.inf) for _ in range(2))
+        """When each player last had a card on their side of the table, and one in their hand."""
+        self._side_piles_t = dict.fromkeys(SIDES, -math.inf)
+        self._lying: dict[Point, float] = {}
+        """Where other cards have lately shown, and when."""
+        self._now = self._busy_t = -math.inf
+        self.ran_out_t = -math.inf
+        """When there were last no side piles."""
+
+    def forget(self) -> None:
+        """Earlier looks are about to be given again."""
+        self._lying = {}
 
     def update(self, seen: Observation) -> None:
-        self._now, middle_y = seen.t, seen.middle_y_mm
+        t = self._now = seen.t
+        self._lying = {at_mm: then for at_mm, then in self._lying.items() if t - then < _LAIN_S}
         if any(pile.cover > _REACHED_OVER for pile in seen.piles.values()):
-            self._busy_t = seen.t
+            self._busy_t = t
         for card in seen.strays:
-            if abs(across_mm := card.at_mm[1] - middle_y) > _OWN_SIDE_MM:
-                self._held_t["A" if across_mm > 0 else "B"] = seen.t
-            elif card.chances is None and any(math.dist(card.at_mm, at) < _SIDE_PILE_MM for at in seen.side_piles):
-                self._side_pile_t = seen.t
+            x, y = card.at_mm
+            if (before := next((at for at in self._lying if math.dist(at, card.at_mm) < _MOVED_MM), None)) is None:
+                self._busy_t = t
+            self._lying[before or card.at_mm] = t
+            if abs(y - seen.middle_y_mm) > _OWN_SIDE_MM:
+                player: Player = "A" if y > seen.middle_y_mm else "B"
+                self._owned_t[player] = t
+                if card.chances or card.arm_gap_mm < _IN_HAND_MM:
+                    self._held_t[player] = t
+            elif card.chances is None:
+                self._side_piles_t["left" if x < seen.piles["left"].at_mm[0] else "right"] = t
+        self.ran_out_t = self.ran_out_t if self.side_piles else t
 
-    def shows_cards(self, player: Player) -> bool:
-        return self._now - self._held_t[player] < _GONE_S
+    def has_empty_hand(self, player: Player) -> bool | None:
+        """None if their cards have not been in view, so that nothing can be told from seeing none."""
+        unseen_s = self._now - self._held_t[player]
+        return None if unseen_s > _OUT_OF_VIEW_S else unseen_s > _GONE_S
 
     @property
-    def has_side_piles(self) -> bool:
-        return self._now - self._side_pile_t < _GONE_S
+    def side_piles(self) -> int:
+        """How many are left."""
+        return sum(self._now - t < _LAIN_S for t in self._side_piles_t.values())
 
     def is_ready(self, tracks: Tracks, hands: Hands) -> bool:
         """Both middle cards lie face down between side piles, and nobody is still dealing."""
         middle = [track for side in SIDES if (track := tracks.showing.get(side)) and track.shows == "back"]
-        if len(middle) < 2 or not self.has_side_piles:
+        if len(middle) < 2 or self.side_piles < 2:
             return False
         still_s = self._now - max(hands.moved_t, self._busy_t, *(track.since for track in middle))
-        return still_s > (_READY_S if all(map(self.shows_cards, PLAYERS)) else _UNSURE_S)
+        return still_s > (_READY_S if self._now - min(self._owned_t.values()) < _GONE_S else _UNSURE_S)

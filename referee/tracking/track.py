@@ -10,7 +10,7 @@ from referee.tracking.clues import Clue, Shows, Spot
 from referee.tracking.hands import GRIP_MM, Hands, Trail
 from referee.tracking.landing import Look, is_still
 
-SURE = 0.9
+SURE, PLAINLY = 0.9, 0.8
 _SAME_MM, _SAME_DEG = 14.0, 25.0
 """Under fingers, the outline of a card that lies still wanders this much. In plain view, half as much."""
 _LOOKS_KEPT = 90
@@ -45,6 +45,10 @@ class Track(Named):
     """On a pile, each sight of it while it was new."""
     has_rested: bool = False
     """It has kept still from look to look, with no arm on it."""
+    was_free: bool = False
+    """It has kept still with every arm well clear of it."""
+    is_judged: bool = False
+    """What became of it is known."""
 
     @staticmethod
     def begin(spot: Spot, sight: Sight | None, hands: Hands) -> "Track":
@@ -105,6 +109,7 @@ class Track(Named):
         if sight and self.is_on_pile and not (self.has_rested and self.weight >= most):
             self.looks = [*self.looks[-_LOOKS_KEPT:], Look(self.last, sight)]
             self.has_rested |= self._is_still(3) and sight.arm_gap_mm > 0
+        self.was_free |= sight is not None and self.has_rested and sight.arm_gap_mm > _DRAWN_BACK_MM
         if self.weight >= most:
             return
         if sight is None:

@@ -115,6 +115,7 @@ class Tracker:
             self._resumes = self._resumes[0], observations[0].t + _WARM_UP_S
         self.deal = self.deal if self.share_out else None
         self._hands.forget()
+        self._speed.forget()
         self.tracks, self._quiet_until = Tracks(self._hands), now
         self._recent.clear()
         events: list[Event] = []
@@ -168,13 +169,13 @@ class Tracker:
         if not self._unproven:
             events += self._legibility.update(self.rules, self.tracks, now) if news else []
             events += self._calls(deal, news)
-            if ending := deal.winner_of_speed(self._speed.shows_cards) if self.rules.speed else deal.ending():
+            if ending := deal.winner_of_speed(self._speed.has_empty_hand) if self.rules.speed else deal.ending():
                 return events + self._end_deal(deal, ending)
         if deal.is_lost:
             account = deal.search.accounts[0]
             if not self._unproven and (account.position.tops or self._hands.blind_s(now - 5, now) > 2):
                 self._last, self._last_t = account.position, now
-                if self.rules.speed and not self._speed.has_side_piles:
+                if self.rules.speed and now - self._speed.ran_out_t < _RESHUFFLE_S / 2:
                     self._reshuffles_t, self.doubt = now, account.doubt
                 else:
                     self.lose_count()
@@ -185,7 +186,9 @@ class Tracker:
         seen, check, logged = self._recent[-1], self._check, len(deal.plays.logged)
         position = deal.search.best.position
         check.see(seen)
-        events = deal.calls(news, self._legibility.is_legible and check.agrees and seen.t >= self._quiet_until)
+        # With one side pile left, a card from it comes alone, as a wrong card does.
+        is_sure = self._legibility.is_legible and check.agrees and not (self.rules.speed and self._speed.side_piles == 1)
+        events = deal.calls(news, is_sure and seen.t >= self._quiet_until)
         check.note(deal.plays.logged[logged:], self.tracks, position)
         out_of_view = (player for player in PLAYERS if position.row(player).is_seen and not seen.rows[player])
         for player in {*check.give_up(), *out_of_view}:
@@ -213,7 +216,7 @@ class Tracker:
         ]
         if best.position.a.is_seen or best.position.b.is_seen:
             return any(is_proof)
-        return sum(is_proof[-4:]) >= 3 - self._speed.has_side_piles
+        return sum(is_proof[-4:]) >= 3 - (self._speed.side_piles == 2)
 
     @property
     def _in_view(self) -> list[Player]:
@@ -228,7 +231,7 @@ class Tracker:
         if gathered and self._bare_t == now:
             return self._start_deal(now, None) if self._is_ready() else []
         if gathered and now - self._bare_t < _BEGUN_S and (faces := dealing.pile_faces(tracks, now)):
-            if self._speed.has_side_piles if rules.speed else self._have_begun(len(faces)):
+            if self._speed.side_piles if rules.speed else self._have_begun(len(faces)):
                 return self._start_deal(min(track.since for track in faces), "begun")
         elif gathered or not self.share_out:
             return self._join(self._last if not self.share_out and self._bare_t < self._last_t else None)

@@ -12,15 +12,14 @@ from operator import attrgetter
 
 from referee.observation import Observation, Place, Sight
 from referee.rules import PLAYERS, SIDES, Card, Player, Side
-from referee.tracking import odds
+from referee.tracking import arrivals, odds
 from referee.tracking.clues import Clue, Readings, Spot
 from referee.tracking.hands import Hands
-from referee.tracking.landing import PRESSED_MM, Look, touched_t
-from referee.tracking.track import SURE, Track
+from referee.tracking.landing import PRESSED_MM, touched_t
+from referee.tracking.track import PLAINLY, SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
-_PLAINLY = 0.8
-_AT_ONCE_S = 0.15
+_BLURRED = 0.5
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
 _BESIDE_MM = 45.0
@@ -56,6 +55,8 @@ class Tracks:
                 clues += self._follow(spot, sight, place, seen, min(gap_s, 0.1))
             if place.changed and isinstance(spot, str):
                 clues += self._change(spot, place, seen.t)
+            if isinstance(spot, str) and not all(seen.rows.values()):
+                clues += arrivals.revise(self.at[spot], place, self.readings, seen.t)
         return clues
 
     def recap(self) -> list[Clue]:
@@ -118,8 +119,10 @@ class Tracks:
             return t
         let_go = (each for each in tracks if each.let_go_t and each.has_lain)
         rests_at = min(let_go, key=attrgetter("since"), default=max(tracks, key=attrgetter("last"))).looks[-1].sight.at_mm
-        looks = (look for each in tracks for look in each.looks)
-        return max(t, min(look.t for look in looks if math.dist(look.sight.at_mm, rests_at) < PRESSED_MM))
+        looks = sorted((look for each in tracks for look in each.looks), key=attrgetter("t"))
+        first = next(look for look in looks if math.dist(look.sight.at_mm, rests_at) < PRESSED_MM)
+        # One that was there when it first showed may have lain hidden.
+        return t if first is looks[0] else max(t, first.t)
 
     def may_be_held(self, card: Card, since: float) -> bool:
         """It has shown over a pile since then, but either never kept still, or still shows and was never let go."""
@@ -156,7 +159,7 @@ class Tracks:
 
     def _last_in_rows(self) -> dict[Card, float]:
         lying = sorted(self._in_rows(), key=lambda track: track.last)
-        return {track.card: track.last for track in lying if track.card and track.confidence > _PLAINLY}
+        return {track.card: track.last for track in lying if track.card and track.confidence > PLAINLY}
 
     def _follow(self, spot: Spot, sight: Sight | None, place: Place, seen: Observation, dt_s: float) -> list[Clue]:
         t, track = seen.t, self._track_for(spot, sight, seen.t)
@@ -168,9 +171,9 @@ class Tracks:
         track.grow(sight, place, self._hands, dt_s)
         if track.clue is None:
             is_due = track.is_on_pile or track.weight > odds.GLIMPSE
-            return [self._tell(track, seen), *self._wavered(track, all(seen.rows.values())), *self._covered(track, seen)] if is_due else []
+            return [self._tell(track, seen), *self._wavered(track, all(seen.rows.values()))] if is_due else []
         is_due = was_hidden or t - track.told_t > _AGAIN_S or self.showing[spot].last < t - _BLINK_S
-        return [*([self._tell(track, seen)] if is_due else []), *_revised(track), *self._covered(track, seen)]
+        return [self._tell(track, seen), *_revised(track)] if is_due else _revised(track)
 
     def _track_for(self, spot: Spot, sight: Sight | None, t: float) -> Track:
         """A card that was named can be known again after it was hidden. Anything else must follow straight on."""
@@ -181,7 +184,7 @@ class Tracks:
             is_recent = (track is shown and (is_named or not was_gone)) or t - track.last < (
                 _AGAIN_S if is_named else _BLINK_S
             )
-            if is_recent and (track.last < t or track.since == t) and track.matches(sight):
+            if is_recent and (track.last < t or track.since == t) and track.matches(sight) and track.weight > odds.VANISHED:
                 return track
         tracks[:] = [track for track in tracks[-7:] if t - track.last < _MEMORY_S or track is shown]
         tracks.append(Track.begin(spot, sight, self._hands))
@@ -190,7 +193,7 @@ class Tracks:
     def _change(self, side: Side, place: Place, t: float) -> list[Clue]:
         """A pile that looks different is a clue of its own, unless it shows a card that is plainly on top."""
         shown = self.showing.get(side)
-        if not shown or any(sight.confidence * sight.on_top > _PLAINLY for sight in place.cards):
+        if not shown or any(sight.confidence * sight.on_top > PLAINLY for sight in place.cards):
             return []
         after = max((track.last for track in self.at[side] if track.last < t or track is shown), default=t) - _AGAIN_S
         return [Clue(t, "change", side, odds.CHANGED, after=after, off_pile={side: 0.0}, in_rows=self._last_in_rows())]
@@ -207,25 +210,12 @@ class Tracks:
                 clues.append(each.clue)
         return clues
 
-    def _covered(self, track: Track, seen: Observation) -> list[Clue]:
-        """A card that keeps its place until a new one is over it has not been taken away. A row would show that too."""
-        is_new = track.is_on_pile and track.last - track.since < _AT_ONCE_S
-        if not is_new or all(seen.rows.values()) or track.confidence < _PLAINLY:
-            return []
-        if any(each.last < track.since - _BLINK_S for each in self._namesakes(track)):
-            return []  # it has only come back into view
-        clues = []
-        for each in self.at[track.spot]:
-            is_next = 0 < track.since - each.last < _AT_ONCE_S and each.last - each.since > _AT_ONCE_S
-            if not (is_next and each.confidence > _PLAINLY and each.card != track.card and each.looks and track.looks):
-                continue
-            apart_mm = math.dist(each.looks[-1].sight.at_mm, track.looks[0].sight.at_mm)
-            if PRESSED_MM < apart_mm < _BESIDE_MM and each.card and track.card:
-                each.weight, each.has_rested = max(each.weight, odds.COVERED), True
-                each.let_go_t = each.let_go_t or each.last
-                self.readings.tell_apart(each.card, track.card)
-                clues += _revised(each)
-        return clues
+    def _first_look(self, track: Track) -> Sight:
+        """Of a card on its way to where this track has it. In flight it is often misread."""
+        assert track.sight
+        just_before = (each for each in self.at[track.spot] if each.looks and 0 <= track.since - each.since < _BLINK_S)
+        alike = (each for each in just_before if each.card == track.card or each.confidence < _BLURRED)
+        return next((each.looks[0].sight for each in alike), track.sight)
 
     def _namesakes(self, track: Track) -> list[Track]:
         return [each for side in SIDES for each in self.at[side] if each is not track and each.card == track.card]
@@ -233,7 +223,7 @@ class Tracks:
     def last_newcomer_t(self, before: float, but_for: Card) -> float:
         """When a card other than that one was last brought to the piles."""
         clues = (track.clue for side in SIDES for track in self.at[side] if track.clue and track.card != but_for)
-        sure = (clue for clue in clues if clue.is_newcomer and clue.chances and clue.chances[0][1] > _PLAINLY)
+        sure = (clue for clue in clues if clue.is_newcomer and clue.chances and clue.chances[0][1] > PLAINLY)
         return max((clue.t for clue in sure if clue.t < before), default=-math.inf)
 
     def _tell(self, track: Track, seen: Observation) -> Clue:
@@ -263,8 +253,7 @@ class Tracks:
             clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t) for player in PLAYERS}
             is_known = track.card in clue.in_rows or any(not each.was_held for each in self._namesakes(track))
             clue.is_newcomer = not (again or is_known)
-            earlier = (each.looks[0] for each in self._namesakes(track) if each.looks and each.last > t - _BLINK_S)
-            clue.came_mm = min(earlier, key=attrgetter("t"), default=Look(t, track.sight)).sight.at_mm[1] - seen.piles[spot].at_mm[1]
+            clue.came_mm = self._first_look(track).at_mm[1] - seen.piles[spot].at_mm[1]
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
 
