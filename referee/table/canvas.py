@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from referee.observation import Point
 from referee.pixels import Floats, Image
 from referee.table.plane import project, stretch_px_per_mm
 from referee.table.sizes import CARD_LENGTH_MM
@@ -70,6 +71,11 @@ class Canvas:
     def _is_coarse(self) -> bool:
         """The camera has so few pixels here that the nearest one is not near enough."""
         return bool(stretch_px_per_mm(self.to_picture, np.zeros(2))[1] < 1.5 * PX_PER_MM)
+
+    def shows(self, at_mm: Point, picture_wh: tuple[int, int]) -> bool:
+        """Beyond the picture its edge is drawn out, and a card there is only a smear."""
+        x, y, scale = (self.to_picture @ (*at_mm, 1.0)).tolist()
+        return bool(0 < x / scale < picture_wh[0] and 0 < y / scale < picture_wh[1])
 
     def sample(self, cells: Floats | Image, points_mm: Floats) -> Floats:
         """A map's values at points of shape (rows, columns, 2)."""

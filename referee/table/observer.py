@@ -103,10 +103,10 @@ class Observer:
     def look(self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
         flat, survey = (ready.flat, ready.survey) if ready else (self.canvas.draw(picture), None)
-        changed = self._changes.find(flat)
+        changed, size = self._changes.find(flat), (picture.shape[1], picture.shape[0])
         self.is_still = changed is None
         if changed is not None:
-            self._take_in(survey or self._locator.survey(flat), changed, t)
+            self._take_in(survey or self._locator.survey(flat), changed, size, t)
         # Once more when the table has come to rest, to drop what only looked like an arm.
         fresh = changed is not None or self._arms_t <= self._changed_t.max() + _STIRRED_S < t
         if fresh:
@@ -119,7 +119,7 @@ class Observer:
             if shift is not None:
                 self.move(self.canvas.to_picture @ shift)
                 return None
-        cards, size = self._with_studied(), (picture.shape[1], picture.shape[0])
+        cards = self._with_studied()
         on_top = [copy(card) for card in cards if card.on_top > ON_TOP] if fresh or not self._history else None
         scene = Scene(
             t, self._history[-1].cards if on_top is None else on_top, self._maps, self.canvas, size, self._hands
@@ -140,11 +140,11 @@ class Observer:
             return True
         return not card.readings and (t > card.since or not in_play)
 
-    def _take_in(self, survey: Survey, changed: Floats, t: float) -> None:
+    def _take_in(self, survey: Survey, changed: Floats, picture_wh: tuple[int, int], t: float) -> None:
         self._surveyed, shape = survey, survey.arm.shape
         stirred = cv2.resize(changed, shape[::-1]) > 0
         self._changed_t = np.where(stirred, t, self._changed_t if self._changed_t.shape == shape else t)
-        cards = on_table(survey.cards, self.canvas, t)
+        cards = [card for card in on_table(survey.cards, self.canvas, t) if self.canvas.shows(card.at_mm, picture_wh)]
         self.cards = carry_over(cards, self.cards, [share > 0.02 for share in self._over(changed, cards)])
         self._studied = self._undisturbed(self._studied, changed)
 

@@ -121,8 +121,7 @@ class Scene:
         return list((self.canvas.sample(self.maps, weights @ quads).mean(axis=1) / 255).tolist())
 
     def _are_in_picture(self, quads: Floats) -> list[bool]:
-        centres = project(self.canvas.to_picture, quads.mean(axis=1))
-        return list(np.all((centres > 0) & (centres < self.picture_wh), axis=1).tolist())
+        return [self.canvas.shows((x, y), self.picture_wh) for x, y in quads.mean(axis=1).tolist()]
 
 
 def _shows_table(cover: float, card: float) -> bool:

@@ -15,7 +15,7 @@ from referee.table.plane import project, turn_deg
 from referee.vision.finder import Detection
 from referee.vision.quads import length_px
 
-_SAME_SITE_MM = 32.0
+_SAME_SITE_MM, _SAME_HEAP_MM = 32.0, 58.0
 _AT_REST_S = 0.06
 _LAIN_S = 0.4
 """A card that has lain for this long was not just passing."""
@@ -35,6 +35,7 @@ class Site:
     face_s: float = 0.0
     back_s: float = 0.0
     """How long faces have lain here, and backs."""
+    came_in_play: bool = False
     was_let_go: bool = False
     """A card has lain here with no hand on it."""
     is_showing: bool = True
@@ -55,6 +56,15 @@ class Site:
     @property
     def back(self) -> float:
         return min(1.0 if self.was_let_go else 0.5, self.back_s / _LAIN_S)
+
+    @property
+    def is_heap(self) -> bool:
+        """Cards land all over a spit pile, and none has left."""
+        return self.played_on > self.emptied or (self.came_in_play and not self.back and not self.emptied)
+
+    def reach(self, at_mm: Point) -> float:
+        """Under 1 for a card that lies on this site."""
+        return math.dist(self.at_mm, at_mm) / (_SAME_HEAP_MM if self.is_heap else _SAME_SITE_MM)
 
     def show(self, shows: Literal["face", "back", "bare"], card: Card | None, t: float) -> None:
         if self.shows == "face":
@@ -99,7 +109,7 @@ class Sites:
             site.is_showing, site.dealt_mm = False, site.dealt_mm if in_play else site.at_mm
         for card in sorted(cards, key=lambda card: -card.since):
             if card.on_top > ON_TOP and t - card.since > _AT_REST_S:
-                self._take_in(card, to_table, t, dt_s)
+                self._take_in(card, to_table, t, dt_s, in_play)
         unseen = [site for site in self._sites if not site.is_showing and (site.shows != "bare" or not in_play)]
         for site, is_bare in zip(unseen, are_bare([site.at_mm for site in unseen]) if unseen else (), strict=True):
             if is_bare and in_play and site.face == 1:
@@ -114,17 +124,18 @@ class Sites:
             x, y = project(shift, np.array(site.dealt_mm)).tolist()
             site.dealt_mm = x, y
 
-    def _take_in(self, card: TableCard, to_table: Floats, t: float, dt_s: float) -> None:
-        site = min(self._sites, key=lambda site: math.dist(site.at_mm, card.at_mm), default=None)
-        if site is None or math.dist(site.at_mm, card.at_mm) > _SAME_SITE_MM:
+    def _take_in(self, card: TableCard, to_table: Floats, t: float, dt_s: float, in_play: bool) -> None:
+        site = min(self._sites, key=lambda site: site.reach(card.at_mm), default=None)
+        if site is None or site.reach(card.at_mm) > 1:
             site = self._add(card.corners_mm, card.since)
+            site.came_in_play = in_play
         elif site.is_showing:
             return  # a newer card lies on this one
         site.is_showing = True
         site.face_s, site.back_s = site.face_s + dt_s * card.face_up, site.back_s + dt_s * (not card.face_up)
         if card.cover < TOUCHED:
             site.was_let_go = True
-            if t - card.read_t < _LAIN_S:
+            if t - card.read_t < _LAIN_S and not (site.played_on and in_play and site.is_heap):
                 _lay(site, project(to_table, card.best_reading.corners.astype(float)))
         if card.cover < TOUCHED or card.face_up:
             site.show("face" if card.face_up else "back", card.card if card.confidence > SURE else None, t)

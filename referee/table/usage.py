@@ -15,7 +15,7 @@ _LATE_S = 0.5
 
 def as_stock_pile(site: Site) -> float:
     """Cards leave it, and backs appear on it."""
-    heaped = 0 if site.back else min(_MOST_PLAYS, max(0, site.played_on - site.emptied))
+    heaped = 0 if site.back or not site.is_heap else min(_MOST_PLAYS, site.came_in_play + site.played_on)
     as_back = site.back * (_PLAIN_BACK if site.is_showing else _HIDDEN_BACK)
     return as_back + site.face * (FACE - as_back - _EACH_PLAY * heaped)
 

@@ -46,7 +46,7 @@ UNSEEN_STALL: Final = 2.0
 """Both players are stuck, as far as anyone knows."""
 HASTY_SPIT: Final = 10.0
 """A spit card comes straight after the last card."""
-UNANSWERED_PER_S: Final = 1.3
+UNANSWERED_PER_S: Final = 0.6
 """The opponent does not spit too."""
 NO_SIDE_PILE: Final = 3.0
 """In Speed, a card is turned from a side pile with no hand seen there."""

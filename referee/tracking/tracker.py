@@ -146,8 +146,9 @@ class Tracker:
     @property
     def is_in_play(self) -> bool:
         """From a deal's first spit card until its piles are taken."""
-        is_taking = self.share_out is not None and self._bare_t < self._last_t > self.now - _TAKING_S
-        return is_taking or self.phase in ("playing", "stalled")
+        is_untaken = self._bare_t < self._last_t > self.now - _TAKING_S
+        is_resuming = self._resumes is not None and bool(self._resumes[0].search.best.position.tops)
+        return is_untaken or is_resuming or self.phase in ("playing", "stalled")
 
     @property
     def pace(self) -> Literal["race", "play", "lull"]:
