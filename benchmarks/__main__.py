@@ -12,6 +12,7 @@ DRAWN = (
     "starts",
     "speed_games",
     "blind_games",
+    "recovery",
     "tilt",
     "formats",
     "report",

@@ -80,7 +80,7 @@ def run(_data: Path | None) -> None:
     ):
         phone = _TimedPhone()
         game = LiveGame(Setup(phone.name), phone, voice)
-        phone.sees_table = lambda: game.found_table
+        phone.sees_table = lambda: game.status().camera.places is not None
         engine = threading.Thread(target=game.run)
         engine.start()
         try:

@@ -10,6 +10,9 @@ from referee.rules import Card, Player, Side
 Shows: TypeAlias = Literal["hidden", "empty", "back", "face"]
 Phase: TypeAlias = Literal["searching", "ready", "playing", "stalled", "slapping", "between_deals", "over"]
 
+Places: TypeAlias = tuple[tuple[tuple[float, float], ...], ...]
+"""The middle of each pile in each row, or in Speed's one line, as fractions of the picture's width and height."""
+
 
 @dataclass(frozen=True)
 class PlaceView:
@@ -23,7 +26,7 @@ class PlaceView:
 class GameView:
     phase: Phase = "searching"
     rows: Mapping[Player, tuple[PlaceView, ...]] = field(default_factory=dict)
-    """From each player's own left. Empty until a deal is found."""
+    """From each player's own left. Empty until a deal is found. A row that is not followed has no places."""
     piles: Mapping[Side, PlaceView] = field(default_factory=dict)
     cards: Mapping[Player, int] = field(default_factory=dict)
     """What each player holds now: their row and their spit cards."""
@@ -55,3 +58,5 @@ class CameraView:
     """What to fix in the set-up, in plain words."""
     suggested_rules: tuple[str, ...] | None = None
     """Where the table does not match the rules: all the house rules that would fit it. Empty means standard."""
+    places: Places | None = None
+    """None unless both rows are in view now, or in Speed both piles."""

@@ -42,7 +42,7 @@ def calibrate(
     setup = remembered_setup(load_settings(), source, None, rule, deck, None)
     frames = open_source(setup.source)
     if not isinstance(frames, LiveSource):
-        frames = Film(frames.name, _held_still(frames, lambda: game.status().camera.area is not None))
+        frames = Film(frames.name, _held_still(frames, lambda: game.status().game.phase != "searching"))
     with Voice(warn, muted=True) as voice:
         game = LiveGame(setup, frames, voice)
         page = CalibrationPage(game, name, show)
@@ -55,7 +55,7 @@ def calibrate(
 
 
 def _held_still(video: "Source", has_table: Callable[[], bool]) -> Iterator[tuple[float, "Image"]]:
-    """A recording plays until the table is found, and then stays on that picture."""
+    """A recording plays until the rows are dealt, and then stays on that picture."""
     with video:
         for frame in video:
             yield frame.t, frame.image

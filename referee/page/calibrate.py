@@ -12,16 +12,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from referee.area import TableArea
-from referee.decks.store import load_reader
 from referee.live import Listener, LiveGame
 from referee.page.outline import check_holds_both_rows
 from referee.page.replays import to_jpeg
 from referee.page.server import jpeg_response, posted
-from referee.pixels import Floats
 from referee.source import Frame
 from referee.table.profile import SIZE_RANGE_MM, check_area, profile_path, save_profile
-from referee.vision.finder import CardFinder
-from referee.vision.locator import Locator
+from referee.view import Places
 
 Share = Annotated[float, Field(ge=-0.5, le=1.5)]
 Corner = tuple[Share, Share]
@@ -44,12 +41,13 @@ class CalibrationPage(Listener):
         self._game, self._name, self._tell = game, name, tell
         self._frame: Frame | None = None
         self._found: TableArea | None = None
+        self._found_places: Places | None = None
 
     def on_frame(self, frame: Frame) -> None:
         self._frame = frame
         status = self._game.status()
         if status.setup.area is None and status.camera.area:
-            self._found = status.camera.area
+            self._found, self._found_places = status.camera.area, status.camera.places or self._found_places
 
     def routes(self) -> list[Route]:
         return [
@@ -80,7 +78,7 @@ class CalibrationPage(Listener):
 
     def _save(self, profile: Profile) -> dict[str, object]:
         area = self._area(profile.corners)
-        check_holds_both_rows(area, self._cards_in_view())
+        check_holds_both_rows(area, (self._found_places, self._game.status().camera.places))
         if (path := profile_path(profile.name)).exists() and not profile.replace:
             return {"exists": True, "error": f"There is already a profile {path.stem!r}. Rename this, or replace it."}
         save_profile(profile.name, area)
@@ -88,14 +86,6 @@ class CalibrationPage(Listener):
         command = f"spit-referee live --profile {name}"
         self._tell(f"Saved {path}. Play with it: {command}")
         return {"command": command}
-
-    def _cards_in_view(self) -> list[Floats]:
-        """Each card's corners, as fractions of the whole picture. The referee itself looks only inside the outline."""
-        if self._frame is None:
-            return []
-        image = self._frame.image
-        finder = CardFinder(Locator(), load_reader(self._game.status().setup.deck))
-        return [card.corners / image.shape[1::-1] for card in finder.find(image, quick=True)]
 
     def _area(self, corners: Corners) -> TableArea:
         """Its real size is measured on the plane that was found, whose scale comes from the cards."""

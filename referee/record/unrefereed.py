@@ -20,6 +20,6 @@ def nothing_refereed(name: str, events: Sequence[Event], camera: CameraView) -> 
     if any(event.type != "notice" for event in events):
         return None
     return RefereeError(
-        f"No Spit layout was found in {name}. Both rows must be in view, from above and well lit. "
-        "If the rows are dealt by a house rule, name it with --rule."
+        f"No Spit layout was found in {name}. Both spit piles must be in view, from above and well lit. "
+        "If the game is Speed, or the rows are dealt by a house rule, name it with --rule."
     )

@@ -73,6 +73,7 @@ class _Observer:
         self._table: object = None
         self._stacks: list[Stack] = [()] * len(self._spots)
         self._strays: list[Pose] = []
+        self._elsewhere: list[Pose] = []
         self._kept: list[tuple[Sight, ...] | None] = [None] * len(self._spots)
         """What each place showed, until something passes over it."""
         self._changed = [False] * len(self._spots)
@@ -109,7 +110,16 @@ class _Observer:
             self._changed[index] &= not changed
             places.append(Place(at_mm, sights if on_pile else sights[-1:], bare, covered, under, changed))
         rows = {"A": places[: self._places], "B": places[self._places : -2]}
-        return Observation(t, rows, {"left": places[-2], "right": places[-1]}, hands)  # type: ignore[arg-type]
+        strays = [
+            Sight(
+                pose.at_mm, pose.turn_deg % 180, ((pose.card, 0.9),) if pose.face_up else None, t, 0.97, share, gap_mm
+            )
+            for pose in (*self._elsewhere, *(pose for pose, speed_mm_s in held if speed_mm_s < _SHARP_MM_S))
+            if abs(pose.y_mm) < self._reach_mm and all(dist(pose.at_mm, at_mm) > _AT_STOCK_MM for at_mm in self._at_mm)
+            for share, _, gap_mm in [cover(pose.at_mm, seen_arms)]
+            if share < 0.5 and (not pose.face_up or gap_mm == 0)
+        ]
+        return Observation(t, rows, {"left": places[-2], "right": places[-1]}, hands, strays)  # type: ignore[arg-type]
 
     def _restack(self, scene: Scene) -> None:
         self._table = scene.stacks
@@ -122,8 +132,8 @@ class _Observer:
                     )
                     self._at_mm[index] = x, y
                 self._stacks[index], self._kept[index], self._changed[index] = stack, None, True
-        elsewhere = [stack[-1] for spot, stack in scene.stacks.items() if spot not in self._spots and stack]
-        self._strays = [pose for pose in elsewhere if pose.face_up and abs(pose.y_mm) < self._reach_mm]
+        self._elsewhere = [stack[-1] for spot, stack in scene.stacks.items() if spot not in self._spots and stack]
+        self._strays = [pose for pose in self._elsewhere if pose.face_up and abs(pose.y_mm) < self._reach_mm]
 
     def _arms(self, t: float, poses: Sequence[ArmPose]) -> tuple[list[_Arm], list[_Arm], list[Hand]]:
         """The arms that are over the table, those of them that are found, and the hands that are reported."""

@@ -19,6 +19,8 @@ _MIN_CARD_PX = 70.0
 _MIN_PAPER = 60.0
 _MIN_SHARPNESS = 0.2
 _NO_CARDS = "I cannot see any cards. Point the camera down at the table, or tip a laptop's lid forward, and deal."
+_NO_ROWS = "I cannot see all of both rows. Deal them, or move the camera until both are in the picture."
+_NO_MIDDLE = "I cannot see the middle. Deal two cards between the side piles, and point the camera down at them."
 _FEW_CARDS = "I can make out only a card or two. If both rows are dealt, raise the camera and aim it between them."
 
 
@@ -30,7 +32,8 @@ class Face:
     confidence: float
 
 
-def advise(picture: Image, faces: Sequence[Face], both_rows: bool) -> tuple[str, ...]:
+def advise(picture: Image, faces: Sequence[Face], in_view: bool, is_speed: bool) -> tuple[str, ...]:
+    """`in_view` is whether both rows are, or Speed's piles."""
     advice = []
     crops = [straighten(picture, face.corners_px)[14:-14, 10:-10] for face in faces]
     paper = (
@@ -49,10 +52,10 @@ def advise(picture: Image, faces: Sequence[Face], both_rows: bool) -> tuple[str,
             advice.append("The picture is out of focus. Focus the camera on the cards, and wipe its lens.")
         if not advice and len(doubtful) >= 3:
             advice.append("These cards are hard to read. Teach me the deck with: spit-referee train NAME PHOTO")
-        if not both_rows:
-            advice.append("I cannot see all of both rows. Deal them, or move the camera until both are in the picture.")
-    elif not advice and not both_rows:
-        advice.append(_FEW_CARDS if faces else _NO_CARDS)
+        if not in_view:
+            advice.append(_NO_MIDDLE if is_speed else _NO_ROWS)
+    elif not advice and not in_view:
+        advice.append(_NO_MIDDLE if is_speed else _FEW_CARDS if faces else _NO_CARDS)
     return tuple(advice)
 
 

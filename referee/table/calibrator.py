@@ -84,7 +84,7 @@ class Calibrator:
     def look(
         self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None
     ) -> Observation | Revision | None:
-        """None while there is no table to referee. `in_play` is from a deal's first spit card until its piles are taken."""
+        """None while there is no table to referee. `in_play` is from the first spit card until the piles are taken."""
         before = self.picture
         ready = ready if ready and self.observer and ready.canvas is self.observer.canvas else None
         self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.mirrored else picture
@@ -127,6 +127,10 @@ class Calibrator:
             return False
         gone = self._first_faces - {site.card for site in self.observer.sites}
         return len(gone) >= max(2, len(self._first_faces) / 2)
+
+    @property
+    def is_speed(self) -> bool:
+        return not self._places
 
     @property
     def _is_dealt(self) -> bool:

@@ -34,6 +34,7 @@ class Spot:
     """False for a spit pile that has not been started, which may be anywhere between the rows."""
     landmark: tuple[Card, Point] | None = None
     """The last card seen at rest here, and where: these tell a bumped camera from a moved card."""
+    shown_t: float = -math.inf
     empty_since: float | None = None
     glimpsed_t: float | None = None
     """For a spit pile where no sure face has yet lain for long: when a card last showed there."""
@@ -167,7 +168,7 @@ class Layout:
         for spot in bare:
             spot.empty_since = spot.empty_since or t
         for spot, (card, *_) in shown.items():
-            spot.empty_since = None
+            spot.shown_t, spot.empty_since = t, None
             if not spot.anchored or spot.glimpsed_t is not None:
                 spot.glimpsed_t = None if card.confidence > SURE and t - card.since > _STARTED_S else t
             if card.cover > TOUCHED or t - card.since < (_SETTLED_S if spot.anchored else 0.05):

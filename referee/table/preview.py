@@ -10,12 +10,16 @@ from referee.table.advice import Face, advise
 from referee.table.calibrator import Calibrator
 from referee.table.cards import ON_TOP, TOUCHED
 from referee.table.frame import area_of
+from referee.table.observer import Observer
 from referee.table.plane import project
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.view import CameraView, Mark
 
 _ADVISE_S = 2.0
 _LEAST_SHOWN = 0.5
+_SHOWN_S = 3.0
+"""Arms hide a whole row for less than this."""
+_ENDS_MM = np.array([[0, 0.4], [0, -0.4]]) * CARD_LENGTH_MM
 
 
 class Preview:
@@ -47,9 +51,23 @@ class Preview:
             for card in observer.cards
             if card.on_top > ON_TOP
         ]
+        if not calibrator.has_found_game:
+            return CameraView(tuple(marks), None, self._advice)
         area = area_of(to_picture, observer.layout, size)
         corners = self._fractions(np.array(area.corners) * size, picture)
-        return CameraView(tuple(marks), TableArea(corners, area.size_mm), self._advice)
+        lines = self._lines_in_view(observer, picture)
+        places = tuple(self._fractions(project(to_picture, line), picture) for line in lines) if lines else None
+        return CameraView(tuple(marks), TableArea(corners, area.size_mm), self._advice, places=places)
+
+    def _lines_in_view(self, observer: Observer, picture: Image) -> list[Floats] | None:
+        """Both rows, or Speed's piles, if each lies whole in the picture and has lately shown a card."""
+        layout = observer.layout
+        lines = list(layout.rows.values()) if layout.rows["A"] else [list(layout.piles.values())]
+        points = [np.array([spot.at_mm for spot in line]) for line in lines]
+        ends = project(observer.canvas.to_picture, np.vstack(points)[:, None] + _ENDS_MM)
+        is_whole = np.all((ends > 0) & (ends < picture.shape[1::-1]))
+        is_showing = all(any(self._t - spot.shown_t < _SHOWN_S for spot in line) for line in lines)
+        return points if is_whole and is_showing else None
 
     def _fractions(self, points_px: Floats, picture: Image) -> tuple[tuple[float, float], ...]:
         fractions = (points_px / picture.shape[1::-1]).tolist()
@@ -58,15 +76,13 @@ class Preview:
     def _advise(self, picture: Image, t: float) -> tuple[str, ...]:
         observer = self._calibrator.observer
         if observer is None:
-            return advise(
-                picture, [Face(each.corners, each.confidence) for each in self._calibrator.found if each.card], False
-            )
+            faces = [Face(each.corners, each.confidence) for each in self._calibrator.found if each.card]
+            return advise(picture, faces, False, self._calibrator.is_speed)
         resting = [
             card
-            for card, *_ in observer.shown.values()
-            if card.face_up and card.cover < TOUCHED and t - card.since > 0.3
+            for card in observer.cards
+            if card.face_up and card.on_top > ON_TOP and card.cover < TOUCHED and t - card.since > 0.3
         ]
         faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
-        spots = np.array([spot.at_mm for spot in observer.layout.stock_spots()])
-        ends = project(observer.canvas.to_picture, spots[:, None] + np.array([[0, 0.4], [0, -0.4]]) * CARD_LENGTH_MM)
-        return advise(picture, faces, bool(np.all((ends > 0) & (ends < picture.shape[1::-1]))))
+        in_view = self._calibrator.has_found_game and self._lines_in_view(observer, picture) is not None
+        return advise(picture, faces, in_view, self._calibrator.is_speed)

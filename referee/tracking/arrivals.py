@@ -29,14 +29,16 @@ def revise(tracks: Sequence[Track], place: Place, readings: Readings, now: float
         if track.last == now:
             continue
         later = [each for each in tracks if each.last > track.last and each.confidence > PLAINLY]
-        if track.was_free or any(each.card == track.card for each in later):
-            track.is_judged = now - track.last > 1.0
+        if any(each.card == track.card for each in later):
+            track.is_judged = True
         elif cover := next((each for each in later if _covers(each, track, tracks)), None):
             assert track.card and cover.card
             readings.tell_apart(track.card, cover.card)
             clue.weight = track.weight = max(track.weight, odds.COVERED)
             track.has_rested, track.let_go_t, track.is_judged = True, track.let_go_t or track.last, True
             yield clue
+        elif track.was_free:
+            track.is_judged = now - track.last > _QUICK_S
         elif now - track.last > _VANISHED_S and place.cover < _IN_VIEW and _has_vanished(track, later, tracks):
             clue.weight, clue.is_newcomer, track.weight = odds.VANISHED, False, odds.VANISHED
             track.let_go_t, track.is_judged = None, True

@@ -126,9 +126,7 @@ class Readings:
         listed = sum(chance for other, chance in chances[1:] if could_be(other))
         is_alike = any(other.red == card.red and could_be(other) for other in DECK if other != card)
         unlisted = _rest(chances) * others * (1.0 if is_alike else odds.OTHER_COLOR)
-        return _cost(listed + unlisted) + odds.OTHER_VIEW * min(
-            2, max(0, len(self._views.get(card, ())) - 1)
-        )
+        return _cost(listed + unlisted) + odds.OTHER_VIEW * min(2, max(0, len(self._views.get(card, ())) - 1))
 
 
 def _rest(chances: Chances) -> float:

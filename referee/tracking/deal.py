@@ -144,7 +144,11 @@ class DealTracker:
         is_out = last.type == "play" and last.t > self.overruled_t and self._seen.t - last.t > _LAST_CARD_S
         is_empty = has_empty_hand(player)
         is_sure = counted.doubt == 0 if is_empty is None else is_empty and counted.doubt <= 1
-        return Ending(self.plays.landed_t(last), player) if is_out and is_sure and self._is_surely_out(player, last) else None
+        return (
+            Ending(self.plays.landed_t(last), player)
+            if is_out and is_sure and self._is_surely_out(player, last)
+            else None
+        )
 
     def lose_row(self, player: Player) -> None:
         """Follow that player by the piles alone from now on."""

@@ -122,7 +122,7 @@ class Plays:
         return act.on is not None and any(bridges(card, act.on, act.card) for card in missing)
 
     def _may_have_missed_a_card(self, act: Act) -> bool:
-        """With no row to miss it from, the card beneath must be seen to have lain there, and to be the last that came."""
+        """With no row to miss a card from, the one beneath must be seen to have lain there, and to have come last."""
         assert act.on
         best, tracks = self._search.best, self._tracks
         if best.position.has_both_rows:
@@ -130,14 +130,20 @@ class Plays:
         if not (tracks.has_lain(act.on, act.t - _STALE_S) or self._was_found(act.on)):
             return True
         seen_t = min(act.t, tracks.last_seen_t(act.on, before=act.t))
-        visits = (visit for player in PLAYERS for visit in self._hands.visits(player, act.pile, seen_t, act.t - _QUICKEST_S))
+        visits = (
+            visit for player in PLAYERS for visit in self._hands.visits(player, act.pile, seen_t, act.t - _QUICKEST_S)
+        )
         return act.t - seen_t > _QUICKEST_S and any(
-            visit.trail.player != act.player or visit.end < act.t - _QUICKEST_S or self._could_bridge(act) for visit in visits
+            visit.trail.player != act.player or visit.end < act.t - _QUICKEST_S or self._could_bridge(act)
+            for visit in visits
         )
 
     def _was_found(self, card: Card) -> bool:
         position = self._search.best.position
-        return any(laid.card == card and laid.how != "play" and laid.how != "illegal" for laid in position.left + position.right)
+        return any(
+            laid.card == card and laid.how != "play" and laid.how != "illegal"
+            for laid in position.left + position.right
+        )
 
     def _could_bridge(self, act: Act) -> bool:
         return act.on is not None and any(self._search.rules.bridges(card, act.on, act.card) for card in DECK)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from referee.observation import Chances, Named, Place, Sight
+from referee.observation import Chances, Named, Place, Point, Sight
 from referee.rules import SIDES
 from referee.tracking import odds
 from referee.tracking.clues import Clue, Shows, Spot
@@ -118,7 +118,7 @@ class Track(Named):
             if not self.is_on_pile:
                 per_s = odds.IN_ROW_PER_S * (1 - sight.cover) ** 2
                 most = most if sight.arm_gap_mm > _TOUCH_MM else max(self.weight, odds.MOST_TOUCHED)
-            elif self._is_let_go(sight, hands) and self.last > self.since and sight.arm_gap_mm > 0:
+            elif self._is_let_go(sight.at_mm, hands) and self.last > self.since and sight.arm_gap_mm > 0:
                 # A card that is being taken away goes with the hand, and a fingertip can be misplaced along its arm.
                 per_s, self.let_go_t = odds.LET_GO_PER_S, self.let_go_t or self.last
             else:
@@ -129,14 +129,13 @@ class Track(Named):
     def _is_still(self, looks: int) -> bool:
         return len(self.looks) >= looks and is_still(self.looks[-looks:])
 
-    def _is_let_go(self, sight: Sight, hands: Hands) -> bool:
+    def _is_let_go(self, at_mm: Point, hands: Hands) -> bool:
         """Every hand that may have brought the card has been seen to draw back. To vanish is not enough."""
-        holding, at_mm = 0, sight.at_mm
-        is_free = sight.arm_gap_mm > 2 * _TOUCH_MM
+        holding = 0
         for trail, nearest_mm in self.carriers.items():
             away_mm, is_lost = math.dist(trail.steps[-1].tip_mm, at_mm), trail.steps[-1].t < self.last - 0.05
             self.carriers[trail] = min(away_mm, nearest_mm)
             # A quick hand can be out of sight by the next look.
-            drew_back = away_mm > max(nearest_mm + _DRAWN_BACK_MM, _FINGERS_MM if is_lost or is_free else GRIP_MM)
+            drew_back = away_mm > max(nearest_mm + _DRAWN_BACK_MM, _FINGERS_MM if is_lost else GRIP_MM)
             holding += not (drew_back or away_mm > _OUT_OF_REACH_MM or (is_lost and hands.has_moved_off(trail, at_mm)))
         return bool(self.carriers) and not holding

@@ -188,7 +188,9 @@ class Tracker:
         position = deal.search.best.position
         check.see(seen)
         # With one side pile left, a card from it comes alone, as a wrong card does.
-        is_sure = self._legibility.is_legible and check.agrees and not (self.rules.speed and self._speed.side_piles == 1)
+        is_sure = (
+            self._legibility.is_legible and check.agrees and not (self.rules.speed and self._speed.side_piles == 1)
+        )
         events = deal.calls(news, is_sure and seen.t >= self._quiet_until)
         check.note(deal.plays.logged[logged:], self.tracks, position)
         out_of_view = (player for player in PLAYERS if position.row(player).is_seen and not seen.rows[player])
@@ -362,5 +364,6 @@ class Tracker:
     def view(self) -> GameView:
         game = GameView(self.phase, held=self.held, noticed_rules=self.house_rules.noticed)
         if self.deal is None:
-            return replace(game, cards=dict(self.owned), estimated=bool(self.doubt))
+            rows = dict.fromkeys(PLAYERS, ()) if self.rules.speed else {}
+            return replace(game, rows=rows, cards=dict(self.owned), estimated=bool(self.doubt))
         return with_table(game, self.deal.search.best, self.share_out)

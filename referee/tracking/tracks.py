@@ -118,7 +118,9 @@ class Tracks:
         if not tracks:
             return t
         let_go = (each for each in tracks if each.let_go_t and each.has_lain)
-        rests_at = min(let_go, key=attrgetter("since"), default=max(tracks, key=attrgetter("last"))).looks[-1].sight.at_mm
+        rests_at = (
+            min(let_go, key=attrgetter("since"), default=max(tracks, key=attrgetter("last"))).looks[-1].sight.at_mm
+        )
         looks = sorted((look for each in tracks for look in each.looks), key=attrgetter("t"))
         first = next(look for look in looks if math.dist(look.sight.at_mm, rests_at) < PRESSED_MM)
         # One that was there when it first showed may have lain hidden.
@@ -184,7 +186,12 @@ class Tracks:
             is_recent = (track is shown and (is_named or not was_gone)) or t - track.last < (
                 _AGAIN_S if is_named else _BLINK_S
             )
-            if is_recent and (track.last < t or track.since == t) and track.matches(sight) and track.weight > odds.VANISHED:
+            if (
+                is_recent
+                and (track.last < t or track.since == t)
+                and track.matches(sight)
+                and track.weight > odds.VANISHED
+            ):
                 return track
         tracks[:] = [track for track in tracks[-7:] if t - track.last < _MEMORY_S or track is shown]
         tracks.append(Track.begin(spot, sight, self._hands))

@@ -46,7 +46,7 @@ def test_the_first_hand_down_takes_its_pile_and_the_counts_carry_on():
     assert table.told(*ENDS) == ["deal_end A", "slap A"]
     assert table.last("counts").cards == {"A": 16, "B": 36}
     table.gather()
-    table.deal("2H 3H 5H 8H", B_ROW)
+    table.deal("2D 3D 5D 8D", B_ROW)
     assert table.last("deal").cards == {"A": 16, "B": 36}
     assert not table.last("deal").estimated
 

@@ -32,8 +32,8 @@ class Diagram {
     const drawn = JSON.stringify([table, names, marked]);
     if (drawn === this.drawn) return;
     this.drawn = drawn;
-    const places = table.rows.A?.length ?? 5;
-    if (places !== this.places) this.#layOut(places);
+    const places = { A: table.rows.A?.length ?? 5, B: table.rows.B?.length ?? 5 };
+    if (places.A !== this.places?.A || places.B !== this.places?.B) this.#layOut(places);
     for (const player of "AB") {
       this.#drawSeat(player, table, names[player]);
       // A size on one pile alone would look like a call about that pile.
@@ -52,13 +52,13 @@ class Diagram {
   // Elements outlive redraws, so that a click or the keyboard's focus is not lost to a play.
   #layOut(places) {
     const control = (className) => el(this.edit ? "button" : "span", { className, role: this.edit ? null : "img" });
-    const row = () => Array.from({ length: places }, () => control("card"));
+    const row = (player) => Array.from({ length: places[player] }, () => control("card"));
     const seat = (player) =>
       el("div", { className: `seat ${player}` },
         el("span", { className: `badge ${player}` }, player),
         el("span", { className: "name" }), el("span", { className: "spare" }), control("count"));
     this.places = places;
-    this.rows = { A: row(), B: row() };
+    this.rows = { A: row("A"), B: row("B") };
     this.seats = { A: seat("A"), B: seat("B") };
     this.piles = { left: control("card"), right: control("card") };
     this.root.replaceChildren(

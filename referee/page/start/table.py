@@ -56,5 +56,4 @@ class Table:
             game.stop()
 
     def is_in_view(self) -> bool:
-        camera = self.game.status().camera if self.game else None
-        return bool(camera and camera.area and camera.marks)
+        return self.game is not None and self.game.status().camera.places is not None
