@@ -64,7 +64,7 @@ class Referee:
                 if calibrator.observer and self._is_due(frame, tick):
                     tick = _tick_of(frame)
                     prefetched = second_core.submit(
-                        prefetcher.prepare, frame, calibrator.observer.canvas, calibrator.mirrored
+                        prefetcher.prepare, frame, calibrator.observer.canvas, calibrator.seating.mirrored
                     )
                 in_hand.append((frame, prefetched))
                 yield from judge_down_to(_FRAMES_IN_HAND)
@@ -96,7 +96,7 @@ class Referee:
 
     def _notices(self, t: float) -> list[Event]:
         """Say once why a table that is in the picture is not being refereed."""
-        obstacle = self._calibrator.obstacle
+        obstacle = self._calibrator.reviser.obstacle
         is_new, self._obstacle = obstacle != self._obstacle, obstacle
         return [Event("notice", t, t, reason=obstacle.reason, text=obstacle.text)] if obstacle and is_new else []
 
@@ -119,7 +119,7 @@ class Referee:
     @property
     def found_table(self) -> bool:
         """Whether a game's layout has been seen."""
-        return self._calibrator.has_found_game or self._has_begun
+        return self._calibrator.reviser.has_found_game or self._has_begun
 
     def game(self) -> GameView:
         return self._tracker.view()

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from referee.observation import Hand, Observation, Place, Sight
-from referee.pixels import Floats, Image
+from referee.pixels import Floats, Image, size_of
 from referee.rules import SIDES, Side
 from referee.table.arms import arm_gaps_mm, find_hands, owners
 from referee.table.canvas import Canvas
@@ -103,7 +103,7 @@ class Observer:
     def look(self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for, and the next look is good."""
         flat, survey = (ready.flat, ready.survey) if ready else (self.canvas.draw(picture), None)
-        changed, size = self._changes.find(flat), (picture.shape[1], picture.shape[0])
+        changed, size = self._changes.find(flat), size_of(picture)
         self.is_still = changed is None
         if changed is not None:
             self._take_in(survey or self._locator.survey(flat), changed, size, t)

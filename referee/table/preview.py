@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from referee.area import TableArea
-from referee.pixels import Floats, Image
+from referee.pixels import Floats, Image, size_of
 from referee.table.advice import Face, advise
 from referee.table.calibrator import Calibrator
 from referee.table.cards import ON_TOP, TOUCHED
@@ -42,7 +42,7 @@ class Preview:
         if observer is None:
             marks = [Mark(self._fractions(each.corners, picture), each.name) for each in calibrator.found]
             return CameraView(tuple(marks), None, self._advice)
-        to_picture, size = observer.canvas.to_picture, (picture.shape[1], picture.shape[0])
+        to_picture, size = observer.canvas.to_picture, size_of(picture)
         marks = [
             Mark(
                 self._fractions(project(to_picture, card.corners_mm), picture),
@@ -51,7 +51,7 @@ class Preview:
             for card in observer.cards
             if card.on_top > ON_TOP
         ]
-        if not calibrator.has_found_game:
+        if not calibrator.reviser.has_found_game:
             return CameraView(tuple(marks), None, self._advice)
         area = area_of(to_picture, observer.layout, size)
         corners = self._fractions(np.array(area.corners) * size, picture)
@@ -71,18 +71,18 @@ class Preview:
 
     def _fractions(self, points_px: Floats, picture: Image) -> tuple[tuple[float, float], ...]:
         fractions = (points_px / picture.shape[1::-1]).tolist()
-        return tuple((1 - x if self._calibrator.mirrored else x, y) for x, y in fractions)
+        return tuple((1 - x if self._calibrator.seating.mirrored else x, y) for x, y in fractions)
 
     def _advise(self, picture: Image, t: float) -> tuple[str, ...]:
-        observer = self._calibrator.observer
+        observer, is_speed = self._calibrator.observer, not self._calibrator.reviser.places
         if observer is None:
             faces = [Face(each.corners, each.confidence) for each in self._calibrator.found if each.card]
-            return advise(picture, faces, False, self._calibrator.is_speed)
+            return advise(picture, faces, False, is_speed)
         resting = [
             card
             for card in observer.cards
             if card.face_up and card.on_top > ON_TOP and card.cover < TOUCHED and t - card.since > 0.3
         ]
         faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
-        in_view = self._calibrator.has_found_game and self._lines_in_view(observer, picture) is not None
-        return advise(picture, faces, in_view, self._calibrator.is_speed)
+        in_view = self._calibrator.reviser.has_found_game and self._lines_in_view(observer, picture) is not None
+        return advise(picture, faces, in_view, is_speed)

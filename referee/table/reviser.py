@@ -7,15 +7,21 @@ import numpy as np
 
 from referee.observation import Observation
 from referee.pixels import Floats
-from referee.table.fitting import layout_of, sites_at, worth_of
+from referee.table.fitting import Viewpoint, fit_layout, layout_of, sites_at, worth_of
 from referee.table.frame import frame_at
+from referee.table.layout import Layout
 from referee.table.observer import Observer
+from referee.table.obstacles import Obstacle, find_obstacle
 from referee.table.plane import fit_plane, misfit_mm, project
 from referee.table.rows import Fit
+from referee.table.seating import Seating
 from referee.table.sites import Site
-from referee.table.usage import FACE
+from referee.table.usage import FACE, as_stock_pile
 
-BEFORE_PLAY_S = 4.0
+_REFIT_S = 0.19
+_AT_REST_S = 1.3
+"""Rows that lie unchanged for this long are not being dealt."""
+_BEFORE_PLAY_S = 4.0
 """How much is gone over again from before the first card in the middle."""
 _BETTER_IN_PLAY = FACE / 2
 _ASKEW_DEG, _TURNED_DEG, _OFF_CENTRE_MM = 6.0, 25.0, 35.0
@@ -25,45 +31,106 @@ _TRUER_MM = 0.5
 _LEAST_FOR_A_PLANE = 4
 
 
-def revise(
-    observer: Observer, fit: Fit, sites: Sequence[Site], towards_a: Floats | None, t: float, in_play: bool, must: bool
-) -> list[Observation] | None:
-    """If the fit is better than the layout in use, take it, and return the deal's observations as it tells them."""
-    shift = frame_at(fit.middle, fit.heading, observer.canvas.to_picture, towards_a)
-    turned_deg = abs(math.degrees(math.atan2(shift[1, 0], shift[0, 0])))
-    is_lost = turned_deg > _TURNED_DEG
-    is_askew = fit.is_firm and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
-    new, old = layout_of(fit, t), observer.layout
-    gain = (fit.score if is_lost else worth_of(new, sites)) - worth_of(old, sites)
-    if in_play and not fit.rows and all(site for site, _ in sites_at(old, sites)[:2]):
-        is_better = False  # Speed's piles are where they were, and its side piles come and go
-    elif in_play or is_lost:
-        is_better = gain > _BETTER_IN_PLAY
-    else:
-        differs = [site for site, _ in sites_at(new, sites)] != [site for site, _ in sites_at(old, sites)]
-        is_better = gain > 0.1 or (gain > -0.1 and (is_askew or (differs and fit.is_fresh)))
-    if not (is_better or must):
-        return None
-    if is_lost or is_askew:
-        new = layout_of(fit, t, shift)
-        # Whose arm is whose was judged by which end of the table it came from.
-        observer.reframe(shift, keep_history=turned_deg < 45)
-    started_t = min((pile.since for pile in fit.piles if fit.rows or in_play), default=t)
-    return observer.revise(new, started_t - BEFORE_PLAY_S)
+class Reviser:
+    def __init__(self, places: int, seating: Seating) -> None:
+        """`places` is how many stock piles a row has: none in Speed."""
+        self.places, self._seating = places, seating
+        self.fit: Fit | None = None
+        """The layout that best explains how the table is used."""
+        self.obstacle: Obstacle | None = None
+        """Why a table that is in the picture cannot be refereed."""
+        self.is_laid_out = self.has_found_game = False
+        """The observer has had a layout for these rules, and one that was surely a game's."""
+        self._fitted_t = -math.inf
+        self._fitted: object = None
+        self._plane_evidence = 0
+        """How much the plane was last checked against. Checking it against less would only unsettle it."""
+
+    @property
+    def is_dealt(self) -> bool:
+        fit = self.fit
+        return fit is not None and (fit.faces == 2 * self.places if self.places else fit.is_firm)
+
+    def first_fit(self, sites: Sequence[Site], viewpoint: Viewpoint) -> Fit | None:
+        """For a table that has just been found."""
+        self._fit(sites, viewpoint, is_still=False)
+        self.is_laid_out, self._fitted, self._plane_evidence = self.fit is not None, None, 0
+        return self.fit
+
+    def end_deal(self) -> None:
+        self._plane_evidence = 0
+
+    def update(
+        self, observer: Observer, picture_wh: tuple[int, int], t: float, in_play: bool
+    ) -> list[Observation] | None:
+        """If the layout or the plane is changed, the deal's observations as they now are."""
+        everywhere = list(observer.sites)
+        is_still = all(t - site.changed_t > _AT_REST_S for site in everywhere)
+        used = is_still and not in_play, [(site, round(2 * as_stock_pile(site)), site.played_on) for site in everywhere]
+        if used == self._fitted or t - self._fitted_t < _REFIT_S:
+            return None
+        self._fitted_t, self._fitted = t, used
+        if (shift := self._truer_plane(everywhere) if self.fit and not in_play else None) is not None:
+            observer.reframe(shift, keep_history=True)
+        sites = self._fit(everywhere, Viewpoint(observer.canvas.to_picture, picture_wh), is_still)
+        revised = self._revise(observer, self.fit, sites, picture_wh, t, in_play) if self.fit else None
+        if self.is_dealt and not self.obstacle:
+            self._seating.last_game = observer.canvas.to_picture
+        if revised is None and shift is not None:
+            return observer.revise(observer.layout, t - _BEFORE_PLAY_S)
+        return revised
+
+    def _fit(self, everywhere: Sequence[Site], viewpoint: Viewpoint, is_still: bool) -> Sequence[Site]:
+        """Returns the sites that a profile leaves for it."""
+        sites = self._seating.within(everywhere, viewpoint)
+        fit = self.fit = fit_layout(sites, self.places, viewpoint)
+        if obstacle := find_obstacle(sites, everywhere, self.places, self._seating.area, fit, viewpoint, is_still):
+            self.obstacle = obstacle
+        elif fit and self.obstacle and self.obstacle.is_lifted_by(fit, self.places, is_still):
+            self.obstacle = None
+        self.has_found_game |= fit is not None and fit.is_firm and not self.obstacle
+        return sites
+
+    def _revise(
+        self, observer: Observer, fit: Fit, sites: Sequence[Site], picture_wh: tuple[int, int], t: float, in_play: bool
+    ) -> list[Observation] | None:
+        shift = frame_at(fit.middle, fit.heading, observer.canvas.to_picture, self._seating.towards_a(picture_wh))
+        turned_deg = abs(math.degrees(math.atan2(shift[1, 0], shift[0, 0])))
+        is_turned = turned_deg > _TURNED_DEG
+        is_askew = fit.is_firm and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
+        new, old = layout_of(fit, t), observer.layout
+        gain = (fit.score if is_turned else worth_of(new, sites)) - worth_of(old, sites)
+        if in_play and not fit.rows and all(_sites_of(old, sites)[:2]):
+            is_better = False  # Speed's piles are where they were, and its side piles come and go
+        elif in_play or is_turned:
+            is_better = gain > _BETTER_IN_PLAY
+        else:
+            is_other_deal = fit.is_fresh and _sites_of(new, sites) != _sites_of(old, sites)
+            is_better = gain > 0.1 or (gain > -0.1 and (is_askew or is_other_deal))
+        if self.is_laid_out and not is_better:
+            return None
+        if is_turned or is_askew:
+            new = layout_of(fit, t, shift)
+            # Whose arm is whose was judged by which end of the table it came from.
+            observer.reframe(shift, keep_history=turned_deg < 45)
+        self.is_laid_out = True
+        started_t = min((pile.since for pile in fit.piles if fit.rows or in_play), default=t)
+        return observer.revise(new, started_t - _BEFORE_PLAY_S)
+
+    def _truer_plane(self, sites: Sequence[Site]) -> Floats | None:
+        """The first cards that are seen fix the plane poorly. This is the shift onto one that they all fit better."""
+        lying = [site for site in sites if site.was_let_go and site.is_showing]
+        faces = [site for site in lying if site.shows == "face"]
+        evidence, before = len(lying) + 2 * len(faces), self._plane_evidence
+        self._plane_evidence = max(evidence, before)
+        # A box can pass for a back.
+        quads = np.array([site.outline_mm for site in (faces if len(faces) >= 2 * _LEAST_FOR_A_PLANE else lying)])
+        if evidence <= before or len(quads) < _LEAST_FOR_A_PLANE or misfit_mm(quads) < 2 * _TRUER_MM:
+            return None
+        plane = fit_plane(quads)
+        plane[:2] -= np.outer(project(plane, np.zeros(2)), plane[2])
+        return plane if misfit_mm(project(plane, quads)) < misfit_mm(quads) - _TRUER_MM else None
 
 
-def surest_sites(sites: Sequence[Site]) -> list[Site]:
-    """Those to fix the plane by: faces if there are enough, as a box can pass for a back."""
-    lying = [site for site in sites if site.was_let_go and site.is_showing]
-    faces = [site for site in lying if site.shows == "face"]
-    return faces if len(faces) >= 2 * _LEAST_FOR_A_PLANE else lying
-
-
-def truer_plane(sites: Sequence[Site]) -> Floats | None:
-    """The first cards that are seen fix the plane poorly. This is the shift onto one that all of these fit better."""
-    quads = np.array([site.outline_mm for site in sites])
-    if len(quads) < _LEAST_FOR_A_PLANE or misfit_mm(quads) < 2 * _TRUER_MM:
-        return None
-    plane = fit_plane(quads)
-    plane[:2] -= np.outer(project(plane, np.zeros(2)), plane[2])
-    return plane if misfit_mm(project(plane, quads)) < misfit_mm(quads) - _TRUER_MM else None
+def _sites_of(layout: Layout, sites: Sequence[Site]) -> list[Site | None]:
+    return [site for site, _ in sites_at(layout, sites)]

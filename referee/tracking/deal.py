@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
-from referee.rules import PLAYERS, Player, Row, Side
+from referee.rules import PLAYERS, UNREAD, Player, Row, Side
 from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act
 from referee.tracking.clues import Clue, Spot
@@ -52,7 +52,7 @@ class DealTracker:
     ) -> None:
         self._house_rules, self._tracks, self._hands, self._seen = house_rules, tracks, hands, seen
         self._second_looks = SecondLooks(second_look, tracks)
-        clues = tracks.recap()
+        clues, self._readings = tracks.recap(), tracks.readings
         self.search = Search(Moves(house_rules, hands, tracks), start, seen.t)
         self.search.update(clues, seen.t)
         self.plays = Plays(self.search, tracks, hands, self._look_twice, self._second_looks.are_awaited)
@@ -72,7 +72,7 @@ class DealTracker:
         self.plays.logged, self.overruled_t = earlier.plays.logged, earlier.overruled_t
         self.stalls.called_t = None if earlier.search.best.position.tops else earlier.stalls.called_t
         self._fouls.judged = earlier._fouls.judged
-        self._tracks.readings.keep_corrections(earlier._tracks.readings)
+        self._readings.keep_corrections(earlier._readings)
         self._corrections = [*earlier.search.corrections, *earlier._corrections]
 
     def follow(self, seen: Observation, clues: list[Clue]) -> bool:
@@ -133,6 +133,21 @@ class DealTracker:
             elif self.is_lost or is_taken:
                 endings.append(Ending(last.t, player, called=False))
         return min(endings, default=None)
+
+    def shows_play(self, has_side_piles: bool) -> bool:
+        """A hand has been seen to lay a card as a player would. With no row, one card may fit by chance."""
+        best = self.search.best
+        is_proof = [
+            (act.type == "play" or (act.type == "spit" and best.position.has_both_rows))
+            and not act.reason
+            and act.card != UNREAD
+            and bool(self._hands.visits(act.player, act.pile, act.t - 0.3, act.t + 0.3))
+            and self.search.support(act, exactly=False) > odds.CALL_SHARE
+            for act in best.story
+        ]
+        if best.position.a.is_seen or best.position.b.is_seen:
+            return any(is_proof)
+        return sum(is_proof[-4:]) >= (2 if has_side_piles else 3)
 
     def winner_of_speed(self, has_empty_hand: Callable[[Player], bool | None]) -> Ending | None:
         """The count must say so. If it may be one out, the hand must be seen to be empty too."""

@@ -1,9 +1,10 @@
-"""What is Speed's own: when its table is ready, and when a player has no cards left."""
+"""What is Speed's own: when its table is ready, when it is reshuffled, and when a player has no cards left."""
 
 import math
 
 from referee.observation import Observation, Point
 from referee.rules import PLAYERS, SIDES, Player
+from referee.tracking.account import Account
 from referee.tracking.hands import Hands
 from referee.tracking.tracks import Tracks
 
@@ -11,7 +12,7 @@ _READY_S, _UNSURE_S = 1.2, 2.0
 """How long the table must lie still before the start is called, and how long if a player's cards are not in view."""
 _OWN_SIDE_MM = 60.0
 _MOVED_MM, _IN_HAND_MM = 25.0, 10.0
-_OUT_OF_VIEW_S = 12.0
+_OUT_OF_VIEW_S, _RESHUFFLE_S = 12.0, 30.0
 _GONE_S, _LAIN_S = 1.5, 2.5
 """A hand of cards that has not shown for this long is gone, and so is a pile."""
 _REACHED_OVER = 0.5
@@ -25,8 +26,9 @@ class SpeedTable:
         self._lying: dict[Point, float] = {}
         """Where other cards have lately shown, and when."""
         self._now = self._busy_t = -math.inf
-        self.ran_out_t = -math.inf
+        self._ran_out_t = -math.inf
         """When there were last no side piles."""
+        self._gathered: tuple[float, Account] | None = None
 
     def forget(self) -> None:
         """Earlier looks are about to be given again."""
@@ -49,7 +51,21 @@ class SpeedTable:
                     self._held_t[player] = t
             elif card.chances is None:
                 self._side_piles_t["left" if x < seen.piles["left"].at_mm[0] else "right"] = t
-        self.ran_out_t = self.ran_out_t if self.side_piles else t
+        self._ran_out_t = self._ran_out_t if self.side_piles else t
+
+    def note_gathering(self, account: Account) -> None:
+        """The middle piles have been taken up. If the side piles had run out, that is to make new ones."""
+        self._gathered = (self._now, account) if self._now - self._ran_out_t < _RESHUFFLE_S / 2 else None
+
+    @property
+    def before_reshuffle(self) -> Account | None:
+        """How the game stood, if it is only waiting for new side piles."""
+        return self._gathered[1] if self._gathered and self._now - self._gathered[0] < _RESHUFFLE_S else None
+
+    def end_reshuffle(self) -> bool:
+        """Say whether there was one."""
+        was_one, self._gathered = self.before_reshuffle is not None, None
+        return was_one
 
     def has_empty_hand(self, player: Player) -> bool | None:
         """None if their cards have not been in view, so that nothing can be told from seeing none."""

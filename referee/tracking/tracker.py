@@ -8,8 +8,8 @@ from typing import Literal
 
 from referee.events.event import Event
 from referee.observation import Observation, Revision, SecondLook
-from referee.rules import PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules, short_handed
-from referee.tracking import dealing, odds
+from referee.rules import PLAYERS, SIDES, Player, Position, Rules
+from referee.tracking import dealing
 from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker, Ending
 from referee.tracking.hands import Hands
@@ -19,16 +19,14 @@ from referee.tracking.legibility import Legibility
 from referee.tracking.self_check import SelfCheck
 from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts, ShareOut
 from referee.tracking.speed import SpeedTable
-from referee.tracking.stalls import STILL_S, Patience
+from referee.tracking.stalls import Patience
+from referee.tracking.starts import BEGUN_S, Start, Starts
 from referee.tracking.tracks import Tracks
 from referee.tracking.view import with_table
 from referee.view import GameView, Phase
 
-_BEGUN_S = 4.0
-"""A card in the middle this soon after it was bare is a first spit card."""
 _WARM_UP_S = 0.5
 """After a change of layout, each place takes this long to show what it holds."""
-_TAKING_S, _RESHUFFLE_S = 8.0, 30.0
 _RECORDED = ("deal", "spit", "play", "take_back", "resync", "notice")
 _STILL_TRUE_S = 2.0
 """A call that is found on going over a deal again is still made, if it was due this lately."""
@@ -61,19 +59,12 @@ class Tracker:
         """A deal that is to be followed again under a new layout, and from when."""
         self._quiet_until = -math.inf
         """Up to then, observations are being gone over again, and it is too late to accuse anyone."""
-        self._was_joined = False
-        self._begun_t: float | None = None
-        """When the players began this deal, if they did not wait for the call."""
-        self._reshuffles_t = -math.inf
-        """When Speed's middle piles were gathered to make new side piles."""
+        self._start: Start | None = None
+        """How this deal was found."""
+        self._starts = Starts(self._hands, self.tracks, self._speed)
         self.patience = Patience()
         self._legibility = Legibility()
         self._recent: deque[Observation] = deque(maxlen=180)
-        self._bare_t = -math.inf
-        """When the middle of the table was last bare."""
-        self._last: Position | None = None
-        """How the last deal stood when it ended or was lost."""
-        self._last_t = self._gathered_t = -math.inf
         self._unproven = False
         """What was joined may be cards that only lie like a game."""
 
@@ -90,12 +81,11 @@ class Tracker:
         self._hands.update(seen)
         clues = self.tracks.update(seen)
         self._speed.update(seen)
-        if all((track := self.tracks.showing.get(side)) and track.shows != "face" for side in SIDES):
-            self._bare_t = seen.t
+        self._starts.update(seen)
         events = []
         if self.deal and not self.share_out:
             events = self._judge(self.deal, self.deal.follow(seen, clues))
-        elif self.deal and self.share_out and self._quiet_until <= self._last_t:
+        elif self.deal and self.share_out and self._quiet_until <= self._starts.last_t:
             if self.share_out.is_settling(seen) and self.deal.follow(seen, clues):
                 self.share_out.recount(self.deal.search.counted)
                 events = self.deal.plays.update(seen.t, may_accuse=False)
@@ -109,14 +99,14 @@ class Tracker:
         if not observations:
             return []
         now, deal = observations[-1].t, None if self.share_out else self.deal
-        if deal and not self._unproven and (self._begun_t is None or deal.plays.logged):
+        if deal and not self._unproven and (deal.plays.logged or (self._start and self._start.how != "begun")):
             self._resumes = deal, observations[0].t + _WARM_UP_S
         elif self._resumes:
             self._resumes = self._resumes[0], observations[0].t + _WARM_UP_S
         self.deal = self.deal if self.share_out else None
-        self._hands.forget()
-        self._speed.forget()
-        self.tracks, self._quiet_until = Tracks(self._hands), now
+        self._quiet_until = now
+        for part in (self._hands, self.tracks, self._speed):
+            part.forget()
         self._recent.clear()
         events: list[Event] = []
         for seen in observations:
@@ -146,9 +136,8 @@ class Tracker:
     @property
     def is_in_play(self) -> bool:
         """From a deal's first spit card until its piles are taken."""
-        is_untaken = self._bare_t < self._last_t > self.now - _TAKING_S
         is_resuming = self._resumes is not None and bool(self._resumes[0].search.best.position.tops)
-        return is_untaken or is_resuming or self.phase in ("playing", "stalled")
+        return self._starts.piles_are_being_taken or is_resuming or self.phase in ("playing", "stalled")
 
     @property
     def pace(self) -> Literal["race", "play", "lull"]:
@@ -159,14 +148,12 @@ class Tracker:
             return "race"
         shown = self.tracks.showing
         is_dealt = all(track.shows == "face" for spot, track in shown.items() if spot not in SIDES)
-        return "lull" if self._bare_t == self.now and self._last and not is_dealt else "play"
+        return "lull" if self._starts.middle_is_bare and self._starts.last and not is_dealt else "play"
 
     def _judge(self, deal: DealTracker, news: bool) -> list[Event]:
         now, events = self.now, []
-        if self._unproven and news and self._shows_play(deal):
-            self._unproven = False
-            self.lose_count()
-            events.append(Event("resync", now, now, reason="joined", estimated=True))
+        if self._unproven and news and deal.shows_play(self._speed.side_piles == 2):
+            events.append(self._joined())
         if not self._unproven:
             events += self._legibility.update(self.rules, self.tracks, now) if news else []
             events += self._calls(deal, news)
@@ -175,11 +162,9 @@ class Tracker:
         if deal.is_lost:
             account = deal.search.accounts[0]
             if not self._unproven and (account.position.tops or self._hands.blind_s(now - 5, now) > 2):
-                self._last, self._last_t = account.position, now
-                if self.rules.speed and now - self._speed.ran_out_t < _RESHUFFLE_S / 2:
-                    self._reshuffles_t, self.doubt = now, account.doubt
-                else:
-                    self.lose_count()
+                self._starts.end_deal(account.position)
+                self._speed.note_gathering(account)
+                self.lose_count()
             self.deal = None
         return events
 
@@ -188,9 +173,8 @@ class Tracker:
         position = deal.search.best.position
         check.see(seen)
         # With one side pile left, a card from it comes alone, as a wrong card does.
-        is_sure = (
-            self._legibility.is_legible and check.agrees and not (self.rules.speed and self._speed.side_piles == 1)
-        )
+        may_spit_alone = self.rules.speed and self._speed.side_piles == 1
+        is_sure = self._legibility.is_legible and check.agrees and not may_spit_alone
         events = deal.calls(news, is_sure and seen.t >= self._quiet_until)
         check.note(deal.plays.logged[logged:], self.tracks, position)
         out_of_view = (player for player in PLAYERS if position.row(player).is_seen and not seen.rows[player])
@@ -202,91 +186,51 @@ class Tracker:
         account, deck = deal.search.accounts[0], sum(self.owned.values())
         self.share_out = ShareOut(self.rules, ending, account, self._hands, deck, self.given, self._ledger)
         self.started_with = None
-        self._last, self._last_t = account.position, self.now
+        self._starts.end_deal(account.position)
         events = deal.plays.update(self.now, may_accuse=False, last_chance=True, until_t=ending.t)
         return events + self.share_out.begin(self._recent, self.now)
 
-    def _shows_play(self, deal: DealTracker) -> bool:
-        """A hand has been seen to lay a card as a player would. With no row, one card may fit by chance."""
-        best = deal.search.best
-        is_proof = [
-            (act.type == "play" or (act.type == "spit" and best.position.has_both_rows))
-            and not act.reason
-            and act.card != UNREAD
-            and bool(self._hands.visits(act.player, act.pile, act.t - 0.3, act.t + 0.3))
-            and deal.search.support(act, exactly=False) > odds.CALL_SHARE
-            for act in best.story
-        ]
-        if best.position.a.is_seen or best.position.b.is_seen:
-            return any(is_proof)
-        return sum(is_proof[-4:]) >= 3 - (self._speed.side_piles == 2)
-
-    @property
-    def _in_view(self) -> list[Player]:
-        return [player for player in PLAYERS if self._recent[-1].rows[player]]
-
     def _look_for_deal(self) -> list[Event]:
-        rules, tracks, now = self.rules, self.tracks, self.now
         if self._resumes:
             return self._resume(*self._resumes)
-        self._gathered_t = now if self._bare_t > self._last_t and self._old_rows_have_gone() else self._gathered_t
-        gathered = self._gathered_t > self._last_t
-        if gathered and self._bare_t == now:
-            return self._start_deal(now, None) if self._is_ready() else []
-        if gathered and now - self._bare_t < _BEGUN_S and (faces := dealing.pile_faces(tracks, now)):
-            if self._speed.side_piles if rules.speed else self._have_begun(len(faces)):
-                return self._start_deal(min(track.since for track in faces), "begun")
-        elif gathered or not self.share_out:
-            return self._join(self._last if not self.share_out and self._bare_t < self._last_t else None)
-        return []
-
-    def _is_ready(self) -> bool:
-        tracks, now = self.tracks, self.now
-        if self.rules.speed:
-            return self._speed.is_ready(tracks, self._hands)
-        if now - self._hands.moved_t <= STILL_S or not dealing.may_be_dealt(self.rules, tracks):
-            return False
-        wait_s = dealing.wait_for_rows_s(self.rules, tracks, self._next_counts().owned)
-        lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)
-        return now - lain_t > wait_s and now - self._hands.moved_t > wait_s - 1
-
-    def _have_begun(self, piles: int) -> bool:
-        owned, doubt, _ = self._next_counts()
-        may_be_short = doubt > MOST_SPOKEN_DOUBT or short_handed(self.rules, owned) is not None
-        return dealing.have_begun(self.rules, self.tracks, self._in_view, piles, may_be_short)
-
-    def _join(self, before: Position | None) -> list[Event]:
-        """`before` is how the deal stood when it was last followed, if it was."""
-        rules, tracks, now = self.rules, self.tracks, self.now
-        if (followed := dealing.rows_in_play(rules, tracks, now, self._in_view)) is None:
+        starts = self._starts
+        if (start := starts.find(self.rules, self._next_counts, self.share_out is not None)) is None:
             return []
-        self.owned, self.doubt, self._ledger = self._next_counts()
-        self._start(dealing.joined_deal(rules, tracks, now, before, followed))
-        self._unproven, self._was_joined = before is None, True
-        if self._unproven:
-            return []
-        self.lose_count()
-        return [Event("resync", now, now, reason="joined", estimated=True)]
+        if start.how == "under_way":
+            return self._join(start, starts.last if starts.piles_remain and not self.share_out else None)
+        return self._start_deal(start)
 
     def _resume(self, deal: DealTracker, from_t: float) -> list[Event]:
         """Follow a deal again from its start if that is still on record, or else from here."""
         if self.now < from_t:
             return []
-        events = []
-        if self._bare_t == self.now and not self._was_joined:
+        events, was_joined = [], self._start is not None and self._start.how == "under_way"
+        if self._starts.middle_is_bare and not was_joined:
             self.restart()
-        else:
-            events = self._join(deal.search.best.position)
+        elif start := self._starts.under_way(self.rules):
+            events = self._join(start, deal.search.best.position)
         if self.deal:
             self.deal.take_over(deal)
-        if self.deal or self.now > from_t + _BEGUN_S:
+        if self.deal or self.now > from_t + BEGUN_S:
             self._resumes = None
-        return [] if self._was_joined and deal.search.best.doubt >= GUESSED else events
+        return [] if was_joined else events
+
+    def _join(self, start: Start, before: Position | None) -> list[Event]:
+        """`before` is how the deal stood when it was last followed, if it was."""
+        self.owned, self.doubt, self._ledger = self._next_counts()
+        self._follow(dealing.joined_deal(self.rules, self.tracks, self.now, before, start.followed))
+        self._start, self._unproven = start, before is None
+        return [] if self._unproven else [self._joined()]
+
+    def _joined(self) -> Event:
+        self._unproven = False
+        self.lose_count()
+        return Event("resync", self.now, self.now, reason="joined", estimated=True)
 
     def _next_counts(self) -> Counts:
         share_out, rules = self.share_out, self.rules
-        if rules.speed and not share_out and self._last and self.now - self._reshuffles_t < _RESHUFFLE_S:
-            return Counts({player: self._last.row(player).cards for player in PLAYERS}, self.doubt)
+        if rules.speed and (before := self._speed.before_reshuffle):
+            return Counts({player: before.position.row(player).cards for player in PLAYERS}, before.doubt)
         if rules.speed or rules.own_decks or (share_out and share_out.over):
             return Counts(dict.fromkeys(PLAYERS, rules.cards_each), 0)
         if share_out is None:
@@ -294,43 +238,26 @@ class Tracker:
         shown = self.tracks.showing.items()
         return share_out.next_counts({each.card: at[0] for at, each in shown if each.card and not isinstance(at, str)})
 
-    def _old_rows_have_gone(self) -> bool:
-        """The piles of a blocked deal are taken before its rows are, which must not pass for the next deal's."""
-        if self._last is None:
-            return True
-        tops: dict[object, Card] = {
-            (player, place): cards[-1]
-            for player in PLAYERS
-            for place, cards in enumerate(self._last.row(player).face_up)
-            if cards
-        }
-        still_there = sum(track.card == tops[spot] for spot, track in self.tracks.showing.items() if spot in tops)
-        return still_there <= max(1, len(tops) / 2)
-
-    def _start_deal(self, t: float, reason: str | None) -> list[Event]:
+    def _start_deal(self, start: Start) -> list[Event]:
+        rules, is_begun, earlier = self.rules, start.how == "begun", self._start
         self.owned, self.doubt, self._ledger = self._next_counts()
-        if self.rules.speed and self.now - self._reshuffles_t < _RESHUFFLE_S:
-            self.restart()
-            self._reshuffles_t = -math.inf
-            return []
-        if reason is None and not dealing.match_counts(self.rules, self.tracks, self.owned):
-            self.owned, self.doubt = dict.fromkeys(PLAYERS, self.rules.cards_each), GUESSED * (not self.rules.own_decks)
-        if self.doubt > MOST_SPOKEN_DOUBT:
-            self.doubt = GUESSED
+        if not is_begun and not dealing.match_counts(rules, self.tracks, self.owned):
+            self.owned, self.doubt = dict.fromkeys(PLAYERS, rules.cards_each), GUESSED * (not rules.own_decks)
+        self.doubt = GUESSED if self.doubt > MOST_SPOKEN_DOUBT else self.doubt
         self.restart()
         assert self.deal
-        self.deal.stalls.called_t = None if self.held or reason else self.now
-        told_t, self._begun_t = self._begun_t, t if reason else None
-        if reason and told_t is not None and abs(t - told_t) < _BEGUN_S:
-            return []  # the same start, found again under a new layout
-        cards = dict(self.owned) if self.doubt < GUESSED else None
+        goes_on, self._start = rules.speed and self._speed.end_reshuffle(), start
+        was_told = is_begun and earlier is not None and earlier.how == "begun" and abs(start.t - earlier.t) < BEGUN_S
+        if goes_on or was_told:
+            return []
+        self.deal.stalls.called_t = None if self.held or is_begun else self.now
         return [
             Event(
                 "deal",
-                t,
+                start.t,
                 self.now,
-                reason=reason,
-                cards=cards,
+                reason="begun" if is_begun else None,
+                cards=dict(self.owned) if self.doubt < GUESSED else None,
                 estimated=bool(self.doubt) or None,
                 held=self.held or None,
             )
@@ -340,10 +267,9 @@ class Tracker:
         """Follow the rows that are on the table as a fresh deal of the cards that the players own."""
         if self.doubt <= MOST_SPOKEN_DOUBT:
             self._ledger = self._ledger.knowing(self.owned["A"], self.doubt)
-        self._start(dealing.fresh_deal(self.rules, self.owned, self.doubt, self._in_view))
-        self._was_joined = False
+        self._follow(dealing.fresh_deal(self.rules, self.owned, self.doubt, self._starts.in_view))
 
-    def _start(self, account: Account) -> None:
+    def _follow(self, account: Account) -> None:
         self.deal = DealTracker(
             self.house_rules, account, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
         )
@@ -353,10 +279,10 @@ class Tracker:
     @property
     def phase(self) -> Phase:
         if self.share_out:
-            slapping = self.share_out.awaits_slap and self._bare_t < self._last_t
+            slapping = self.share_out.awaits_slap and self._starts.piles_remain
             return "over" if self.share_out.over else "slapping" if slapping else "between_deals"
         if self.deal is None:
-            return "between_deals" if self._last else "searching"
+            return "between_deals" if self._starts.last else "searching"
         position = self.deal.search.best.position
         stalled = (position.to_spit and position.has_both_rows) or self.deal.stalls.called_t is not None
         return "ready" if not position.tops else "stalled" if stalled else "playing"

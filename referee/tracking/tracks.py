@@ -41,6 +41,10 @@ class Tracks:
         self._handled_t: dict[Spot, float] = {}
         self._t = -math.inf
 
+    def forget(self) -> None:
+        """Earlier looks are about to be given again."""
+        self.at, self.showing, self._only_studied, self._handled_t, self._t = defaultdict(list), {}, [], {}, -math.inf
+
     def update(self, seen: Observation) -> list[Clue]:
         gap_s, self._t = seen.t - self._t, seen.t
         places: list[tuple[Spot, Place]] = [((p, i), place) for p in PLAYERS for i, place in enumerate(seen.rows[p])]
