@@ -22,11 +22,12 @@ class Obstacle(NamedTuple):
     places: int | None = None
     """The stock piles in each row, where that is what does not match. Speed has none."""
 
-    def is_lifted_by(self, fit: Fit, places: int, is_still: bool) -> bool:
+    def is_lifted_by(self, fit: Fit, sites: Sequence[Site], places: int, is_still: bool) -> bool:
         """Five piles pass for four whenever a card is played or a hand is in the way, so four must lie full."""
         if not places:
             return fit.is_firm
-        return fit.is_full and is_still if (self.places or 0) > places else fit.is_fresh
+        is_all = fit.faces == sum(site.face > 0.5 for site in sites)
+        return fit.is_full and is_all and is_still if (self.places or 0) > places else fit.is_fresh
 
 
 def find_obstacle(

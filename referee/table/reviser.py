@@ -86,7 +86,7 @@ class Reviser:
         fit = self.fit = fit_layout(sites, self.places, viewpoint)
         if obstacle := find_obstacle(sites, everywhere, self.places, self._seating.area, fit, viewpoint, is_still):
             self.obstacle = obstacle
-        elif fit and self.obstacle and self.obstacle.is_lifted_by(fit, self.places, is_still):
+        elif fit and self.obstacle and self.obstacle.is_lifted_by(fit, sites, self.places, is_still):
             self.obstacle = None
         self.has_found_game |= fit is not None and fit.is_firm and not self.obstacle
         return sites
@@ -97,7 +97,8 @@ class Reviser:
         shift = frame_at(fit.middle, fit.heading, observer.canvas.to_picture, self._seating.towards_a(picture_wh))
         turned_deg = abs(math.degrees(math.atan2(shift[1, 0], shift[0, 0])))
         is_turned = turned_deg > _TURNED_DEG
-        is_askew = fit.is_firm and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
+        is_known = fit.is_firm or (bool(fit.rows) and all(len(row.filled) > 1 for row in fit.rows))
+        is_askew = is_known and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
         new, old = layout_of(fit, t), observer.layout
         gain = (fit.score if is_turned else worth_of(new, sites)) - worth_of(old, sites)
         if in_play and not fit.rows and all(_sites_of(old, sites)[:2]):
@@ -105,8 +106,10 @@ class Reviser:
         elif in_play or is_turned:
             is_better = gain > _BETTER_IN_PLAY
         else:
-            is_other_deal = fit.is_fresh and _sites_of(new, sites) != _sites_of(old, sites)
-            is_better = gain > 0.1 or (gain > -0.1 and (is_askew or is_other_deal))
+            # Until play begins the layout has nothing to lose, and may have taken a stock pile for a spit pile.
+            is_better = gain > 0.1 or (
+                gain > -_BETTER_IN_PLAY and (is_askew or _sites_of(new, sites) != _sites_of(old, sites))
+            )
         if self.is_laid_out and not is_better:
             return None
         if is_turned or is_askew:

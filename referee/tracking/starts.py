@@ -66,8 +66,8 @@ class Starts:
         if self.middle_is_bare:
             return Start("ready", now) if self._is_ready(rules, counts) else None
         if now - self._bare_t < BEGUN_S and (faces := dealing.pile_faces(self._tracks, now)):
-            have_begun = self._have_begun(rules, counts(), len(faces))
-            return Start("begun", min(track.since for track in faces)) if have_begun else None
+            first_t = min(track.since for track in faces)
+            return Start("begun", first_t) if self._have_begun(rules, counts(), len(faces), first_t) else None
         return self.under_way(rules)
 
     def under_way(self, rules: Rules) -> Start | None:
@@ -84,9 +84,12 @@ class Starts:
         lain_t = max(track.since for spot, track in tracks.showing.items() if spot not in SIDES)
         return self._now - lain_t > wait_s and still_s > wait_s - 1
 
-    def _have_begun(self, rules: Rules, counts: Counts, piles: int) -> bool:
+    def _have_begun(self, rules: Rules, counts: Counts, piles: int, first_t: float) -> bool:
         if rules.speed:
             return self._speed.side_piles > 0
+        rows = [track for spot, track in self._tracks.showing.items() if spot not in SIDES and track.shows == "face"]
+        if sum(track.since > first_t for track in rows) > piles:
+            return False  # a card that lay there while the rows were dealt is no spit card
         may_be_short = counts.doubt > MOST_SPOKEN_DOUBT or short_handed(rules, counts.owned) is not None
         return dealing.have_begun(rules, self._tracks, self.in_view, piles, may_be_short)
 
