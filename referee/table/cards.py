@@ -102,7 +102,11 @@ class TableCard(Named):
                 math.sqrt(face) * (1 - _FINGER_DOUBT * self.cover) * (1 - _COVERED_DOUBT * covered**2) / chances.sum()
             )
             best = np.argsort(-chances)[:_NAMES_KEPT].tolist()
-            self.chances = tuple((_NAMES[i], float(chances[i])) for i in best if chances[i] > _LEAST_CHANCE)
+            # A picture on a back can pass for a face, though not for any card.
+            self.face_up = self.looks_face_up or bool(chances[best[0]] > _UNREAD)
+            self.chances = tuple(
+                (_NAMES[i], float(chances[i])) for i in best if chances[i] > _LEAST_CHANCE and self.face_up
+            )
 
 
 def _doubting_joker(reading: Reading) -> Reading:

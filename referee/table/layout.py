@@ -17,6 +17,8 @@ from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM, MARGIN_MM, PILE_O
 
 _PILES_APART_MM = 68.0
 """A card this far from the only spit pile starts the other."""
+_NAMED = 0.4
+"""A face that is read less surely starts no pile: it may be the spit cards' back."""
 _SETTLED_S = 0.25
 _STARTED_S = 0.5
 _ADOPT_S = 1.2
@@ -142,7 +144,7 @@ class Layout:
         free = [spot for spot in self.piles.values() if not spot.anchored]
         if nearest and away_mm(nearest) < (_PILES_APART_MM if free else REACH_MM):
             return nearest
-        return min(free, key=away_mm) if free and self.in_middle(card.at_mm) else None
+        return min(free, key=away_mm) if free and self.in_middle(card.at_mm) and card.confidence > _NAMED else None
 
     def _adopter(self, card: TableCard, shown: dict[Spot, list[TableCard]], t: float) -> Spot | None:
         """The place that has moved to where a stray card lies."""

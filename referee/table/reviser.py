@@ -101,7 +101,7 @@ class Reviser:
         is_askew = is_known and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
         new, old = layout_of(fit, t), observer.layout
         gain = (fit.score if is_turned else worth_of(new, sites)) - worth_of(old, sites)
-        if in_play and not fit.rows and all(_sites_of(old, sites)[:2]):
+        if in_play and not fit.rows and (all(_sites_of(old, sites)[:2]) or not fit.is_firm):
             is_better = False  # Speed's piles are where they were, and its side piles come and go
         elif in_play or is_turned:
             is_better = gain > _BETTER_IN_PLAY

@@ -187,10 +187,11 @@ class Hands:
         ]
         return bool(away) and all(away)
 
-    def nearest_mm(self, player: Player, at_mm: Point, t: float) -> float:
+    def nearest_mm(self, player: Player, at_mm: Point, t: float, within_s: float) -> float:
         trails = (trail for trail in self.trails if trail.player == player and trail.moved_t > t - 1.0)
         return min(
-            (math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - 0.3, t)), default=math.inf
+            (math.dist(step.tip_mm, at_mm) for trail in trails for step in trail.between(t - within_s, t)),
+            default=math.inf,
         )
 
     def came_from_side_pile(self, player: Player, side: Side, t: float) -> float:

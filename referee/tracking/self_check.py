@@ -2,13 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from referee.events.calls import NO_ROWS_IN_VIEW, ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
 from referee.events.event import Event
 from referee.observation import Observation, Point
-from referee.rules import PLAYERS, UNREAD, Card, Player, Position, Rules
-from referee.tracking.account import Act
+from referee.rules import PLAYERS, SIDES, Card, Player, Position, Rules, opponent
+from referee.tracking.account import Account
+from referee.tracking.fouls import JOINS_SPIT_S
 from referee.tracking.track import SURE
 from referee.tracking.tracks import Tracks
 
@@ -18,6 +19,11 @@ _LAIN_S, _MIDDLE_MM = 0.5, 70.0
 _LAST_CARDS, _DOUBTFUL, _HOPELESS = 6, 3, 5
 """Of a player's last cards, so many were never seen in their row: first it is doubted, and then it is given up."""
 _LASTING_S = 6.0
+
+
+class _Source(NamedTuple):
+    t: float
+    in_row: bool
 
 
 class SelfCheck:
@@ -30,7 +36,8 @@ class SelfCheck:
         self._strays: dict[Card, tuple[Point, float]] = {}
         """Where each face that is on no pile lies, and since when."""
         self._landed: dict[Card, float] = {}
-        self._unsourced: dict[Player, deque[bool]] = {player: deque(maxlen=_LAST_CARDS) for player in PLAYERS}
+        self._sources: dict[Player, deque[_Source]] = {player: deque(maxlen=_LAST_CARDS) for player in PLAYERS}
+        self._noted: set[Card] = set()
         self._astray_since: float | None = None
 
     def see(self, seen: Observation) -> None:
@@ -50,23 +57,36 @@ class SelfCheck:
         is_astray = sum(seen.t - t < _STRAYS_WITHIN_S for t in self._landed.values()) >= _STRAYS
         self._astray_since = (self._astray_since or seen.t) if is_astray else None
 
-    def note(self, acts: Iterable[Act], tracks: Tracks, position: Position) -> None:
-        """A spit card comes from no row. But if the rival's does not follow, it too may be a play from nowhere."""
-        for act in acts:
-            is_play = act.type in ("play", "illegal_play") or act.reason == "early_spit"
-            if is_play and act.card != UNREAD and position.row(act.player).is_seen:
-                self._unsourced[act.player].append(tracks.in_row(act.card, math.inf) is None)
+    def note_cards(self, tracks: Tracks, account: Account, now: float) -> None:
+        """Each card that has come to lie on a pile should have been in its player's row, or be a spit card."""
+        position = account.position
+        for track in (track for side in SIDES for track in tracks.at[side] if track.confidence > SURE):
+            if not (track.card and track.clue and track.has_lain) or track.card in self._noted:
+                continue
+            self._noted.add(track.card)
+            player = min(PLAYERS, key=track.clue.fingers_mm.__getitem__)
+            is_sourced, rival = tracks.in_row(track.card, math.inf) is not None, opponent(player)
+            may_spit_alone = account.doubt or not position.row(rival).spit_cards
+            is_spat = any(act.card == track.card and act.type == "spit" and not act.reason for act in account.story)
+            theirs = self._sources[rival]
+            if not is_sourced and theirs and not theirs[-1].in_row and now - theirs[-1].t < JOINS_SPIT_S:
+                theirs.pop()  # a pair of spit cards
+            elif position.row(player).is_seen and (is_sourced or not (is_spat and may_spit_alone)):
+                self._sources[player].append(_Source(now, is_sourced))
 
     @property
     def agrees(self) -> bool:
-        return self._astray_since is None and all(sum(each) < _DOUBTFUL for each in self._unsourced.values())
+        return self._astray_since is None and all(self._from_nowhere(player) < _DOUBTFUL for player in PLAYERS)
 
     def give_up(self) -> list[Player]:
         """The players whose rows are no longer to be followed."""
-        hopeless = [player for player, each in self._unsourced.items() if sum(each) >= _HOPELESS]
+        hopeless = [player for player in PLAYERS if self._from_nowhere(player) >= _HOPELESS]
         for player in hopeless:
-            self._unsourced[player].clear()
+            self._sources[player].clear()
         return hopeless
+
+    def _from_nowhere(self, player: Player) -> int:
+        return sum(not source.in_row for source in self._sources[player])
 
     def notices(self, seen: Observation, position: Position, rules: Rules) -> list[Event]:
         """Each is said once in a game."""

@@ -57,6 +57,8 @@ class Tracker:
         self._ledger, self._check, self._speed = Ledger(), SelfCheck(), SpeedTable()
         self._resumes: tuple[DealTracker, float] | None = None
         """A deal that is to be followed again under a new layout, and from when."""
+        self._lost: tuple[DealTracker, Counts] | None = None
+        """A deal that was given up, and its counts, until another is followed."""
         self._quiet_until = -math.inf
         """Up to then, observations are being gone over again, and it is too late to accuse anyone."""
         self._start: Start | None = None
@@ -99,6 +101,8 @@ class Tracker:
         if not observations:
             return []
         now, deal = observations[-1].t, None if self.share_out else self.deal
+        if self._lost and observations[0].t < self._starts.last_t:  # the old layout may be why it was lost
+            (deal, (self.owned, self.doubt, self._ledger)), self._lost, self._unproven = self._lost, None, False
         if deal and not self._unproven and (deal.plays.logged or (self._start and self._start.how != "begun")):
             self._resumes = deal, observations[0].t + _WARM_UP_S
         elif self._resumes:
@@ -164,19 +168,20 @@ class Tracker:
             if not self._unproven and (account.position.tops or self._hands.blind_s(now - 5, now) > 2):
                 self._starts.end_deal(account.position)
                 self._speed.note_gathering(account)
+                self._lost = deal, Counts(self.owned, self.doubt, self._ledger)
                 self.lose_count()
             self.deal = None
         return events
 
     def _calls(self, deal: DealTracker, news: bool) -> list[Event]:
-        seen, check, logged = self._recent[-1], self._check, len(deal.plays.logged)
+        seen, check = self._recent[-1], self._check
         position = deal.search.best.position
         check.see(seen)
+        check.note_cards(self.tracks, deal.search.best, seen.t)
         # With one side pile left, a card from it comes alone, as a wrong card does.
         may_spit_alone = self.rules.speed and self._speed.side_piles == 1
         is_sure = self._legibility.is_legible and check.agrees and not may_spit_alone
         events = deal.calls(news, is_sure and seen.t >= self._quiet_until)
-        check.note(deal.plays.logged[logged:], self.tracks, position)
         out_of_view = (player for player in PLAYERS if position.row(player).is_seen and not seen.rows[player])
         for player in {*check.give_up(), *out_of_view}:
             deal.lose_row(player)
@@ -274,6 +279,7 @@ class Tracker:
             self.house_rules, account, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
         )
         self.share_out, self._unproven, self.given = None, False, frozenset()
+        self._lost = None
         self._check.start_again()
 
     @property

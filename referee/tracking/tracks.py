@@ -261,10 +261,15 @@ class Tracks:
                 and ((again and each.last >= t) or math.dist(each.sight.at_mm, at_mm) > _BESIDE_MM)
             )
             clue.in_rows = self._last_in_rows()
-            clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t) for player in PLAYERS}
+            # With no row to tell, a card that has a hand on it is that hand's, whichever was there before.
+            within_s = _BLINK_S if track.is_clear or all(seen.rows.values()) else _BLINK_S / 4
+            clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t, within_s) for player in PLAYERS}
             is_known = track.card in clue.in_rows or any(not each.was_held for each in self._namesakes(track))
             clue.is_newcomer = not (again or is_known)
             clue.came_mm = self._first_look(track).at_mm[1] - seen.piles[spot].at_mm[1]
+            brought = (each.clue for each in self._namesakes(track) if each.clue and each.last > t - _AGAIN_S)
+            if not all(seen.rows.values()) and (first := min(brought, key=attrgetter("t"), default=None)):
+                clue.fingers_mm, clue.came_mm = first.fingers_mm, first.came_mm  # it is still whose it was
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
 

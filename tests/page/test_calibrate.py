@@ -94,11 +94,15 @@ def test_saved_is_taken_down_when_a_corner_moves(page):
     expect(page.locator("#saved")).to_be_empty()
 
 
-@pytest.mark.parametrize("outline", ["one row", "one row and the spit piles", "across the rows"])
+@pytest.mark.parametrize("outline", ["one row", "one row and the spit piles", "across the rows", "three piles"])
 def test_an_outline_without_both_rows_is_not_saved(program, outline):
     near, far = program.found[:2], program.found[:1:-1]
     corners = np.vstack([near, (near + (0.3 if outline == "one row" else 0.7) * (far - near))[::-1]])
     corners = np.roll(program.found, 1, axis=0) if outline == "across the rows" else corners
+    if outline == "three piles":
+        left, right = program.found[[0, 3]], program.found[[1, 2]]
+        (near_left, far_left), (near_right, far_right) = left, left + 0.6 * (right - left)
+        corners = np.array([near_left, near_right, far_right, far_left])
     answer = ask(program.address + "profile", name=outline, corners=corners.tolist())
     assert not (program.folder / f"{outline}.ini").exists()
     assert "does not hold both rows" in answer["error"]

@@ -15,7 +15,7 @@ PILE_AT = {"left": (-70.0, 0.0), "right": (70.0, 0.0)}
 class Table:
     """A place shows a card's name, `#` for a back or `_` for bare table."""
 
-    def __init__(self, a, b, rules=(), piles=("_", "_"), second_look=None):
+    def __init__(self, a, b, rules=(), piles=("_", "_"), second_look=None, strays=None):
         self.tracker = Tracker(Rules.named(rules), second_look)
         self.rows = {"A": a.split(), "B": b.split()}
         self.piles = {side: [] for side in SIDES}
@@ -25,6 +25,8 @@ class Table:
         self.held, self.covers, self.covered_by = {}, {}, None
         self.tremor_mm = 0.0
         """How far a card that is held over a pile moves from look to look."""
+        self.strays, self.seen = dict(strays or {}), []
+        """The cards at no place, by where they lie, and every observation so far."""
         self.events, self.t = [], 0.0
         self._turns = count(0, 17)
         for side, name in zip(SIDES, piles, strict=True):
@@ -55,7 +57,9 @@ class Table:
                     at_mm=(x, y), cover=self.covers.get(side, pile.cover), under=pile.under or self.covered_by
                 )
             hands = [Hand(hand[0], tip) for hand, tip in self._seen_tips()]
-            self.events += self.tracker.update(Observation(self.t, rows, piles, hands))
+            strays = [sight for at, name in self.strays.items() for sight in self._sight(at, name, at).cards]
+            self.seen.append(Observation(self.t, rows, piles, hands, strays))
+            self.events += self.tracker.update(self.seen[-1])
 
     def _seen_tips(self):
         return [(hand, tip) for hand, tip in self.tips.items() if hand not in self.unseen_hands]
