@@ -43,6 +43,8 @@ class Tracker:
         self.held = False
         self.deal: DealTracker | None = None
         self.share_out: ShareOut | None = None
+        self.before_overrule: dict[tuple[str, float], tuple[DealTracker, ShareOut]] = {}
+        """How this deal had ended when each call about its end was overruled, by the call's type and time."""
         self.now = 0.0
         self._hands = Hands()
         self.tracks = Tracks(self._hands)
@@ -206,6 +208,7 @@ class Tracker:
             self.house_rules, account, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
         )
         self.share_out, self._unproven, self.given = None, False, frozenset()
+        self.before_overrule.clear()
 
     @property
     def phase(self) -> Phase:
