@@ -1,6 +1,6 @@
 """One thing that happened in a game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, TypeAlias
 
@@ -22,7 +22,7 @@ EventType: TypeAlias = Literal[
     "overlooked",  # the table is still though a move exists; player is null if both have one
     "hidden",  # a place that matters has been out of sight for seconds
     "resync",  # the record was set to what the table shows; reason: joined, table, camera_moved
-    "correction",  # a person changed the record; reason: overrule, card, count, new_game
+    "correction",  # a person changed the record; reason: overrule, reinstate, card, count, new_game, setup
     "notice",  # trouble with the camera, the computer or the file, in `text`; docs/api.md has the reasons
 ]
 
@@ -49,8 +49,14 @@ class Event:
     place: int | None = None
     """A place in `player`'s row, from 0 at their left."""
     overruled: float | None = None
-    """The `t` of the call that a correction overrules."""
+    """The `t` of the call that a correction overrules or reinstates."""
     text: str | None = None
+    call: EventType | None = None
+    """The type of that call."""
+    players: Mapping[Player, str] | None = None
+    """With `rules` and `deck`, the whole set-up after a change to it."""
+    rules: Sequence[str] | None = None
+    deck: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {}

@@ -1,5 +1,8 @@
 """Changes that a person makes. Each is evidence that cannot be wrong, and returns the events that say so."""
 
+from collections.abc import Mapping
+from copy import copy
+
 from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.rules import PLAYERS, UNREAD, Card, Laid, Player, Position, Row, Side, opponent
@@ -7,7 +10,7 @@ from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker
 from referee.tracking.tracker import Tracker
 
-_MOST_MISSING = 12
+_ENDINGS = ("slap", "deal_end", "game_end")
 
 
 def hold(tracker: Tracker, held: bool) -> list[Event]:
@@ -22,28 +25,42 @@ def hold(tracker: Tracker, held: bool) -> list[Event]:
 def overrule(tracker: Tracker, call: Event) -> list[Event]:
     """Withdraw a call, and whatever followed from it."""
     now, deal, share_out = tracker.now, tracker.deal, tracker.share_out
-    events = [
-        Event("correction", now, now, call.player, call.card, pile=call.pile, reason="overrule", overruled=call.t)
-    ]
+    events = [_about(call, "overrule", now)]
     if deal is None:
         return events
+    if call.type in _ENDINGS and share_out:
+        tracker.before_overrule[call.type, call.t] = deal, copy(share_out)
     if call.type == "illegal_play" and call.pile and call.card:
         side, card = call.pile, call.card
-        deal.search.settle(lambda account: _as_legal(account, side, card))
+        deal.search.settle(lambda account: _judged(account, side, card, None))
     elif call.type == "stall" and deal.stalls.called_t is not None:
         deal.stalls.overrule()
     elif call.type == "slap" and share_out:
         events += share_out.overrule_slap(now)
     elif call.type in ("deal_end", "game_end") and share_out and share_out.ending.t == call.t:
-        if call.type == "deal_end" or tracker.rules.own_decks:
+        if call.type == "deal_end" or tracker.rules.own_decks or tracker.rules.speed:
             tracker.share_out, deal.overruled_t = None, call.t
             deal.search.settle(lambda account: account.doubted(GUESSED))
             deal.stalls.overrule()
         else:
-            share_out.set_counts(dict.fromkeys(PLAYERS, tracker.rules.cards_each), GUESSED)
+            share_out.set_counts(_even_counts(tracker), GUESSED)
     elif call.type == "counts" and share_out and share_out.counts:
         share_out.set_counts(share_out.counts, GUESSED)
     return events
+
+
+def reinstate(tracker: Tracker, call: Event) -> list[Event]:
+    """Undo the overruling of a call."""
+    if call.type in _ENDINGS:
+        if not (before := tracker.before_overrule.pop((call.type, call.t), None)):
+            raise RefereeError("The game has gone on from there, so that can no longer be undone.")
+        tracker.deal, tracker.share_out = _, share_out = before
+        if share_out.counts is None and not share_out.over:  # who took which pile went unwatched meanwhile
+            share_out.set_counts(*share_out.guess())
+    elif call.type == "illegal_play" and tracker.deal and call.pile and call.card:
+        side, card = call.pile, call.card
+        tracker.deal.search.settle(lambda account: _judged(account, side, card, call.reason))
+    return [_about(call, "reinstate", tracker.now)]
 
 
 def correct_card(
@@ -78,10 +95,8 @@ def correct_card(
                 *(card if each == misread else each for each in (act.card, act.on))
             )
             if act.type == "illegal_play" and misread in (act.card, act.on) and now_fits:
-                events += overrule(
-                    tracker,
-                    Event(act.type, act.t, act.t, act.player, card if act.card == misread else act.card, pile=act.pile),
-                )
+                t, named = deal.plays.landed_t(act), card if act.card == misread else act.card
+                events += overrule(tracker, Event(act.type, t, t, act.player, named, pile=act.pile))
         deal.plays.rename(misread, card)
     return events
 
@@ -99,22 +114,48 @@ def correct_count(tracker: Tracker, player: Player, cards: int) -> list[Event]:
         )
         tracker.given |= {player}
         counts = {each: search.best.position.row(each).cards for each in PLAYERS}
-    else:
-        if not 0 < cards < total:
-            raise RefereeError(f"A player holds from 1 to {total - 1} cards.")
-        # The opponent has the rest of the deck, unless they have just given their own count: a card may be missing.
-        rival = opponent(player)
-        kept = tracker.started_with == rival and 0 <= total - cards - tracker.owned[rival] <= _MOST_MISSING
-        rest = tracker.owned[rival] if kept else total - cards
-        counts = {each: cards if each == player else rest for each in PLAYERS}
-        tracker.owned, tracker.doubt, tracker.started_with = counts, 0, player
-        if tracker.share_out:
-            tracker.share_out.set_counts(counts, 0)
-        elif tracker.deal:
-            called_t = tracker.deal.stalls.called_t
-            tracker.restart()
-            tracker.deal.stalls.called_t = called_t
-    return [Event("correction", now, now, player, reason="count", cards=counts)]
+        return [Event("correction", now, now, player, reason="count", cards=counts)]
+    rival, deck = opponent(player), sum(tracker.owned.values())
+    # The opponent has the rest of the deck, unless they have just given their own count, or have cards of their own.
+    is_apart = tracker.rules.own_decks or tracker.rules.speed
+    is_kept = is_apart or (tracker.started_with == rival and cards + tracker.owned[rival] <= total)
+    if not 0 < cards < (most := total if is_kept else deck):
+        raise RefereeError(f"A player holds from 1 to {most - 1} cards.")
+    rest = tracker.owned[rival] if is_kept else deck - cards
+    return _own(tracker, {each: cards if each == player else rest for each in PLAYERS}, player)
+
+
+def give_counts(tracker: Tracker, counts: Mapping[Player, int]) -> list[Event]:
+    """Set what both players own before a deal, and so the size of the deck."""
+    if tracker.phase in ("playing", "stalled"):
+        raise RefereeError("The deal has begun. Click a player's count to correct it.")
+    if min(counts.values()) < 1:
+        raise RefereeError("Each player needs a card at least.")
+    if (given := sum(counts.values())) > (total := 2 * tracker.rules.cards_each):
+        raise RefereeError(f"That makes {given} cards, and the game has only {total}.")
+    return _own(tracker, {player: counts[player] for player in PLAYERS}, None)
+
+
+def _own(tracker: Tracker, counts: dict[Player, int], given_for: Player | None) -> list[Event]:
+    tracker.owned, tracker.doubt, tracker.started_with = counts, 0, given_for
+    if tracker.share_out:
+        tracker.share_out.set_counts(counts, 0)
+    elif tracker.deal:
+        called_t = tracker.deal.stalls.called_t
+        tracker.restart()
+        tracker.deal.stalls.called_t = called_t
+    return [Event("correction", tracker.now, tracker.now, given_for, reason="count", cards=counts)]
+
+
+def _even_counts(tracker: Tracker) -> dict[Player, int]:
+    deck = sum(tracker.owned.values())
+    return {"A": deck // 2, "B": deck - deck // 2}
+
+
+def _about(call: Event, reason: str, now: float) -> Event:
+    return Event(
+        "correction", now, now, call.player, call.card, pile=call.pile, reason=reason, overruled=call.t, call=call.type
+    )
 
 
 def _deal_in_play(tracker: Tracker) -> DealTracker:
@@ -123,10 +164,16 @@ def _deal_in_play(tracker: Tracker) -> DealTracker:
     return tracker.deal
 
 
-def _as_legal(account: Account, side: Side, card: Card) -> Account:
-    pile = tuple(laid._replace(how="play") if laid.card == card else laid for laid in account.position.pile(side))
+def _judged(account: Account, side: Side, card: Card, fault: str | None) -> Account:
+    """With that card as a legal play, or as an illegal one for the reason `fault`."""
+    pile = tuple(
+        laid._replace(how="illegal" if fault else "play") if laid.card == card else laid
+        for laid in account.position.pile(side)
+    )
     story = tuple(
-        act._replace(type="play", reason=None) if act.card == card and act.type == "illegal_play" else act
+        act._replace(type="illegal_play" if fault else "play", reason=fault)
+        if act.card == card and act.type == ("play" if fault else "illegal_play")
+        else act
         for act in account.story
     )
     return account._replace(position=account.position.with_pile(side, pile), story=story)
