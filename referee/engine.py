@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
@@ -143,6 +143,9 @@ class Referee:
     def overrule(self, call: Event) -> list[Event]:
         return corrections.overrule(self._tracker, call)
 
+    def reinstate(self, call: Event) -> list[Event]:
+        return corrections.reinstate(self._tracker, call)
+
     def correct_card(
         self,
         card: Card,
@@ -160,6 +163,9 @@ class Referee:
 
     def correct_count(self, player: Player, cards: int) -> list[Event]:
         return corrections.correct_count(self._tracker, player, cards)
+
+    def give_counts(self, counts: Mapping[Player, int]) -> list[Event]:
+        return corrections.give_counts(self._tracker, counts)
 
 
 def _tick_of(frame: Frame) -> int:
