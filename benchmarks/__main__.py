@@ -13,6 +13,7 @@ DRAWN = (
     "tilt",
     "formats",
     "report",
+    "coaching",
     "history",
     "endurance",
     "speech",

@@ -2,6 +2,7 @@
 
 import configparser
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -66,12 +67,22 @@ def save_settings(settings: Settings) -> None:
 
 
 def player_names(first: str, second: str) -> Mapping[Player, str]:
-    names = [" ".join(name.split()) for name in (first, second)]
-    if not all(0 < len(name) <= MAX_NAME_LENGTH for name in names):
-        raise RefereeError(f"Each player's name needs 1 to {MAX_NAME_LENGTH} characters.")
-    if names[0].casefold() == names[1].casefold():
+    names = [checked_name(first), checked_name(second)]
+    if name_key(names[0]) == name_key(names[1]):
         raise RefereeError("The players need different names, or a call would not say who it is for.")
     return dict(zip(PLAYERS, names, strict=True))
+
+
+def checked_name(name: str) -> str:
+    if not 0 < len(name := " ".join(name.split())) <= MAX_NAME_LENGTH:
+        raise RefereeError(f"Each player's name needs 1 to {MAX_NAME_LENGTH} characters.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """The same for one player's name in any case, and however Unicode spells it."""
+    letters = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join("".join(letter for letter in letters if unicodedata.category(letter) != "Cf").split())
 
 
 def rules_named(names: list[str]) -> Rules:

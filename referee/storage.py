@@ -3,18 +3,23 @@
 import os
 import secrets
 import shutil
+import sys
+import tempfile
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_data_path
 
 _PACKAGE = Path(__file__).parent
 GAME_NAME_FORMAT = "%Y-%m-%d-%H%M%S"
-_IN_USER_FOLDER = ("bookmarks", "decks", "games", "mistakes", "profiles", "settings.ini", "voices")
+_IN_USER_FOLDER = ("bookmarks", "decks", "games", "locks", "mistakes", "profiles", "settings.ini", "voices")
+_SCRATCH, _WORKING = ".writing-", ".spit-referee-"
+"""How the names of folders start that hold unfinished files: beside the finished ones, and among temporary files."""
 
 
 def bundled(folder: str) -> Path:
@@ -26,6 +31,15 @@ def bundled(folder: str) -> Path:
 def user_folder() -> Path:
     """The home of saved decks, profiles, settings and games. It may not exist yet."""
     return Path(os.environ.get("SPIT_REFEREE_HOME") or user_data_path("spit-referee", appauthor=False))
+
+
+def games_folder() -> Path:
+    return user_folder() / "games"
+
+
+def locked(name: str, patience_s: float = -1) -> FileLock:
+    """Holds between processes as well as threads, and ends with its process. Giving up raises TimeoutError."""
+    return FileLock(user_folder() / "locks" / name, patience_s, poll_interval=0.005)
 
 
 def keep_private() -> None:
@@ -72,14 +86,66 @@ def fold_name(name: str) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only once it is whole, so a crash leaves the old file alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Not `tempfile`: on Windows it retries a forbidden folder without end (cpython#66305).
-    folder = path.parent / f".writing-{secrets.token_hex(6)}"
-    folder.mkdir()
-    try:
+    with _scratch_folder(path.parent, _SCRATCH) as folder:
         scratch = folder / path.name
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
+
+
+@contextmanager
+def working_file(name: str) -> Iterator[Path]:
+    """A temporary file, for footage. On Linux it has no name, so that not even a kill leaves it behind."""
+    if sys.platform == "linux" and Path("/proc/self/fd").is_dir():
+        with tempfile.TemporaryFile() as file:
+            yield Path(f"/proc/self/fd/{file.fileno()}")
+    else:
+        with working_folder() as folder:
+            yield folder / name
+
+
+def working_folder() -> AbstractContextManager[Path]:
+    """A temporary folder. After a kill, the next run removes it."""
+    return _scratch_folder(Path(tempfile.gettempdir()), _WORKING)
+
+
+def sweep() -> None:
+    """Remove the unfinished files of any run that was killed."""
+    for folder in (user_folder(), *(user_folder() / name for name in _IN_USER_FOLDER), *games_folder().glob("*.clips")):
+        _sweep(folder, _SCRATCH)
+    with suppress(OSError):  # there is no temporary folder
+        _sweep(Path(tempfile.gettempdir()), _WORKING)
+
+
+@contextmanager
+def _scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """Its lock shows that it is in use."""
+    _sweep(parent, prefix)
+    # Not `tempfile`: on Windows it retries a forbidden folder without end (cpython#66305).
+    folder = parent / f"{prefix}{secrets.token_hex(6)}"
+    with _cleared_afterwards(folder, -1):
+        folder.mkdir(0o700 if prefix == _WORKING else 0o777)
+        yield folder
+
+
+def _sweep(parent: Path, prefix: str) -> None:
+    with suppress(OSError):
+        for left in {
+            path.with_name(path.name[: len(prefix) + 12]) for path in parent.glob(prefix + "[0-9a-f]" * 12 + "*")
+        }:
+            with suppress(OSError), _cleared_afterwards(left, 0):
+                pass
+
+
+@contextmanager
+def _cleared_afterwards(folder: Path, patience_s: float) -> Iterator[None]:
+    lock = FileLock(f"{folder}.lock", patience_s)
+    lock.acquire()
+    try:
+        yield
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):  # Windows removes it on release
+            Path(lock.lock_file).unlink()
+        lock.release()

@@ -24,7 +24,7 @@ from referee.cli import (
 )
 from referee.cli.terminal import show, warn
 from referee.errors import RefereeError
-from referee.storage import keep_private
+from referee.storage import keep_private, sweep
 
 # Typer's own tracebacks can print local variables, and with them the password in a stream's URL.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -71,7 +71,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell must not stop a game
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # the terminal is closed
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     keep_private()
+    sweep()
     try:
         app(prog_name="spit-referee")
     except RefereeError as error:

@@ -15,7 +15,7 @@ from referee.errors import RefereeError
 from referee.storage import replacing
 
 if TYPE_CHECKING:
-    from referee.history.past import PastGame
+    from referee.history.past import Result
 
 _BARS = "▁▂▃▄▅▆▇█"
 _CHART_GAMES = 40
@@ -32,6 +32,10 @@ def history(
     from referee.history.past import load_history
 
     past = load_history()
+    if past.unerased:
+        from referee.history.edits import finish_deleting
+
+        finish_deleting()
     if csv:
         _export(csv, past.games)
     elif not page:
@@ -42,7 +46,7 @@ def history(
         _serve(port)
 
 
-def _list(games: Sequence["PastGame"]) -> None:
+def _list(games: Sequence["Result"]) -> None:
     from referee.display.wording import clock
     from referee.history.scores import RECENT_GAMES, careers, head_to_head
 
@@ -51,19 +55,23 @@ def _list(games: Sequence["PastGame"]) -> None:
         return
     for game in games:
         result = f"{game.names[game.winner]} won" if game.winner else game.result_for("A")
-        deals = f"{game.deals} deal{'s' * (game.deals != 1)}"
+        deals = game.kind if game.deals is None else f"{game.deals} deal{'s' * (game.deals != 1)}"
         players = f"{game.names['A']} v {game.names['B']}"
         show(f"{game.date:%Y-%m-%d %H:%M}  {players}: {result}, {deals}, {clock(game.duration_s)}")
     show("\nHead to head")
     for score in head_to_head(games):
         others = "".join(f", {n} {word}" for n, word in ((score.draws, "drawn"), (score.unfinished, "unfinished")) if n)
-        show(f"  {score.names[0]} {score.wins[0]} - {score.wins[1]} {score.names[1]}{others}")
+        show(f"  {score.names[0]} {score.wins[0]} - {score.wins[1]} {score.names[1]}{_at(score.kind)}{others}")
     show(f"\nTrends, each as the average of the last {RECENT_GAMES} games")
     for career in careers(games):
-        show(f"  {career.name}: won {career.wins} of {career.games}")
+        show(f"  {career.name}{_at(career.kind)}: {career.record}")
         for trend in (trend for trend in career.trends if trend.averages):
             now = f"{trend.averages[-1]:g}{trend.unit}"
             show(f"    {trend.label:<24}{now:>8}  {_chart(trend.averages[-_CHART_GAMES:])}")
+
+
+def _at(kind: str) -> str:
+    return "" if kind == "Spit" else f", at {kind}"
 
 
 def _chart(values: Sequence[float]) -> str:
@@ -71,7 +79,7 @@ def _chart(values: Sequence[float]) -> str:
     return "".join(_BARS[round((len(_BARS) - 1) * ((value - least) / spread if spread else 0.5))] for value in values)
 
 
-def _export(path: Path, games: Sequence["PastGame"]) -> None:
+def _export(path: Path, games: Sequence["Result"]) -> None:
     from referee.history.spreadsheet import history_csv
 
     check_csv(path, history_csv([]))

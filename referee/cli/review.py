@@ -18,7 +18,7 @@ from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
 from referee.events.log import read_header
-from referee.record.game import read_games
+from referee.record.sitting import read_sitting
 from referee.rules import Player
 from referee.settings import rules_named
 
@@ -62,7 +62,7 @@ def review(
     profile: options.Profile = None,
 ) -> None:
     """Referee recorded games, or make a report from a log. With no output named, results go beside each file."""
-    names, area = options.names_from(players), options.area_from(profile)
+    given, area = options.names_from(players) if players else None, options.area_from(profile)
     rules_named(rule or [])  # a mistake in them is told once, not for each video
     named = Outputs(events, report, mp4)
     if named.paths and len(videos) > 1:
@@ -80,7 +80,7 @@ def review(
     import cv2
 
     def set_up(video: "Video") -> "Setup":
-        return setup_for(video, names if players else None, rule, deck, area)
+        return setup_for(video, given, rule, deck, area)
 
     cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
     if deck:
@@ -90,9 +90,9 @@ def review(
         try:
             if _is_log(video):
                 outputs = named if named.paths or keep else Outputs.beside_log(video)
-                _report_from_log(video, outputs, names if players else None, keep)
+                _report_from_log(video, outputs, given, keep)
             else:
-                _review(video, named if named.paths or keep else Outputs.beside(video), set_up, keep)
+                _review(video, named if named.paths or keep else Outputs.beside(video), set_up, keep, given)
         except RefereeError as error:
             warn(str(error))
             failed = True
@@ -116,20 +116,25 @@ def setup_for(
         rules=rules_named(rule) if rule else recorded.rules,
         deck=deck or deck_if_still_there(recorded.deck),
         area=area or recorded.area,
+        later_names=() if names else recorded.later_names,
     )
 
 
-def _review(path: Path, outputs: Outputs, set_up: Callable[["Video"], "Setup"], keep: bool) -> None:
-    from referee.history.edits import add_games
+def _review(
+    path: Path, outputs: Outputs, set_up: Callable[["Video"], "Setup"], keep: bool, given: Mapping[Player, str] | None
+) -> None:
+    from referee.history.keeping import add_games
     from referee.report.html import write_report
     from referee.report.reviewing import Review
     from referee.source.video import open_video
 
     with open_video(path) as video:
         setup = set_up(video)
+        names = dict(setup.names)
 
         def show_call(event: Event) -> None:
-            if call := call_for(event, setup.names):
+            names.update(event.players or {})
+            if call := call_for(event, names):
                 show(caption(event, call))
 
         with Review(path, video, setup, with_clips=bool(outputs.report or keep)) as review:
@@ -144,22 +149,23 @@ def _review(path: Path, outputs: Outputs, set_up: Callable[["Video"], "Setup"], 
                     review.judge(show_call, done, log, film)
                     if not video.cut_short:
                         done(video.duration_s or review.t)
-            games = review.games()
+            games = review.sitting().games()
             if outputs.report:
                 write_report(outputs.report, games, review.clip_of)
             show(f"{video.name}, {clock(review.t)}: {summaries(games)}")
             for output in outputs.paths:
                 show(f"Wrote {output}")
             if keep:
-                show(add_games(review.header, review.lines, review.clip_of).words)
+                show(add_games(review.sitting(), review.clip_of, given).words)
 
 
 def _report_from_log(path: Path, outputs: Outputs, names: Mapping[Player, str] | None, keep: bool) -> None:
     from referee.history.clips import clips_beside
-    from referee.history.edits import add_log
+    from referee.history.keeping import add_games
     from referee.report.html import write_report
 
-    if not (games := read_games(path)):
+    sitting = read_sitting(path)
+    if not (games := sitting.games()):
         raise RefereeError(f"{path} holds no game.")
     for game in games:
         game.names = names or game.names
@@ -168,7 +174,7 @@ def _report_from_log(path: Path, outputs: Outputs, names: Mapping[Player, str] |
         write_report(outputs.report, games, clips_beside(path))
         show(f"Wrote {outputs.report}")
     if keep:
-        show(add_log(path, names).words)
+        show(add_games(sitting, clips_beside(path), names).words)
 
 
 def _is_log(path: Path) -> bool:

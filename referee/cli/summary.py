@@ -1,43 +1,52 @@
 """A game in a few lines of text."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from referee.cli.terminal import clock
 from referee.events.calls import Call
 from referee.events.event import Event
-from referee.events.standing import standing
+from referee.record.doubts import doubts
 from referee.record.game import GameRecord
-from referee.rules import PLAYERS, Player
+from referee.report.stalls import stalls_in
+from referee.report.statistics import tally
+from referee.rules import PLAYERS
 
 
 def caption(event: Event, call: Call) -> str:
     return f"{clock(event.decided):>8}  {call.text}"
 
 
-def summary(events: Sequence[Event], names: Mapping[Player, str], missed_s: float = 0.0) -> str:
-    events = [event for event in standing(events) if event.reason != "too_late"]
-    totals = Counter(event.type for event in events)
-    lines = [f"{_count(totals['deal'], 'deal')}, {_count(totals['stall'], 'stall')}."]
+def summary(game: GameRecord, missed_s: float = 0.0) -> str:
+    lines = [_outline(game)]
+    kinds = ("play", "illegal_play") if game.rules.speed else ("play", "illegal_play", "foul")
     for player in PLAYERS:
-        own = Counter(event.type for event in events if event.player == player)
-        counts = (_count(own[kind], kind.replace("_", " ")) for kind in ("play", "illegal_play", "foul"))
-        lines.append(f"{names[player]}: {', '.join(counts)}.")
-    for end in (event for event in events if event.type == "game_end"):
-        lines.append(f"{names[end.player]} won the game." if end.player else "The game was a draw.")
+        own = tally(player, game.ledger.standing)
+        lines.append(f"{game.names[player]}: {', '.join(_count(own[kind], kind.replace('_', ' ')) for kind in kinds)}.")
+    if end := game.ending:
+        lines.append(f"{game.names[end.player]} won the game." if end.player else "The game was a draw.")
     if missed_s:
         lines.append(f"The referee missed {clock(missed_s)} of the game, so these counts may be too low.")
+    elif doubts(game):
+        lines.append("The referee was not sure of every card, and these counts are of those that it judged.")
     return "\n".join(lines)
 
 
 def summaries(games: Sequence[GameRecord], missed_s: float = 0.0) -> str:
     if len(games) == 1:
-        return summary(games[0].events, games[0].names, missed_s)
+        return summary(games[0], missed_s)
     lines = [f"{_count(len(games), 'game')}."]
     for number, game in enumerate(games, 1):
-        missed = missed_s if number == len(games) else 0.0
-        lines.append(f"Game {number}, from {clock(game.start_t)}: {summary(game.events, game.names, missed)}")
+        lines.append(f"Game {number}, from {clock(game.start_t)}: {summary(game, missed_s * (number == len(games)))}")
     return "\n".join(lines)
+
+
+def _outline(game: GameRecord) -> str:
+    if game.rules.speed:
+        return "Speed."
+    if game.lacks_a_row:
+        return "The referee could not follow both rows."
+    stalls = stalls_in(game)
+    return _count(game.deals, "deal") + ("." if stalls is None else f", {_count(stalls, 'stall')}.")
 
 
 def _count(count: int, noun: str) -> str:

@@ -1,7 +1,7 @@
 """Runs a live game in the terminal. `live` and `demo` share it."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from referee.cli.browser import announce
@@ -9,7 +9,7 @@ from referee.cli.keyboard import has_keyboard, on_space
 from referee.cli.outputs import Command, open_log, unused_names
 from referee.cli.summary import caption, summaries, summary
 from referee.cli.terminal import show, warn
-from referee.display.wording import OVERRULED
+from referee.display.wording import CORRECTED
 from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import Call
@@ -19,7 +19,6 @@ from referee.live import Listener, LiveGame, Setup
 from referee.page.attach import Page, live_page
 from referee.page.keeper import Keeper
 from referee.page.recording import Recorder
-from referee.record.game import GameRecord
 from referee.record.header import header_for
 from referee.record.unrefereed import nothing_refereed
 from referee.source import Source
@@ -33,9 +32,7 @@ class Captions(Listener):
 
     def on_event(self, event: Event, call: Call | None) -> None:
         self.history.append(event)
-        if event.type == "correction" and event.reason == "overrule":
-            call = OVERRULED
-        if call:
+        if call := call or CORRECTED.get(event.reason or ""):
             with suppress(BrokenPipeError):
                 show(caption(event, call))
 
@@ -75,7 +72,7 @@ def play(
         game.attach(captions)
         recorder = Recorder(record, game.status, show)
         game.attach(recorder)
-        keeper = stack.enter_context(Keeper(game, header, log if is_kept else None))
+        keeper = stack.enter_context(Keeper(game, header, log if is_kept else None, warn))
         if page:
             stack.enter_context(page(game, recorder, keeper))
         stack.enter_context(on_space(lambda: game.submit(_toggle_hold)))
@@ -93,27 +90,29 @@ def play(
         if games:
             show(summaries(games, status.missed_s))
         elif status.missed_s or not failure:
-            show(summary(captions.history, status.setup.names, status.missed_s))
+            show(summary(keeper.book.sitting.all_games[-1], status.missed_s))
         if failure:
             raise failure
         if games and command == "live" and log and log.path.is_file() and not log.is_behind:
-            _leave_report(log.path, games, keeper)
+            _leave_report(log.path, keeper, is_kept)
     if log and log.is_behind:
         raise RefereeError(f"The last events are missing from {log.path}: the disk is full or cannot be written.")
-    if log and log.started:
+    if log and log.started and log.path.exists():
         show(f"Wrote {log.path}")
 
 
-def _leave_report(log: Path, games: list[GameRecord], keeper: Keeper) -> None:
+def _leave_report(log: Path, keeper: Keeper, is_kept: bool) -> None:
+    from referee.history.shelf import changing
     from referee.report.html import write_report
 
     [path] = unused_names(beside(log, ""), [".report.html"])
     try:
-        write_report(path, games, keeper.clip_of)
+        with changing("write the report") if is_kept else nullcontext():
+            if games := keeper.games():  # one may just have been renamed or deleted
+                write_report(path, games, keeper.clip_of)
+                show(f"Wrote {path}")
     except RefereeError as error:
         warn(str(error))  # the log is whole, and a report can be made from it
-    else:
-        show(f"Wrote {path}")
 
 
 @contextmanager

@@ -23,6 +23,8 @@ _STILL_PX = 640
 _BEFORE_S, _AFTER_S = 1.2, 1.0
 _BEFORE_FOUL_S = 2.0
 """A foul with two hands is made of two plays."""
+_SLAP_LANDS_S = 0.12
+"""A slap is timed on the hand's way, before the two hands run into one. It is down this much later."""
 _X264 = {"preset": "superfast", "tune": "zerolatency", "crf": "28", "maxrate": "900k", "bufsize": "900k"}
 
 
@@ -36,14 +38,18 @@ def clip_name(event: Event) -> str:
 
 
 def clip_span_s(event: Event) -> tuple[float, float]:
-    return event.t - (_BEFORE_FOUL_S if event.type == "foul" else _BEFORE_S), event.t + _AFTER_S
+    return event.t - (_BEFORE_FOUL_S if event.type == "foul" else _BEFORE_S), moment_t(event) + _AFTER_S
+
+
+def moment_t(event: Event) -> float:
+    return event.t + _SLAP_LANDS_S * (event.type == "slap")
 
 
 class ClipMaker:
     """Takes the frames around one event, in order."""
 
     def __init__(self, event: Event) -> None:
-        self._moment = event.t
+        self._moment = moment_t(event)
         self._file = io.BytesIO()
         self._container = av.open(self._file, "w", format="mp4")
         self._track: H264Track | None = None

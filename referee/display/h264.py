@@ -37,10 +37,11 @@ class H264Track:
         self._codec.colorspace = av.video.reformatter.Colorspace.ITU601
         self._last_tick = -1
 
-    def write(self, t: float, image: Image) -> None:
+    def write(self, t: float, image: Image) -> bool:
+        """False for a picture that is no later than the last, and so is left out."""
         tick = round(t * _TICKS_PER_S)
         if tick <= self._last_tick:
-            return
+            return False
         self._last_tick = tick
         if image.shape[:2] != (self._codec.height, self._codec.width):
             image = cv2.resize(image, (self._codec.width, self._codec.height))
@@ -48,6 +49,7 @@ class H264Track:
         frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         frame.pts, frame.time_base = tick, self._codec.time_base
         self._encode(frame)
+        return True
 
     def finish(self) -> None:
         self._encode(None)

@@ -1,6 +1,6 @@
 """Events and the table, put as the pages show them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,8 +9,8 @@ from referee.events.event import Event
 from referee.rules import JOKER, PLAYERS, Card, Player
 from referee.view import GameView, PlaceView
 
-OVERRULED = Call(("Overruled.",))
-"""Shown, but not said."""
+CORRECTED = {"overrule": Call(("Overruled.",)), "reinstate": Call(("The call stands.",))}
+"""By the reason of a correction. Shown, but not said."""
 
 _SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _AS_TEXT = "\N{VARIATION SELECTOR-15}"
@@ -67,6 +67,13 @@ def describe(event: Event, names: Mapping[Player, str]) -> str:
             return _RESYNCS.get(event.reason or "", "The referee lost track, and goes by what the table shows.")
     call = call_for(event, names)
     return call.text if call else title(event)
+
+
+def rules_text(names: Sequence[str]) -> str:
+    others = ", ".join(name for name in names if name != "speed")
+    if "speed" in names:
+        return f"Speed, with {others}" if others else "Speed"
+    return f"House rules: {others}" if others else "Standard rules"
 
 
 def table_json(view: GameView) -> dict[str, Any]:

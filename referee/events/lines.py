@@ -1,15 +1,19 @@
 """Reading one line of a log. A log may have been edited or damaged, so every value is checked."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import fields
+from operator import index
 from typing import Any, TypeAlias, get_args
 
 from referee.events.event import Event, EventType
-from referee.events.stocks import Renaming, StockTop
+from referee.events.marks import Deletion, Filing, Mark, Renaming
+from referee.events.stocks import StockTop
 from referee.rules import DECK, PLAYERS, SIDES, Card, Player
 
-Line: TypeAlias = Event | StockTop | Renaming
+Line: TypeAlias = Event | StockTop | Mark
 
 _EVENT_TYPES = frozenset(get_args(EventType))
+_MARKS: dict[str, type[Mark]] = {mark.TYPE: mark for mark in (Renaming, Filing, Deletion)}
 _CARDS = {str(card): card for card in DECK}
 _LONGEST_S = 1e8
 _MOST_CARDS = 200
@@ -22,8 +26,8 @@ def parse_line(record: Mapping[str, Any]) -> Line | None:
         return Event(kind, **_checked(record, _EVENT_FIELDS))
     if kind == "stock":
         return StockTop(**_checked(record, _STOCK_FIELDS))
-    if kind == "names":
-        return Renaming(_seconds(record["t"]), _seconds(record["decided"]), parse_names(record["players"]))
+    if mark := _MARKS.get(kind):
+        return mark(**_checked(record, {field.name: _MARK_FIELDS[field.name] for field in fields(mark)}))
     return None
 
 
@@ -31,8 +35,8 @@ def parse_names(players: Any) -> dict[Player, str]:
     return {player: _text(players[player]) for player in PLAYERS}
 
 
-def _checked(record: Mapping[str, Any], fields: Mapping[str, Callable[[Any], Any]]) -> dict[str, Any]:
-    return {name: fields[name](value) for name, value in record.items() if name in fields and value is not None}
+def _checked(record: Mapping[str, Any], checks: Mapping[str, Callable[[Any], Any]]) -> dict[str, Any]:
+    return {name: checks[name](value) for name, value in record.items() if name in checks and value is not None}
 
 
 def _seconds(value: Any) -> float:
@@ -75,4 +79,9 @@ _EVENT_FIELDS = _SHARED | {
     "held": bool,
     "overruled": _seconds,
     "text": _text,
+    "call": _one_of(*_EVENT_TYPES),
+    "players": parse_names,
+    "rules": lambda names: tuple(map(_text, names)),
+    "deck": _text,
 }
+_MARK_FIELDS = _SHARED | {"players": parse_names, "game": _text, "rank": index}

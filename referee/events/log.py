@@ -3,9 +3,9 @@
 import errno
 import json
 import os
-import threading
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Any, Self
@@ -13,18 +13,23 @@ from typing import Any, Self
 from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.events.lines import Line, parse_line
-from referee.storage import replacing
+from referee.events.standing import LANDINGS
+from referee.storage import games_folder, locked, replacing
 
 FORMAT = 1
 LARGEST_BYTES = 50_000_000
 """About a hundred hours of play."""
-_EDITING = threading.Lock()
-"""A finished game can be renamed or deleted while the next is being written to the same log."""
-_LONGEST_HEADER_BYTES = 10_000
+_BRIEF_WAIT_S, _LAST_WAIT_S = 0.1, 30.0
+"""For the lock on the history's logs. A game does not wait long, as its line can go with the next."""
+_LONGEST_LINE_BYTES = 10_000
 
 
 class EventLog:
-    """Writes each event as it comes, to a new file, an empty one or a device."""
+    """Writes each event as it comes, to a new file, an empty one or a device.
+
+    Another program may rename or delete a game in one of the history's logs at any time. So such a log is open only
+    while a line is added, under their lock.
+    """
 
     def __init__(self, path: Path, *, replace: bool = False, **header: object) -> None:
         """With `replace`, a file that is at `path` is kept until there is an event to replace it with."""
@@ -33,11 +38,13 @@ class EventLog:
         """True once the file at `path` is this log."""
         self._file: FileIO | None = None
         self._header = self._unwritten = log_bytes(header, ())
-        self._last_setup = b""
+        self._last_setup = self._unplayed = b""
+        """With the header, what the next card needs before it if the log has been deleted."""
+        self._waiting: list[Line] = []
+        self._is_shared = False
         self._has_events = self._claimed = False
         try:
             self._existed = path.exists()
-            self._is_a_file = not self._existed or path.is_file()
             if not (self._existed and replace):
                 self._claim()
         except OSError as error:
@@ -46,13 +53,11 @@ class EventLog:
     def write(self, line: Line) -> None:
         """Raises RefereeError if the disk is full. The file stays whole, and the next write tries this line again."""
         self._unwritten += _line(line.to_json())
+        self._waiting.append(line)
         self._has_events = True
-        if isinstance(line, Event) and line.reason == "setup":
-            self._last_setup = _line(line.to_json())
         try:
-            with _EDITING:
-                self._follow_edits()
-                self._flush()
+            with suppress(TimeoutError):
+                self._flush(_BRIEF_WAIT_S)
         except OSError as error:
             raise self._failure(error) from None
 
@@ -62,9 +67,10 @@ class EventLog:
         return self._has_events and bool(self._unwritten)
 
     def close(self) -> None:
-        if self._file:
+        if self.started and self._unwritten:
             with suppress(OSError):
-                self._flush()
+                self._flush(_LAST_WAIT_S)
+        if self._file:
             self._file.close()
             self._file = None
 
@@ -88,24 +94,25 @@ class EventLog:
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
         self._file, self.started, self._claimed = file, True, True
         self._make_private()
-        self._flush()
-
-    def _follow_edits(self) -> None:
-        """`edit_log` puts a new file at the path, or leaves none."""
-        if self._file and self._is_a_file and not os.fstat(self._file.fileno()).st_nlink:
-            edited = FileIO(self.path, "a")
-            self._file.close()
-            self._file = edited
-            if not edited.tell():
-                self._unwritten = self._header + self._last_setup + self._unwritten.removeprefix(self._header)
-                self._make_private()
+        self._flush(_LAST_WAIT_S)
 
     def _make_private(self) -> None:
         if self.path.is_file():
             with suppress(OSError):  # some disks have no permissions
                 self.path.chmod(0o600)
 
-    def _flush(self) -> None:
+    def _flush(self, patience_s: float) -> None:
+        if self._is_shared:
+            with locked("logs", patience_s):
+                was_deleted = not (self.path.exists() and self.path.stat().st_size)
+                _add(self.path, was_deleted * (self._header + self._last_setup + self._unplayed) + self._unwritten)
+        else:
+            self._write_to_own_file()
+        for line in self._waiting:
+            self._remember(line)
+        self._unwritten, self._waiting = b"", []
+
+    def _write_to_own_file(self) -> None:
         if self._file is None:
             if self.path.is_file():  # give up the old log only once the disk is seen to take the new one
                 with FileIO(self.path, "a") as old:
@@ -113,7 +120,18 @@ class EventLog:
             self._file, self.started = FileIO(self.path, "w"), True
             self._make_private()
         _append(self._file, self._unwritten)
-        self._unwritten = b""
+        if self.path.resolve().parent == games_folder().resolve():
+            self._file.close()
+            self._file, self._is_shared = None, True
+
+    def _remember(self, line: Line) -> None:
+        kind, reason = (line.type, line.reason) if isinstance(line, Event) else (None, None)
+        if reason == "setup":
+            self._last_setup = _line(line.to_json())
+        elif kind in LANDINGS:
+            self._unplayed = b""
+        elif kind == "deal" or self._unplayed:
+            self._unplayed = self._unplayed * (kind != "deal") + _line(line.to_json())
 
     def _failure(self, error: OSError) -> RefereeError:
         return RefereeError(f"Cannot write the event log {self.path}: {error.strerror}.")
@@ -124,7 +142,7 @@ def read_header(path: Path) -> dict[str, Any] | None:
     if not path.is_file():  # reading a pipe would take its first line
         return None
     with suppress(OSError, ValueError, TypeError, RecursionError), path.open("rb") as file:
-        header = dict(json.loads(file.readline(_LONGEST_HEADER_BYTES)))
+        header = dict(json.loads(file.readline(_LONGEST_LINE_BYTES)))
         if header.get("type") == "header" and header.get("format") == FORMAT:
             return header
     return None
@@ -138,7 +156,7 @@ def read_log(path: Path) -> tuple[dict[str, Any], list[Event]]:
 
 def read_lines(path: Path, *, with_rows: bool = True) -> tuple[dict[str, Any], dict[int, Line]]:
     """The header, and every line of a known type by its number. The rows are half of a log, and seldom needed."""
-    texts = _texts(path)
+    texts = _text(path).split("\n")
     header: dict[str, Any] = {}
     lines = {}
     for number, text in enumerate(texts, 1):
@@ -162,28 +180,58 @@ def log_bytes(header: Mapping[str, Any], lines: Iterable[Line]) -> bytes:
     return _line({"type": "header", "format": FORMAT, **header}) + b"".join(_line(line.to_json()) for line in lines)
 
 
-def edit_log(path: Path, edit: Callable[[], tuple[set[int], list[Line]] | None]) -> None:
-    """`edit` gives the numbers of the lines to drop and the lines to add, or None to delete the log."""
-    with _EDITING:
-        try:
-            if (changes := edit()) is None:
-                return path.unlink()
-            dropped, added = changes
-            *whole, last = _texts(path)
-            with suppress(ValueError, RecursionError):  # a line that was left half written goes
+def add_lines(path: Path, lines: Iterable[Line]) -> None:
+    """To one of the history's logs. Raises OSError."""
+    with locked("logs"), _keeping_its_date(path):
+        _add(path, b"".join(_line(line.to_json()) for line in lines))
+
+
+def erase_lines(path: Path, erasures: Callable[[], Mapping[int, Line | None] | None]) -> None:
+    """Only deleting a game takes anything out of a log. Raises OSError.
+
+    `erasures` gives the numbers of the lines that go, each with any that takes its place, or None if the log goes.
+    """
+    with locked("logs"):
+        if (erased := erasures()) is None:
+            path.unlink()
+            return
+        with _keeping_its_date(path), replacing(path) as scratch, scratch.open("wb") as file:
+            for number, text in enumerate(re.split("(?<=\n)", _text(path)), 1):
+                if number not in erased:
+                    file.write(text.encode())
+                elif line := erased[number]:
+                    file.write(_line(line.to_json()))
+
+
+def logged_among(events: Iterable[Event], path: Path) -> list[Event]:
+    """Those that are in a log that this run wrote. Raises OSError."""
+    log = path.read_bytes() if path.exists() else b""
+    return [event for event in events if _line(event.to_json()) in log]
+
+
+@contextmanager
+def _keeping_its_date(path: Path) -> Iterator[None]:
+    """The time of its last change may be an early log's only date."""
+    before = path.stat()
+    yield
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def _add(path: Path, lines: bytes) -> None:
+    """After the last whole line: a writer that was killed may have left half of one."""
+    with FileIO(path, "a+") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(0, size - _LONGEST_LINE_BYTES))
+        if last := file.readall().rpartition(b"\n")[2]:
+            try:
                 json.loads(last)
-                whole.append(last)
-            kept = "".join(text + "\n" for number, text in enumerate(whole, 1) if number not in dropped)
-            before = path.stat()
-            with replacing(path) as scratch:
-                scratch.write_bytes(kept.encode() + b"".join(_line(line.to_json()) for line in added))
-                scratch.chmod(before.st_mode)
-                os.utime(scratch, ns=(before.st_atime_ns, before.st_mtime_ns))  # it may be an early log's only date
-        except OSError as error:
-            raise RefereeError(f"Cannot change {path}: {error.strerror}.") from None
+                lines = b"\n" + lines
+            except (ValueError, RecursionError):
+                file.truncate(size - len(last))
+        _append(file, lines)
 
 
-def _texts(path: Path) -> list[str]:
+def _text(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(LARGEST_BYTES + 1)
@@ -191,7 +239,7 @@ def _texts(path: Path) -> list[str]:
         raise RefereeError(f"Cannot read {path}: {error.strerror}.") from None
     if len(text) > LARGEST_BYTES:
         raise RefereeError(f"{path} is over {LARGEST_BYTES // 1_000_000} MB, the limit for an event log.")
-    return text.split("\n")
+    return text
 
 
 def _append(file: FileIO, lines: bytes) -> None:

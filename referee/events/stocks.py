@@ -1,6 +1,5 @@
-"""The log's other lines: what lay on top of the stock piles, and names that were changed afterwards."""
+"""The lines of a log that say what lay on top of the stock piles."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -24,15 +23,3 @@ class StockTop:
         times = {"t": round(self.t, 3), "decided": round(self.decided, 3)}
         where = {"player": self.player, "place": self.place, "shows": self.shows}
         return {"type": "stock", **times, **where, **{key: value for key, value in known.items() if value is not None}}
-
-
-@dataclass(frozen=True, slots=True)
-class Renaming:
-    """New names for the game that began at `t`."""
-
-    t: float
-    decided: float
-    players: Mapping[Player, str]
-
-    def to_json(self) -> dict[str, Any]:
-        return {"type": "names", "t": self.t, "decided": self.decided, "players": dict(self.players)}

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from referee.display.clips import Clip, Clips, clip_name, has_clip
 from referee.events.event import Event
+from referee.report.html import clips_in
 from referee.storage import replacing
 
 FORMAT = 1
@@ -17,23 +19,20 @@ def beside(log: Path, suffix: str) -> Path:
 
 
 def clips_beside(log: Path) -> Clips:
-    def clip_of(event: Event) -> Clip | None:
-        """A damaged clip is left out of the report."""
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            clip: Clip = json.loads(_path(log, event).read_bytes())
-            if clip["format"] == FORMAT and clip.keys() >= {"mp4", "still", "times", "moment"}:
-                return clip
-        return None
-
-    return clip_of
+    """A clip whose file is damaged, or found no room, may still be in the report that a live game left."""
+    in_report = cache(lambda: clips_in(beside(log, ".report.html")))
+    return lambda event: _read(_path(log, event)) or in_report().get(clip_name(event))
 
 
-def save_clips(log: Path, events: Iterable[Event], clips: Clips) -> None:
-    """Those that are not there yet. Raises OSError."""
+def save_clips(log: Path, events: Iterable[Event], clips: Clips) -> int:
+    """Those that are not there yet. Returns how many, and raises OSError."""
+    saved = 0
     for event in filter(has_clip, events):
-        if not (path := _path(log, event)).exists() and (clip := clips(event)):
+        if not _read(path := _path(log, event)) and (clip := clips(event)):
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(clip | {"format": FORMAT}), "ascii")
+            saved += 1
+    return saved
 
 
 def delete_clips(log: Path, events: Iterable[Event]) -> None:
@@ -42,6 +41,14 @@ def delete_clips(log: Path, events: Iterable[Event]) -> None:
         _path(log, event).unlink(missing_ok=True)
     with suppress(OSError):  # it holds another game's clips, or there is none
         beside(log, ".clips").rmdir()
+
+
+def _read(path: Path) -> Clip | None:
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        clip: Clip = json.loads(path.read_bytes())
+        if clip["format"] == FORMAT and clip.keys() >= {"mp4", "still", "times", "moment"}:
+            return clip
+    return None
 
 
 def _path(log: Path, event: Event) -> Path:

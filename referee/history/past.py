@@ -1,5 +1,6 @@
 """Every game in the user folder, in brief."""
 
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,32 +9,43 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from referee.errors import RefereeError
-from referee.events.standing import LANDINGS
-from referee.record.game import GameRecord, read_games
+from referee.history.twins import trail_of
+from referee.record.game import GameRecord
 from referee.record.header import versions
+from referee.record.sitting import read_sitting
 from referee.report.statistics import PlayerStatistics, statistics_for
 from referee.rules import PLAYERS, Player
-from referee.storage import replacing, user_folder
+from referee.storage import games_folder, replacing
 
 _INDEX = "index.json"
-_INDEX_FORMAT = 2
+_INDEX_FORMAT = 3
 """Raise it when games are parted or counted differently, so that every log is read again."""
-_OPENING_CARDS = 20
 
 
 @dataclass(frozen=True)
-class PastGame:
+class Result:
+    """A game as it was refereed once."""
+
     id: str
+    game: str
+    """The id that all the results of one game share."""
+    rank: int
     date: datetime
+    source: str
     names: dict[Player, str]
     finished: bool
     winner: Player | None
-    deals: int
+    deals: int | None
+    """None where the referee cannot tell one deal from the next, and in Speed."""
     duration_s: float
     rules: tuple[str, ...]
     statistics: dict[Player, PlayerStatistics]
-    opening: str
-    """Its first cards, by which a likely copy of it is found without reading every log."""
+    trail: str
+    """Its cards, by which another result of the same game is found without reading every log."""
+
+    @property
+    def kind(self) -> str:
+        return "Speed" if "speed" in self.rules else "Spit"
 
     def result_for(self, player: Player) -> str:
         if not self.finished:
@@ -43,70 +55,63 @@ class PastGame:
 
 @dataclass(frozen=True)
 class History:
-    games: list[PastGame] = field(default_factory=list)
-    """The oldest first."""
+    results: dict[str, list[Result]] = field(default_factory=dict)
+    """Those of each game. The last is the one that counts."""
     skipped: list[str] = field(default_factory=list)
     """A sentence about each log that could not be read."""
+    unerased: list[Path] = field(default_factory=list)
+    """The logs that still hold a deleted game."""
+
+    @property
+    def games(self) -> list[Result]:
+        """The oldest first."""
+        return sorted((results[-1] for results in self.results.values()), key=lambda result: result.date)
 
 
 @dataclass(frozen=True)
 class _Indexed:
     stamp: str
-    games: list[PastGame]
+    results: list[Result]
+    holds_deleted: bool
 
 
 _INDEX_FILE = TypeAdapter(dict[str, _Indexed])
 
 
-def games_folder() -> Path:
-    return user_folder() / "games"
+def logs() -> dict[str, Path]:
+    """By their names, as text."""
+    return {_name(log): log for log in sorted(games_folder().glob("[!.]*.jsonl"))}
 
 
-def logs() -> list[Path]:
-    return sorted(games_folder().glob("[!.]*.jsonl"))
-
-
-def game_id(log: Path, game: GameRecord) -> str:
+def result_id(log: Path, game: GameRecord) -> str:
     """It stays the same when another game in the log is deleted."""
-    return f"{log.name.encode(errors='replace').decode()}@{game.start_t:.3f}"
+    return f"{_name(log)}@{game.start_t:.3f}"
 
 
 def load_history() -> History:
     """A log is read only if it has changed since the index, which can be deleted at any time, was written."""
     index_path = games_folder() / _INDEX
-    known, index, history = _read_index(index_path), {}, History()
-    for log in logs():
-        name = log.name.encode(errors="replace").decode()
+    known, index, history = _read_index(index_path), {}, History(defaultdict(list))
+    for name, log in logs().items():
         try:
-            stat = log.stat()
-            if not (log.is_file() and stat.st_size):  # a game that is just starting
-                continue
-            stamp = f"{_INDEX_FORMAT} {versions()['program']} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
-            entry = known.get(name)
-            if entry is None or entry.stamp != stamp:
-                games = read_games(log, with_rows=False)
-                entry = _Indexed(stamp, [_in_brief(log, game) for game in games if game.was_played])
-        except OSError as error:
-            history.skipped.append(f"Cannot read {log}: {error.strerror}.")
-        except RefereeError as error:
-            history.skipped.append(str(error))
-        else:
-            index[name] = entry
-            history.games.extend(entry.games)
+            if entry := _indexed(log, known.get(name)):
+                index[name] = entry
+                history.unerased.extend([log] * entry.holds_deleted)
+        except (OSError, RefereeError) as error:
+            if log.is_symlink() or log.exists():  # or else another program has just deleted it
+                history.skipped.append(
+                    f"Cannot read {log}: {error.strerror}." if isinstance(error, OSError) else str(error)
+                )
     if index.keys() != known.keys() or any(entry is not known[name] for name, entry in index.items()):
         with suppress(OSError), replacing(index_path) as scratch:  # without it, the history only opens more slowly
             scratch.write_bytes(_INDEX_FILE.dump_json(index))
-    history.games.sort(key=lambda game: game.date)
+    for result in sorted((result for entry in index.values() for result in entry.results), key=lambda r: r.rank):
+        history.results[result.game].append(result)
     return history
 
 
-def cards_laid(game: GameRecord) -> list[str]:
-    landed = sorted((event for event in game.events if event.type in LANDINGS), key=lambda event: event.t)
-    return [f"{event.player}/{event.card}/{event.on}/{event.pile}" for event in landed]
-
-
-def opening(game: GameRecord) -> str:
-    return " ".join(cards_laid(game)[:_OPENING_CARDS])
+def _name(log: Path) -> str:
+    return log.name.encode(errors="replace").decode()
 
 
 def _read_index(path: Path) -> dict[str, _Indexed]:
@@ -116,17 +121,32 @@ def _read_index(path: Path) -> dict[str, _Indexed]:
         return {}
 
 
-def _in_brief(log: Path, game: GameRecord) -> PastGame:
-    ending = game.ending
-    return PastGame(
-        id=game_id(log, game),
+def _indexed(log: Path, known: _Indexed | None) -> _Indexed | None:
+    stat = log.stat()
+    if not (log.is_file() and stat.st_size):  # a game that is just starting
+        return None
+    stamp = f"{_INDEX_FORMAT} {versions()['program']} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    if known and known.stamp == stamp:
+        return known
+    games = read_sitting(log, with_rows=False).games(with_deleted=True)
+    results = [_in_brief(log, game) for game in games if game.was_played and not game.is_deleted]
+    return _Indexed(stamp, results, any(game.is_deleted for game in games))
+
+
+def _in_brief(log: Path, game: GameRecord) -> Result:
+    ending, own_id = game.ending, result_id(log, game)
+    return Result(
+        id=own_id,
+        game=game.filing.game if game.filing else own_id,
+        rank=game.filing.rank if game.filing else 1,
         date=game.date,
+        source=game.source.encode(errors="replace").decode(),
         names=dict(game.names),
         finished=ending is not None,
         winner=ending.player if ending else None,
-        deals=sum(event.type == "deal" for event in game.events),
+        deals=game.deals if game.has_both_rows else None,
         duration_s=round(game.end_t - game.start_t, 1),
         rules=game.rules.names,
-        statistics={player: statistics_for(player, game.events) for player in PLAYERS},
-        opening=opening(game),
+        statistics={player: statistics_for(player, game) for player in PLAYERS},
+        trail=trail_of(game),
     )

@@ -1,19 +1,22 @@
-"""Games added up. A name is the same player in any case, and in either seat."""
+"""Games added up. A name is the same player in any case and in either seat. Spit and Speed are scored apart."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TypeAlias
 
-from referee.history.past import PastGame
+from referee.history.past import Result
 from referee.rules import PLAYERS, Player
-from referee.storage import fold_name
+from referee.settings import name_key
 
 RECENT_GAMES = 5
+_Figure: TypeAlias = Callable[[Result, Player], float | None]
 
 
 @dataclass(frozen=True)
 class HeadToHead:
+    kind: str
     names: tuple[str, str]
     """The one with more wins first."""
     wins: tuple[int, int]
@@ -34,64 +37,77 @@ class Trend:
 @dataclass(frozen=True)
 class Career:
     name: str
-    games: int
-    wins: int
+    kind: str
+    record: str
+    """Their wins, in words."""
     trends: list[Trend]
 
 
-def _won(game: PastGame, player: Player) -> float | None:
+def _won(game: Result, player: Player) -> float | None:
     return 100.0 * (game.winner == player) if game.finished else None
 
 
-_TRENDS: tuple[tuple[str, str, Callable[[PastGame, Player], float | None]], ...] = (
+def _faults(game: Result, player: Player) -> float | None:
+    figures = game.statistics[player]
+    return None if figures.illegal_plays is None else figures.illegal_plays + (figures.fouls or 0)
+
+
+_IN_BOTH: tuple[tuple[str, str, _Figure], ...] = (
     ("Games won", "%", _won),
     ("Plays per minute", "", lambda game, player: game.statistics[player].plays_per_minute),
     ("Reaction time", " s", lambda game, player: game.statistics[player].reaction_s),
-    ("Illegal plays and fouls", "", lambda game, p: game.statistics[p].illegal_plays + game.statistics[p].fouls),
 )
+_TRENDS = {
+    "Spit": (*_IN_BOTH, ("Illegal plays and fouls", "", _faults)),
+    "Speed": (*_IN_BOTH, ("Illegal plays", "", _faults)),
+}
 
 
-def head_to_head(games: Sequence[PastGame]) -> list[HeadToHead]:
+def head_to_head(games: Sequence[Result]) -> list[HeadToHead]:
     """The pair who have played most comes first."""
     spelling = _spellings(games)
-    pairs: defaultdict[tuple[str, str], list[PastGame]] = defaultdict(list)
+    pairs: defaultdict[tuple[str, ...], list[Result]] = defaultdict(list)
     for game in games:
-        first, second = sorted(map(fold_name, game.names.values()))
-        pairs[first, second].append(game)
+        pairs[game.kind, *sorted(map(name_key, game.names.values()))].append(game)
     scores = []
-    for pair, played in sorted(pairs.items(), key=lambda item: -len(item[1])):
-        wins = Counter(fold_name(game.names[game.winner]) for game in played if game.winner)
+    for (kind, *pair), played in sorted(pairs.items(), key=lambda item: -len(item[1])):
+        wins = Counter(name_key(game.names[game.winner]) for game in played if game.winner)
         first, second = sorted(pair, key=lambda name: -wins[name])
         unfinished = sum(not game.finished for game in played)
         draws = len(played) - unfinished - wins.total()
-        scores.append(HeadToHead((spelling[first], spelling[second]), (wins[first], wins[second]), draws, unfinished))
+        names = spelling[first], spelling[second]
+        scores.append(HeadToHead(kind, names, (wins[first], wins[second]), draws, unfinished))
     return scores
 
 
-def careers(games: Sequence[PastGame]) -> list[Career]:
+def careers(games: Sequence[Result]) -> list[Career]:
     """The player who has played most comes first."""
     spelling = _spellings(games)
-    seats: defaultdict[str, list[tuple[PastGame, Player]]] = defaultdict(list)
+    seats: defaultdict[tuple[str, str], list[tuple[Result, Player]]] = defaultdict(list)
     for game in games:
         for player in PLAYERS:
-            seats[fold_name(game.names[player])].append((game, player))
+            seats[name_key(game.names[player]), game.kind].append((game, player))
     return [
-        Career(
-            spelling[name],
-            len(played),
-            sum(game.winner == player for game, player in played),
-            [_trend(label, unit, [figure(*seat) for seat in played]) for label, unit, figure in _TRENDS],
-        )
-        for name, played in sorted(seats.items(), key=lambda item: -len(item[1]))
+        Career(spelling[name], kind, _record(played), [_trend(*trend, played) for trend in _TRENDS[kind]])
+        for (name, kind), played in sorted(seats.items(), key=lambda item: -len(item[1]))
     ]
 
 
-def _trend(label: str, unit: str, figures: Sequence[float | None]) -> Trend:
-    values = [round(figure, 2) for figure in figures if figure is not None]
+def _record(played: Sequence[tuple[Result, Player]]) -> str:
+    """An unfinished game is not lost, here or in the share of games won."""
+    finished = sum(game.finished for game, _ in played)
+    wins, unfinished = sum(game.winner == player for game, player in played), len(played) - finished
+    return f"won {wins} of {finished} finished game{'s' * (finished != 1)}" + f", with {unfinished} unfinished" * bool(
+        unfinished
+    )
+
+
+def _trend(label: str, unit: str, figure: _Figure, played: Sequence[tuple[Result, Player]]) -> Trend:
+    values = [round(value, 2) for seat in played if (value := figure(*seat)) is not None]
     averages = [round(fmean(values[max(0, end - RECENT_GAMES) : end]), 2) for end in range(1, len(values) + 1)]
     return Trend(label, unit, values, averages)
 
 
-def _spellings(games: Sequence[PastGame]) -> dict[str, str]:
+def _spellings(games: Sequence[Result]) -> dict[str, str]:
     """The latest."""
-    return {fold_name(name): name for game in games for name in game.names.values()}
+    return {name_key(name): name for game in games for name in game.names.values()}

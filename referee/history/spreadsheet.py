@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import fields
 
-from referee.history.past import PastGame
+from referee.history.past import Result
 from referee.report.statistics import PlayerStatistics
 from referee.rules import PLAYERS, opponent
 
@@ -16,7 +16,7 @@ _NOT_TEXT = re.compile(r"\s*[-=+@＝＋－＠]|\s*[\d.($#]|(true|false)\s*$", re
 """What a spreadsheet would take for a formula, a number, a date, an error or a truth value."""
 
 
-def history_csv(games: Sequence[PastGame]) -> bytes:
+def history_csv(games: Sequence[Result]) -> bytes:
     """With a byte-order mark, without which Excel garbles accents."""
     text = io.StringIO(newline="")
     writer = csv.writer(text)

@@ -39,6 +39,7 @@ class LiveGame:
         self._setup, self._source, self._voice, self._log = setup, source, voice, log
         voice.prepare(setup.voice, _phrases_for(setup))
         self._referee = _referee_for(setup)
+        self._setups = [(-math.inf, setup)]
         self._feed: Feed | None = None
         self._relays: list[Relay] = []
         self._requests: queue.SimpleQueue[tuple[Request, Future[list[Event]]]] = queue.SimpleQueue()
@@ -60,6 +61,9 @@ class LiveGame:
 
     def status(self) -> Status:
         return self._status
+
+    def setup_at(self, t: float) -> Setup:
+        return next(setup for since_t, setup in reversed(self._setups) if since_t <= t)
 
     @property
     def found_table(self) -> bool:
@@ -184,7 +188,7 @@ class LiveGame:
         if not events:
             return
         calls = [self._call_for(event) for event in events]
-        if any(event.reason == "overrule" for event in events):
+        if any(event.reason in ("overrule", "reinstate") for event in events):
             self._voice.hush()  # what followed from the call may still be waiting to be said
         self._voice.say(*filter(None, calls))
         self._publish()
@@ -211,8 +215,9 @@ class LiveGame:
                     relay.event(notice, call_for(notice))
 
     def _relay_frame(self, frame: Frame) -> None:
+        is_paused = self._paused and self._feed is not None and self._feed.live
         for relay in self._relays:
-            relay.frame(frame)
+            relay.frame(frame, is_paused)
 
     def _serve_requests(self) -> None:
         while not self._requests.empty():
@@ -273,10 +278,11 @@ class LiveGame:
             self._pace.restart()
         restarted = referee is not self._referee and self.found_table
         self._setup, self._referee = new, referee
+        self._setups.append((self._t, new))
         self._voice.prepare(new.voice, _phrases_for(new))
         events = [Event("correction", self._t, self._t, reason="new_game")] if restarted else []
-        if _describe(new) != _describe(old):
-            events.append(Event("correction", self._t, self._t, reason="setup", text=_describe(new)))
+        if (change := new.as_event(self._t)) != old.as_event(self._t):
+            events.append(change)
         return events
 
     def _publish(self) -> None:
@@ -318,8 +324,3 @@ def _referee_for(setup: Setup) -> Referee:
 def _phrases_for(setup: Setup) -> list[str]:
     """A computer that is too busy would be slow to render the words that say so."""
     return [TOO_BUSY, *urgent_phrases(setup.names)]
-
-
-def _describe(setup: Setup) -> str:
-    rules = ", ".join(setup.rules_in_force.names) or "standard"
-    return f"A: {setup.names['A']}; B: {setup.names['B']}; rules: {rules}; deck: {setup.deck or 'standard'}"

@@ -17,7 +17,10 @@ class Listener:
     """Override what you need. Each listener is called on a thread of its own, so it may take its time."""
 
     def on_frame(self, frame: Frame) -> None:
-        """Every frame captured, judged or not. Frames are skipped while the listener is half a second behind."""
+        """Every frame of the game, judged or not. Frames are skipped while the listener is half a second behind."""
+
+    def on_paused_frame(self, frame: Frame) -> None:
+        """What the camera sees during a pause. It may be shown, but never kept."""
 
     def on_event(self, event: Event, call: Call | None) -> None:
         """Every event, in order, with what is said for it."""
@@ -31,14 +34,16 @@ class Relay:
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._wants_frames = type(listener).on_frame is not Listener.on_frame
+        kind = type(listener)
+        self._wants_frames = (kind.on_frame, kind.on_paused_frame) != (Listener.on_frame, Listener.on_paused_frame)
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._deliver, name=type(listener).__name__, daemon=True)
         self._thread.start()
 
-    def frame(self, frame: Frame) -> None:
+    def frame(self, frame: Frame, is_paused: bool) -> None:
+        on_frame = self._listener.on_paused_frame if is_paused else self._listener.on_frame
         if self._wants_frames and self._jobs.qsize() < _MOST_FRAMES_WAITING:
-            self._jobs.put(lambda: self._listener.on_frame(frame))
+            self._jobs.put(lambda: on_frame(frame))
 
     def event(self, event: Event, call: Call | None) -> None:
         self._jobs.put(lambda: self._listener.on_event(event, call))

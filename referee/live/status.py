@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.area import TableArea
 from referee.events.calls import DEFAULT_NAMES
+from referee.events.event import Event
 from referee.rules import Player, Rules
 from referee.view import CameraView, GameView
 
@@ -23,6 +24,8 @@ class Setup:
     """The kinds of call that are logged, but neither said nor shown."""
     kept_rules: tuple[str, ...] = ()
     """House rules that were noticed and kept part-way through this game. The engine goes by them already."""
+    later_names: tuple[tuple[int, Mapping[Player, str]], ...] = ()
+    """In a recording: the names that were given part-way through, each with the number of its first frame."""
 
     @property
     def rules_in_force(self) -> Rules:
@@ -32,6 +35,15 @@ class Setup:
         """Choosing the rules that are in force, in any order, is no change."""
         same = set(rules.names) == set(self.rules_in_force.names)
         return self if same else replace(self, rules=rules, kept_rules=())
+
+    def as_event(self, t: float) -> Event:
+        """The line that tells a log of a change to this set-up."""
+        rules = self.rules_in_force.names
+        text = f"A: {self.names['A']}; B: {self.names['B']}; rules: {', '.join(rules) or 'standard'}"
+        text += f"; deck: {self.deck or 'standard'}"
+        return Event(
+            "correction", t, t, reason="setup", text=text, players=dict(self.names), rules=rules, deck=self.deck
+        )
 
     def starts_a_new_game(self, before: "Setup") -> bool:
         drops_a_rule = not set(before.kept_rules) <= set(self.kept_rules)

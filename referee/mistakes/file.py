@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import av
@@ -24,7 +23,7 @@ from referee.mistakes.footage import Footage
 from referee.mistakes.mistake import Claim, Mistake
 from referee.record.header import versions
 from referee.source.files import require_readable
-from referee.storage import new_game_file, replacing
+from referee.storage import new_game_file, replacing, working_folder
 
 PRIVACY = "This file shows your table and your hands, and holds the players' names. Nothing has been sent anywhere."
 _ABOUT = f"""A mistake by Spit Referee.
@@ -81,16 +80,25 @@ def save_mistake(
 def unpacked(path: Path) -> Iterator[Unpacked]:
     """The file comes from someone else, so only the known members are taken out, and each up to a limit."""
     require_readable(path)
-    with TemporaryDirectory() as name:
-        folder = Path(name)
+    with working_folder() as folder:
         try:
             _extract(path, folder)
             mistake = Mistake.model_validate_json((folder / _FACTS).read_text("utf-8-sig"))
-        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, UnicodeError, ValidationError):
-            raise RefereeError(f"{path} is not a saved mistake, or is damaged, or is from a later version.") from None
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, UnicodeError):
+            raise RefereeError(f"{path} is not a saved mistake, or is damaged.") from None
+        except ValidationError as error:
+            raise RefereeError(f"{_FACTS} in {path}{_fault(error)}.") from None
         except OSError as error:
             raise RefereeError(f"Cannot unpack {path}: {error.strerror}.") from None
         yield Unpacked(mistake, folder / _CLIP, folder / _LOG, folder / _DECK if (folder / _DECK).exists() else None)
+
+
+def _fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["loc"] == ("format",):
+        return " is from a later version, by its format"
+    field = ".".join(map(str, first["loc"]))
+    return f"{field and ', '}{field}: {first['msg'].removeprefix('Value error, ')}"
 
 
 def _extract(path: Path, folder: Path) -> None:

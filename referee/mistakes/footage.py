@@ -16,6 +16,8 @@ from referee.source import Frame
 
 KEPT_S = 600.0
 _REEL_S = 10.0
+_LONGEST_PAUSE_S = 50.0
+"""A video is read with any much longer hole closed up, which would put the claim's times out."""
 _LONGEST_PX = 1280
 _SHORTEST_STEP_S = 1 / 45
 _X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "4M", "bufsize": "4M"}
@@ -24,7 +26,9 @@ _X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "
 class _Reel:
     """A few seconds, in a file with no name, so that a crash leaves no pictures."""
 
-    def __init__(self, first: Frame) -> None:
+    def __init__(self, first: Frame, stretch: int) -> None:
+        self.stretch = stretch
+        """The reels that can be joined share it."""
         self.start_t = self.end_t = first.t
         self.shape = first.image.shape
         self.file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
@@ -54,6 +58,8 @@ class Footage(Listener):
     def __init__(self) -> None:
         self._reels: deque[_Reel] = deque()
         self._lock = threading.Lock()
+        self._lost: tuple[float, str] | None = None
+        """When the reels were last given up, and why."""
 
     def on_frame(self, frame: Frame) -> None:
         with self._lock:
@@ -63,17 +69,20 @@ class Footage(Listener):
                 if not (self._reels and self._reels[-1].takes(frame)):
                     self._change_reels(frame)
                 self._reels[-1].add(frame)
-            except (OSError, av.FFmpegError):  # a full disk costs the footage, not the game
+            except (OSError, av.FFmpegError) as error:  # a full disk costs the footage, not the game
+                self._lost = frame.t, str(error.strerror)
                 self._discard()
 
     def write(self, path: Path, start_t: float, moment_t: float, end_t: float) -> float:
         """An MP4 that holds `moment_t` and as much of the span as is kept. Returns the game's time at its start."""
         with self._lock:
             holding = [reel for reel in self._reels if reel.start_t <= moment_t]
+            if self._lost and not holding and self._lost[0] - moment_t < KEPT_S:
+                raise RefereeError(f"The video of that could not be held in {tempfile.gettempdir()}: {self._lost[1]}.")
             if not holding:
                 raise RefereeError(f"That was too long ago: only the last {KEPT_S / 60:.0f} minutes are kept.")
-            shape = holding[-1].shape
-            reels = [r for r in self._reels if r.end_t >= start_t and r.start_t <= end_t and r.shape == shape]
+            stretch = holding[-1].stretch
+            reels = [r for r in self._reels if r.end_t >= start_t and r.start_t <= end_t and r.stretch == stretch]
             reels = reels or holding[-1:]
             self._reels[-1].finish()
             _join(reels, end_t, path)
@@ -84,9 +93,11 @@ class Footage(Listener):
             self._discard()
 
     def _change_reels(self, frame: Frame) -> None:
+        stretch = 0
         if self._reels:
-            self._reels[-1].finish()
-        self._reels.append(_Reel(frame))
+            (last := self._reels[-1]).finish()
+            stretch = last.stretch + (last.shape != frame.image.shape or frame.t - last.end_t > _LONGEST_PAUSE_S)
+        self._reels.append(_Reel(frame, stretch))
         while self._reels[0].end_t < frame.t - KEPT_S:
             self._reels.popleft().discard()
 

@@ -1,18 +1,22 @@
 """What a mistake's file says. docs/contributing.md describes it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, TypeAlias
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from referee.display.clips import has_clip
 from referee.events.event import Event
+from referee.events.lines import parse_line
 from referee.rules import Player
 
 Missed: TypeAlias = Literal["play", "illegal_play", "foul", "stall", "deal_end", "slap"]
 Seconds: TypeAlias = Annotated[float, Field(allow_inf_nan=False)]
 
 LAST_SECONDS = 10.0
+SAME_MOMENT_S = 1.0
+NOT_RULINGS = ("notice", "correction", "resync")
 LONGEST_WORDS = 2000
 _AFTER_S = 6.0
 """The referee may need this long to make up its mind."""
@@ -23,6 +27,8 @@ _BEFORE_DEAL_S = 3.0
 class Claim(BaseModel):
     """What the player says. With neither `wrong_call` nor `missed`, something else in the span was wrong."""
 
+    model_config = ConfigDict(extra="forbid")
+
     said: Annotated[str, Field(max_length=LONGEST_WORDS)] = ""
     from_t: Seconds
     to_t: Seconds
@@ -31,9 +37,31 @@ class Claim(BaseModel):
     missed: Missed | None = None
     player: Player | None = None
 
+    @property
+    def call(self) -> Event | None:
+        """`wrong_call`, if it is a ruling."""
+        with suppress(ValueError, TypeError, KeyError):
+            if isinstance(call := parse_line(self.wrong_call or {}), Event) and call.type not in NOT_RULINGS:
+                return call
+        return None
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        if self.to_t < self.from_t:
+            raise ValueError("to_t is before from_t")
+        if self.wrong_call is None:
+            return self
+        if self.missed:
+            raise ValueError("give wrong_call or missed, not both")
+        if not (call := self.call):
+            raise ValueError("wrong_call is not one of the referee's rulings, as the log has it")
+        if not self.from_t - SAME_MOMENT_S <= call.t <= self.to_t + SAME_MOMENT_S:
+            raise ValueError("the t of wrong_call is not between from_t and to_t")
+        return self
+
     @staticmethod
     def about(call: Event, said: str) -> "Claim":
-        return Claim(said=said, from_t=call.t, to_t=call.decided, wrong_call=call.to_json())
+        return Claim(said=said, from_t=call.t, to_t=max(call.t, call.decided), wrong_call=call.to_json())
 
     @staticmethod
     def at(t: float, events: Sequence[Event], said: str) -> "Claim":

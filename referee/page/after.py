@@ -64,7 +64,8 @@ class AfterTheGame:
         else:
             raise RefereeError("That call is from before the referee was last started, and its video is gone.")
         time.sleep(max(0.0, claim.to_t + _DECIDING_S - self._game.status().t))
-        path = save_mistake(claim, self._footage, self._keeper.header, self._game.lines[:], self._game.status().setup)
+        setup = self._game.setup_at(claim.from_t)
+        path = save_mistake(claim, self._footage, self._keeper.header, self._game.lines[:], setup)
         self._saved[path.name] = path
         return {"path": str(path).encode(errors="replace").decode(), "name": path.name}
 

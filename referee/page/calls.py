@@ -5,15 +5,17 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 from referee.display.clips import clip_name, has_clip
-from referee.display.wording import OVERRULED, clock, title, tone
+from referee.display.wording import CORRECTED, clock, title, tone
 from referee.events.calls import Call, call_for
 from referee.events.event import Event
-from referee.events.standing import LANDINGS, OVERRULABLE, withdrawn_by
+from referee.events.standing import LANDINGS, Ruling
 from referee.live import Listener, Status
-from referee.page.replays import Replays, Shelved
+from referee.page.replays import Replays, Shelved, to_jpeg
+from referee.record.sitting import Sitting
 from referee.source import Frame
 from referee.voice.clips import COUNT_IN_BEAT_S
 
@@ -24,20 +26,14 @@ _NOTICE_S = 12.0
 
 @dataclass
 class MadeCall:
-    event: Event
+    ruling: Ruling
     text: str
     clip: Future[Shelved]
     game: int
-    overruled: bool = False
-    is_from_this_deal: bool = True
 
     @property
-    def stands(self) -> bool:
-        return self.is_from_this_deal and not self.overruled
-
-    @property
-    def can_overrule(self) -> bool:
-        return self.event.type in OVERRULABLE and self.stands
+    def event(self) -> Event:
+        return self.ruling.called
 
 
 @dataclass(frozen=True)
@@ -50,12 +46,14 @@ class Caption:
 class CallBook(Listener):
     """Written on its listener thread and read by the server. A call's place in `calls` is its id."""
 
-    def __init__(self, status: Callable[[], Status], on_call: Callable[[MadeCall], None] = lambda _: None) -> None:
-        self._status, self._on_call = status, on_call
+    def __init__(
+        self, status: Callable[[], Status], sitting: Sitting, on_call: Callable[[MadeCall], None] = lambda _: None
+    ) -> None:
+        self._status, self.sitting, self._on_call = status, sitting, on_call
         self.replays = Replays()
         self.calls: list[MadeCall] = []
-        self.game = 0
-        """How many games came before this one."""
+        self.trouble: str | None = None
+        """Why some replays are not kept."""
         self.played = False
         """A card has been played, so there is a report."""
         self.closed = False
@@ -66,9 +64,15 @@ class CallBook(Listener):
         self.is_reporting = False
         """A tab is being sent the report."""
         self._changes = 0
-        self._game_is_over = False
+        self._listed = (0, 0, 0)
+        self._numbers = count()
         self._caption: Caption | None = None
         self._notice: Caption | None = None
+
+    @property
+    def game(self) -> int:
+        """How many games came before this one."""
+        return len(self.sitting.all_games) - 1
 
     @property
     def version(self) -> int:
@@ -78,36 +82,29 @@ class CallBook(Listener):
     def on_frame(self, frame: Frame) -> None:
         self.replays.add(frame)
 
+    def on_paused_frame(self, frame: Frame) -> None:
+        self.replays.latest_jpeg = to_jpeg(frame.image)
+
     def on_event(self, event: Event, call: Call | None) -> None:
-        if event.type == "deal":
-            self._close_calls(new_game=self._game_is_over)
-            self._caption = None
-        self._game_is_over |= event.type == "game_end"
+        self.sitting.add(next(self._numbers), event)
         self.played |= event.type in LANDINGS
-        self._changes += event.type == "correction"
-        if call:
-            self._show(event, call)
+        if event.type in ("deal", "correction") and event.reason != "card":
+            self._caption = None  # it is about the last deal, the old rules, or a call that no longer stands
+        if shown := call or CORRECTED.get(event.reason or ""):
+            self._show(event, shown)
         if call and event.type == "notice":
             self._notice = Caption(call, tone(event), time.monotonic())
         if call and has_clip(event):
-            self.calls.append(MadeCall(event, call.text, self.replays.keep(event), self.game))
+            ruling = self.sitting.all_games[-1].ledger.rulings[-1]
+            self.calls.append(MadeCall(ruling, call.text, self.replays.keep(event), self.game))
             self._on_call(self.calls[-1])
-            self._changes += 1
-        elif event.type == "correction" and event.reason == "overrule":
-            for index in withdrawn_by(event, [made.event for made in self.calls])[1:]:
-                self.strike(self.calls[index])
-            self._game_is_over &= any(made.event.type == "game_end" and made.stands for made in self.calls)
-            self._caption = None
-            self._show(event, OVERRULED)
         elif event.type == "correction" and event.reason == "count":
             status = self._status()
             counts = call_for(replace(event, type="counts", estimated=status.game.estimated), status.setup.names)
             self._caption = Caption(counts, "plain", time.monotonic()) if counts else None
-        elif event.type == "correction" and event.reason == "new_game":
-            self._close_calls(new_game=True)
-            self._caption = None
-        elif event.type == "correction" and event.reason == "setup":
-            self._caption = None  # it may say that the table does not match the old rules
+        allowed = sum(made.ruling.can_overrule + made.ruling.can_reinstate for made in self.calls)
+        listed, self._listed = self._listed, (len(self.calls), self.game, allowed)
+        self._changes += event.type == "correction" or listed != self._listed
 
     def on_close(self) -> None:
         self.replays.cut()
@@ -122,18 +119,6 @@ class CallBook(Listener):
                 if now > max(ended_at, self.fetched_at) + _LINGER_S and not self.is_reporting:
                     break
                 time.sleep(0.05)
-
-    def strike(self, call: MadeCall) -> None:
-        call.overruled = True
-        self._changes += 1
-
-    def _close_calls(self, new_game: bool) -> None:
-        """The last deal's calls keep their replays, but can no longer change anything."""
-        for call in self.calls:
-            call.is_from_this_deal = False
-        if new_game:
-            self.game, self._game_is_over = self.game + 1, False
-        self._changes += 1
 
     def _show(self, event: Event, call: Call) -> None:
         """Calls that come together, such as a slap and the counts, are shown together."""
@@ -167,8 +152,9 @@ class CallBook(Listener):
                 "title": title(call.event),
                 "tone": tone(call.event),
                 "text": call.text,
-                "overruled": call.overruled,
-                "can_overrule": call.can_overrule,
+                "overruled": call.ruling.is_struck,
+                "can_overrule": call.ruling.can_overrule,
+                "can_reinstate": call.ruling.can_reinstate,
             }
             for index, call in enumerate(self.calls)
         ]

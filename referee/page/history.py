@@ -9,11 +9,11 @@ from starlette.responses import FileResponse, PlainTextResponse, Response, Strea
 from starlette.routing import Route
 
 from referee.display.clips import Clips
-from referee.display.wording import clock
+from referee.display.wording import clock, rules_text
 from referee.errors import RefereeError
 from referee.history.clips import clips_beside
-from referee.history.edits import delete_game, find_game, rename_game
-from referee.history.past import load_history
+from referee.history.edits import choose_result, delete_game, find_game, finish_deleting, rename_game
+from referee.history.past import Result, load_history
 from referee.history.scores import RECENT_GAMES, careers, head_to_head
 from referee.history.spreadsheet import history_csv
 from referee.page import STATIC
@@ -40,6 +40,7 @@ def history_routes() -> list[Route]:
         Route("/history.csv", _csv),
         Route("/history-report", _report),
         posted("/history-rename", _rename),
+        posted("/history-choose", _choose),
         posted("/history-delete", _delete),
     ]
 
@@ -54,17 +55,10 @@ def report_response(games: Sequence[GameRecord], clips: Clips | None, *, to_save
 
 
 def _history(_: Request) -> Response:
-    history = load_history()
+    if (history := load_history()).unerased:
+        finish_deleting()
     games = [
-        {
-            "id": game.id,
-            "date": game.date.isoformat(),
-            "names": game.names,
-            "finished": game.finished,
-            "winner": game.winner,
-            "deals": game.deals,
-            "length": clock(game.duration_s),
-        }
+        _in_brief(game) | {"others": [_in_brief(other) for other in history.results[game.game][-2::-1]]}
         for game in reversed(history.games)
     ]
     answer = {
@@ -75,6 +69,20 @@ def _history(_: Request) -> Response:
         "skipped": [text.encode(errors="replace").decode() for text in history.skipped],
     }
     return Response(to_json(answer), media_type="application/json")
+
+
+def _in_brief(result: Result) -> dict[str, object]:
+    return {
+        "id": result.id,
+        "date": result.date.isoformat(),
+        "source": result.source,
+        "names": result.names,
+        "finished": result.finished,
+        "winner": result.winner,
+        "deals": result.deals,
+        "rules": rules_text(result.rules),
+        "length": clock(result.duration_s),
+    }
 
 
 def _csv(_: Request) -> Response:
@@ -92,6 +100,10 @@ def _report(request: Request) -> Response:
 
 def _rename(names: Names) -> None:
     rename_game(names.id, player_names(names.A, names.B))
+
+
+def _choose(result: Game) -> None:
+    choose_result(result.id)
 
 
 def _delete(game: Game) -> None:

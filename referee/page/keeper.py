@@ -1,7 +1,7 @@
 """What is left of a live game when it is over: its report, and its clips beside its log."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -10,29 +10,38 @@ from typing import Any, Self
 from referee.display.clips import Clip, clip_name
 from referee.errors import RefereeError
 from referee.events.event import Event
-from referee.events.log import EventLog
+from referee.events.log import EventLog, logged_among
 from referee.history.clips import save_clips
 from referee.live import LiveGame
 from referee.page.calls import CallBook, MadeCall
-from referee.record.game import GameRecord, read_games, split_games
+from referee.record.game import GameRecord
 from referee.record.header import date_of
+from referee.record.sitting import Sitting, read_games, sitting_of
+from referee.storage import locked
 
 
 class Keeper:
     """Make it before the game runs. It works with or without a page."""
 
-    def __init__(self, game: LiveGame, header: Mapping[str, Any], kept_log: EventLog | None = None) -> None:
+    def __init__(
+        self,
+        game: LiveGame,
+        header: Mapping[str, Any],
+        kept_log: EventLog | None = None,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> None:
         """`kept_log` is the game's log if that is in the user folder, and so in the history."""
-        self._game, self.header, self._kept_log = game, header, kept_log
+        self._game, self.header, self._kept_log, self._warn = game, header, kept_log, warn
+        self._date = date_of(header, Path())
         self._saver = ThreadPoolExecutor(1, "clips")
         self._calls: dict[str, MadeCall] = {}
         self._unsaved: list[Event] = []
-        self.book = CallBook(game.status, self._keep)
+        self.book = CallBook(game.status, Sitting(header, self._date), self._keep)
         game.attach(self.book)
 
     def games(self) -> list[GameRecord]:
         """Those in which a card was played, less any that the players have since deleted."""
-        games = split_games(self.header, enumerate(self._game.lines[:]), date_of(self.header, Path()))
+        games = sitting_of(self.header, enumerate(self._game.lines[:]), self._date).games()
         if (log := self._kept_log) and not log.is_behind:
             with suppress(RefereeError):
                 games = read_games(log.path) if log.path.exists() else []
@@ -66,11 +75,25 @@ class Keeper:
         self._saver.submit(self._save, call)
 
     def _save(self, call: MadeCall | None = None) -> None:
-        """Not before a card is played: until then there is no game in the history to delete the pictures with."""
+        """A clip that finds no room is tried again with the next."""
         if call:
             call.clip.result()
             self._unsaved.append(call.event)
-        if self._kept_log and self.book.played:
-            with suppress(OSError):  # a full disk costs the replay, not the game
-                save_clips(self._kept_log.path, self._unsaved, self.clip_of)
-            self._unsaved = []
+        trouble = self.book.replays.trouble
+        # Not before a card is played: until then there is no game in the history to delete the pictures with.
+        if self._kept_log and self._unsaved and self.book.played:
+            try:
+                self._save_beside(self._kept_log.path)
+            except OSError as error:
+                trouble = f"Some replays are not saved in the history: {error.strerror}. The game goes on."
+        if trouble and trouble != self.book.trouble:
+            self._warn(trouble)
+        self.book.trouble = trouble
+
+    def _save_beside(self, log: Path) -> None:
+        """Only those of calls that are in the log, as their game may just have been deleted."""
+        played = [game for game in self.book.sitting.all_games if game.was_played]
+        ready = [event for event in self._unsaved if any(event in game.events for game in reversed(played))]
+        with locked("history"):
+            save_clips(log, logged := logged_among(ready, log), self.clip_of)
+        self._unsaved = [event for event in self._unsaved if event not in logged]

@@ -16,6 +16,7 @@ from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
+from referee.events.standing import Ledger, Ruling
 from referee.live import LiveGame
 from referee.live.pace import TOO_BUSY
 from referee.page.calls import CallBook, MadeCall
@@ -23,7 +24,7 @@ from referee.page.recording import Recorder
 from referee.page.rules import rules_json
 from referee.page.server import jpeg_response, posted
 from referee.page.set_up import SetUp
-from referee.rules import PLAYERS, Card, Player, Side
+from referee.rules import Card, Player, Side
 
 _CLIP_PATIENCE_S = 2.0
 """A clip's last frames never come from a lost camera or a paused recording. After this long it is shown without."""
@@ -38,7 +39,7 @@ class Switch(BaseModel):
     on: bool
 
 
-class Overruling(BaseModel):
+class ChosenCall(BaseModel):
     id: int
 
 
@@ -92,6 +93,7 @@ class LivePage:
             posted("/hold", self._hold),
             posted("/new-game", self._new_game),
             posted("/overrule", self._overrule),
+            posted("/reinstate", self._reinstate),
             posted("/card", self._correct_card),
             posted("/count", self._correct_count),
             posted("/starting-counts", self._give_counts),
@@ -113,7 +115,9 @@ class LivePage:
             "can_give_counts": game.phase in _BEFORE_THE_SPIT,
             "area": area.corners if area else None,
             "marks": [asdict(mark) for mark in status.camera.marks],
-            "advice": [text for text in (aside, *status.camera.advice, self._recorder.trouble, sound) if text],
+            "advice": [
+                text for text in (aside, *status.camera.advice, self._recorder.trouble, book.trouble, sound) if text
+            ],
             "rules": rules_json(status),
             "caption": book.caption_json(),
             "source": status.source_name,
@@ -164,17 +168,30 @@ class LivePage:
     def _new_game(self, _: Nothing) -> None:
         self._game.new_game().result()
 
-    def _overrule(self, overruling: Overruling) -> None:
-        call = self._call(overruling.id)
+    def _overrule(self, chosen: ChosenCall) -> None:
+        call = self._call(chosen.id).event
 
         def overrule(referee: Referee) -> list[Event]:
-            if not call.can_overrule:
+            if not self._ruling_on(call).can_overrule:
                 raise RefereeError("That call cannot be overruled.")
-            events = referee.overrule(call.event)
-            self._book.strike(call)
-            return events
+            return referee.overrule(call)
 
         self._judge(overrule)
+
+    def _reinstate(self, chosen: ChosenCall) -> None:
+        call = self._call(chosen.id).event
+
+        def reinstate(referee: Referee) -> list[Event]:
+            if not self._ruling_on(call).can_reinstate:
+                raise RefereeError("That can no longer be undone.")
+            return referee.reinstate(call)
+
+        self._judge(reinstate)
+
+    def _ruling_on(self, call: Event) -> Ruling:
+        """On the engine's thread, which the book may be a moment behind."""
+        ledger = Ledger(line for line in self._game.lines if isinstance(line, Event))
+        return next(ruling for ruling in ledger.rulings if ruling.called is call)
 
     def _correct_card(self, fix: CardCorrection) -> None:
         def correct(referee: Referee) -> list[Event]:
@@ -191,16 +208,7 @@ class LivePage:
         self._judge(lambda referee: referee.correct_count(fix.player, fix.cards))
 
     def _give_counts(self, counts: StartingCounts) -> None:
-        status = self._game.status()
-        given: dict[Player, int] = {"A": counts.A, "B": counts.B}
-        if status.game.phase not in _BEFORE_THE_SPIT:
-            raise RefereeError("The deal has begun. Click a player's count to correct it.")
-        total = 2 * status.setup.rules.cards_each
-        if total < counts.A + counts.B:
-            raise RefereeError(f"That makes {counts.A + counts.B} cards, and the game has only {total}.")
-        # The count that goes down is given first, so that the two never add up to more than the deck.
-        for player in sorted(PLAYERS, key=lambda player: given[player] - status.game.cards.get(player, 0)):
-            self._correct_count(CountCorrection(player=player, cards=given[player]))
+        self._judge(lambda referee: referee.give_counts({"A": counts.A, "B": counts.B}))
 
     def _judge(self, request: Callable[[Referee], list[Event]]) -> None:
         self._game.submit(request).result()

@@ -1,7 +1,8 @@
 """Recording a live game, in a file that can be read up to the moment of a crash."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -9,10 +10,13 @@ import av
 from referee.display.h264 import H264Track, shrink
 from referee.live import Listener, Setup, Status
 from referee.live.label import label_of
+from referee.rules import Player
 from referee.source import Frame
 from referee.storage import new_game_file
 
 _LONGEST_PX = 1920
+_LABEL_LETTERS = 4000
+"""It leaves room for the names that are given later."""
 # A plain MP4 is unreadable until its index is written at the end. This one is a chain of whole half seconds.
 _FRAGMENTED = {"movflags": "empty_moov+default_base_moof", "frag_duration": "500000", "flush_packets": "1"}
 _X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "maxrate": "5.8M", "bufsize": "5.8M", "g": "60"}
@@ -24,17 +28,34 @@ class Recording:
     def __init__(self, path: Path, first: Frame, setup: Setup) -> None:
         self.path = path
         self._shape, self._setup = first.image.shape, setup
+        self._label = label_of(setup).ljust(_LABEL_LETTERS)
+        self._names, self._frames = setup.names, 0
         self._start_t = first.t
         self._container = av.open(f"file:{path}", "w", format="mp4", options=_FRAGMENTED)
-        self._container.metadata["comment"] = label_of(setup)
+        self._container.metadata["comment"] = self._label
         self._container.metadata["creation_time"] = "now"
         self._track = H264Track(self._container, shrink(first.image, _LONGEST_PX), _X264)
 
     def suits(self, frame: Frame, setup: Setup) -> bool:
-        return frame.image.shape == self._shape and not setup.starts_a_new_game(self._setup)
+        has_room = setup.names == self._names or len(label_of(self._renamed(setup.names))) <= len(self._label)
+        return has_room and frame.image.shape == self._shape and not setup.starts_a_new_game(self._setup)
 
     def add(self, frame: Frame) -> None:
-        self._track.write(frame.t - self._start_t, frame.image)
+        self._frames += self._track.write(frame.t - self._start_t, frame.image)
+
+    def rename(self, names: Mapping[Player, str]) -> None:
+        """From the next frame on. The label is at the start of the file, which is written with the first frames."""
+        if names == self._names:
+            return
+        with self.path.open("rb+") as file:
+            if (offset := file.read(2 * len(self._label)).find(self._label.encode())) >= 0:
+                self._setup, self._names = self._renamed(names), names
+                self._label = label_of(self._setup).ljust(len(self._label))
+                file.seek(offset)
+                file.write(self._label.encode())
+
+    def _renamed(self, names: Mapping[Player, str]) -> Setup:
+        return replace(self._setup, later_names=(*self._setup.later_names, (self._frames, names)))
 
     def close(self) -> None:
         with suppress(OSError, av.FFmpegError), self._container:
@@ -61,6 +82,7 @@ class Recorder(Listener):
             if self._recording is None:
                 self._recording, self.trouble = Recording(new_game_file(".mp4"), frame, status.setup), None
                 self._tell(f"Recording to {self._recording.path}")
+            self._recording.rename(status.setup.names)
             self._recording.add(frame)
         except (OSError, av.FFmpegError) as error:
             self.on = False

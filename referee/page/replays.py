@@ -1,8 +1,6 @@
 """The last seconds of the camera, and a clip of every call so far."""
 
 import json
-import os
-import tempfile
 import threading
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +11,8 @@ import numpy as np
 
 from referee.display.clips import CLIP_PX, ClipMaker, clip_span_s
 from referee.display.h264 import shrink
+from referee.display.spool import Spool
+from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.pixels import Image
 from referee.source import Frame
@@ -31,14 +31,14 @@ def to_jpeg(image: Image) -> bytes:
 
 
 class Replays:
-    """Clips go to a file with no name, so memory stays flat and a crash leaves no pictures."""
-
     def __init__(self) -> None:
         self.latest_jpeg: bytes | None = None
+        self.trouble: str | None = None
+        """Why a clip is missing."""
         self._recent: deque[Picture] = deque()
         self._waiting: list[tuple[Event, Future[Shelved]]] = []
         self._lock = threading.Lock()
-        self._spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._spool = Spool()
         self._worker = ThreadPoolExecutor(1, "replays")  # the only user of the spool
 
     def add(self, frame: Frame) -> None:
@@ -75,12 +75,7 @@ class Replays:
 
     def read(self, offset: int, length: int) -> Future[bytes]:
         """A clip as JSON."""
-
-        def read() -> bytes:
-            self._spool.seek(offset)
-            return self._spool.read(length)
-
-        return self._worker.submit(read)
+        return self._worker.submit(self._spool.read, offset, length)
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
@@ -94,8 +89,9 @@ class Replays:
         shelved = None
         try:
             if data := _encode(event, pictures):
-                offset = self._spool.seek(0, os.SEEK_END)
-                shelved = (offset, len(data)) if self._spool.write(data) == len(data) else None
+                shelved = self._spool.add(data)
+        except RefereeError as error:
+            self.trouble = f"{error} The game goes on."
         finally:
             clip.set_result(shelved)  # a full disk costs the replay, not the game
 

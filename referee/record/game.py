@@ -1,24 +1,18 @@
-"""Splitting a log into its games."""
+"""One game, as its log records it."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from pathlib import Path
-from typing import Any
 
-from referee.errors import RefereeError
-from referee.events.calls import DEFAULT_NAMES
 from referee.events.event import Event
-from referee.events.lines import Line, parse_names
-from referee.events.log import read_lines
-from referee.events.standing import LANDINGS, standing
-from referee.events.stocks import Renaming, StockTop
-from referee.record.header import date_of
-from referee.record.rematch import follows_a_missed_win
+from referee.events.lines import Line
+from referee.events.marks import Filing
+from referee.events.standing import LANDINGS, Ledger
+from referee.events.stocks import StockTop
 from referee.rules import Player, Rules
 
-_SETUP = re.compile(r"A: (.*); B: (.*); rules: (.*?); deck: .*", re.DOTALL)
+_ROW_UNSEEN = ("row_out_of_view", "table_not_understood")
+_NEED_BOTH_ROWS = ("stall", "overlooked", "deal_end")
 
 
 @dataclass
@@ -26,12 +20,27 @@ class GameRecord:
     source: str
     names: Mapping[Player, str]
     rules: Rules
+    deck: str | None
     log_date: datetime
     events: list[Event] = field(default_factory=list)
     """As they were logged, with every call and every correction."""
+    ledger: Ledger = field(default_factory=Ledger)
+    """What has become of each."""
     stocks: list[StockTop] = field(default_factory=list)
-    lines: set[int] = field(default_factory=set)
-    """The numbers of the log's lines that no other game needs."""
+    lines: dict[int, Line] = field(default_factory=dict)
+    """The lines of the log that no other game needs, by their numbers."""
+    filing: Filing | None = None
+    is_deleted: bool = False
+    began_without_a_row: bool = False
+    """A row was out of view in the game before. The referee says that only once."""
+
+    def add(self, number: int, line: Event | StockTop) -> None:
+        self.lines[number] = line
+        if isinstance(line, StockTop):
+            self.stocks.append(line)
+        else:
+            self.events.append(line)
+            self.ledger.add(line)
 
     @property
     def start_t(self) -> float:
@@ -47,70 +56,39 @@ class GameRecord:
         return self.log_date + timedelta(seconds=int(self.start_t))
 
     @property
+    def deals(self) -> int:
+        return sum(event.type == "deal" for event in self.events)
+
+    @property
     def ending(self) -> Event | None:
         """The `game_end` that stands."""
-        return next((event for event in reversed(standing(self.events)) if event.type == "game_end"), None)
+        ends = (ruling.stands for ruling in reversed(self.ledger.rulings) if ruling.called.type == "game_end")
+        return next(filter(None, ends), None)
+
+    @property
+    def has_begun(self) -> bool:
+        return any(map(_is_play, self.events))
 
     @property
     def was_played(self) -> bool:
         """Rows that were laid out and cleared away again are no game."""
         return any(event.type in LANDINGS for event in self.events)
 
+    @property
+    def lacks_a_row(self) -> bool:
+        """For some of the game at least, the referee could not follow both rows."""
+        if any(map(says_a_row_is_unseen, self.events)):
+            return True
+        return self.began_without_a_row and not any(event.type in _NEED_BOTH_ROWS for event in self.events)
 
-def read_games(path: Path, *, with_rows: bool = True) -> list[GameRecord]:
-    header, lines = read_lines(path, with_rows=with_rows)
-    try:
-        return split_games(header, lines.items(), date_of(header, path))
-    except (KeyError, TypeError, AttributeError, RefereeError) as error:
-        why = error if isinstance(error, RefereeError) else "Its players or rules cannot be read."
-        raise RefereeError(f"{path} is damaged, or from a later version. {why}") from None
+    @property
+    def has_both_rows(self) -> bool:
+        """Stalls, the ends of deals, slaps and counts are known only then."""
+        return not (self.rules.speed or self.lacks_a_row)
 
 
-def split_games(header: Mapping[str, Any], lines: Iterable[tuple[int, Line]], date: datetime) -> list[GameRecord]:
-    """A game ends when it is won or drawn, seen or not, or when the players ask for a new one."""
-    names = parse_names(header.get("players") or DEFAULT_NAMES)
-    rules = Rules.named(header.get("rules") or ())
-
-    def new_game() -> GameRecord:
-        return GameRecord(str(header.get("source") or ""), names, rules, date)
-
-    games, renamings = [new_game()], []
-    is_over = False
-    coming = new_game()  # the next game's rows are seen before its deal is called
-    for number, line in lines:
-        if isinstance(line, Renaming):
-            renamings.append((number, line))
-            continue
-        if isinstance(line, StockTop):
-            game = coming if is_over else games[-1]
-            game.stocks.append(line)
-            game.lines.add(number)
-            continue
-        is_new_game = (line.type, line.reason) == ("correction", "new_game")
-        is_over = is_over or (line.type == "deal" and follows_a_missed_win(games[-1].events, line, rules))
-        if is_new_game or (is_over and (line.type in ("deal", "spit") or line.reason == "joined")):
-            games.append(coming)
-            coming.names, coming.rules = names, rules
-            is_over, coming = False, new_game()
-        game = games[-1]
-        if (line.type, line.reason) == ("correction", "setup"):
-            if setup := _SETUP.fullmatch(line.text or ""):
-                names = {"A": setup[1], "B": setup[2]}
-                rules = Rules.named(name for name in setup[3].split(", ") if name != "standard")
-            if not is_over:
-                game.names, game.rules = names, rules
-        elif not is_new_game:
-            game.events.append(line)
-            game.lines.add(number)
-            if line.type == "game_end" or (is_over and line.type == "correction"):
-                is_over = game.ending is not None
-    games = [game for game in games if any(map(_is_play, game.events))]
-    by_start = {game.start_t: game for game in games} if renamings else {}
-    for number, renaming in renamings:
-        if renamed := by_start.get(renaming.t):
-            renamed.names = renaming.players
-            renamed.lines.add(number)
-    return [game for game in games if game.was_played] or games[-1:]
+def says_a_row_is_unseen(event: Event) -> bool:
+    return event.type == "notice" and event.reason in _ROW_UNSEEN
 
 
 def _is_play(event: Event) -> bool:

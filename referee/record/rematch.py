@@ -4,19 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 
 from referee.events.event import Event
-from referee.events.standing import LANDINGS, standing
+from referee.events.standing import LANDINGS
+from referee.record.game import GameRecord
 from referee.rules import Player, Rules, opponent, short_handed
 
 
-def follows_a_missed_win(earlier: Sequence[Event], deal: Event, rules: Rules) -> bool:
-    """`earlier` is the game so far. Only a deal on one pile can be won, and under `own-decks` every deal is."""
+def follows_a_missed_win(game: GameRecord, deal: Event) -> bool:
+    """Only a deal on one pile can be won, but in Speed and under `own-decks` every deal is."""
     if deal.cards and len(set(deal.cards.values())) > 1:
         return False
-    last = _last_deal(earlier)
+    rules, rulings = game.rules, list(game.ledger.this_deal())
+    last = [event for ruling in reversed(rulings) if (event := ruling.stands)]
     if not any(event.type in LANDINGS for event in last):
         return False
-    if rules.own_decks:
+    if rules.own_decks or rules.speed:
         return True
+    if any(ruling.called.type == "game_end" and ruling.is_struck for ruling in rulings):  # the players said not
+        return False
     short = _short_player(last, rules)
     if short is None or any(event.type == "counts" for event in last):
         return False
@@ -29,11 +33,6 @@ def follows_a_missed_win(earlier: Sequence[Event], deal: Event, rules: Rules) ->
     laid.subtract(event.player for event in last if event.type == "take_back")
     dealt = (last[0].cards or {}).get(short, rules.row_cards)
     return dealt - laid[short] < rules.row_cards - laid[opponent(short)]
-
-
-def _last_deal(events: Sequence[Event]) -> list[Event]:
-    start = next((index for index in reversed(range(len(events))) if events[index].type == "deal"), 0)
-    return standing(events[start:])
 
 
 def _short_player(deal: Sequence[Event], rules: Rules) -> Player | None:

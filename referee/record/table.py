@@ -1,19 +1,23 @@
 """The table at each moment of a game, rebuilt from its log in the order that things happened."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from referee.events.event import Event
-from referee.events.standing import LANDINGS, standing
+from referee.events.standing import LANDINGS
 from referee.events.stocks import StockTop
-from referee.record.game import GameRecord
-from referee.rules import PLAYERS, SIDES, Card, Player, Rules, Side
+from referee.record.game import GameRecord, says_a_row_is_unseen
+from referee.rules import PLAYERS, SIDES, Card, Player, Side
 from referee.view import GameView, PlaceView
 
 _UNKNOWN = PlaceView("hidden")
 _ROWS_FOLLOW_DEAL_S = 0.3
 """The rows of a deal may be logged just after it."""
+_CARRIED_S = 3.0
+"""A card that lands this soon after it left its row was on its way all that time."""
 
 
 class Top(NamedTuple):
@@ -26,6 +30,7 @@ class Top(NamedTuple):
 @dataclass(frozen=True)
 class Table:
     rows: Mapping[Player, tuple[PlaceView, ...]]
+    """Empty in Speed, and for a row that is out of view. A card is in its row until it lands."""
     piles: Mapping[Side, tuple[Top, ...]]
     cards: Mapping[Player, int]
     """What each player holds. Empty where that is unknown."""
@@ -59,10 +64,10 @@ class Moment(NamedTuple):
 
 
 def moments(game: GameRecord) -> list[Moment]:
-    events = standing(game.events)
-    keeper = _Keeper(game.rules)
+    events = game.ledger.standing
+    keeper = _Keeper(game)
     found = []
-    for t, line in sorted(_timed(events, game.stocks), key=_order):
+    for t, line in sorted(_timed(events, _settled(events, game.stocks)), key=_order):
         before = keeper.table
         if isinstance(line, Event):
             keeper.follow(line)
@@ -78,6 +83,29 @@ def _order(timed: tuple[float, Event | StockTop]) -> tuple[float, bool]:
     return t, isinstance(line, Event) and line.type in ("deal_end", "game_end")
 
 
+def _settled(events: list[Event], stocks: list[StockTop]) -> list[StockTop]:
+    """A place changes when its card lands on a pile or in a gap, not when it is lifted. A cleared row stays bare."""
+    arrivals: defaultdict[tuple[Player | None, Card | None], list[tuple[float, int | None]]] = defaultdict(list)
+    lines: list[Event | StockTop] = [*events, *stocks]
+    for line in lines:
+        if line.card and (isinstance(line, StockTop) or line.type in ("play", "illegal_play", "resync")):
+            arrivals[line.player, line.card].append((line.t, line.place))
+    ends = [event for event in events if event.type == "deal_end"]
+    settled: list[StockTop] = []
+    shown: dict[tuple[Player, int], StockTop] = {}
+    for stock in sorted(stocks, key=lambda stock: stock.t):
+        if (was := shown.get((stock.player, stock.place))) and was.card != stock.card:
+            elsewhere = (t for t, place in arrivals[stock.player, was.card] if place != stock.place)
+            carried_t = (t for t in elsewhere if stock.t <= t < stock.t + _CARRIED_S)
+            stock = replace(stock, t=max(was.t, min(carried_t, default=-math.inf) + 0.001, stock.t))
+        shown[stock.player, stock.place] = stock
+        if not any(
+            end.player == stock.player and end.t <= stock.t <= end.decided + _ROWS_FOLLOW_DEAL_S for end in ends
+        ):
+            settled.append(stock)
+    return settled
+
+
 def _timed(events: list[Event], stocks: list[StockTop]) -> Iterator[tuple[float, Event | StockTop]]:
     deals = sorted((event for event in events if event.type == "deal"), key=lambda deal: -deal.t)
     for stock in sorted(stocks, key=lambda stock: stock.t):
@@ -88,14 +116,16 @@ def _timed(events: list[Event], stocks: list[StockTop]) -> Iterator[tuple[float,
 
 
 class _Keeper:
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self.table = Table(
-            dict.fromkeys(PLAYERS, (_UNKNOWN,) * len(rules.stock_sizes)), dict.fromkeys(SIDES, ()), {}, {}
-        )
+    def __init__(self, game: GameRecord) -> None:
+        self._rules = game.rules
+        self._last_shown_t = {stock.player: stock.t for stock in game.stocks}
+        self._is_counted = not game.lacks_a_row
+        self.table = Table(dict.fromkeys(PLAYERS, ()), dict.fromkeys(SIDES, ()), {}, {})
         self._came_from: dict[tuple[Player, Card | None], tuple[int, PlaceView]] = {}
 
     def show(self, stock: StockTop) -> None:
+        if not self.table.rows[stock.player]:
+            self._set_row(stock.player, (_UNKNOWN,) * len(self._rules.stock_sizes))
         self._put(stock.player, stock.place, PlaceView(stock.shows, stock.card, stock.size))
 
     def follow(self, event: Event) -> None:
@@ -110,17 +140,31 @@ class _Keeper:
             if side:
                 self._set_pile(side, (*self.table.piles[side], Top(event.card, event)))
             self.table = replace(self.table, estimated=True, has_whole_piles=False)
+        elif player and event.type in ("deal_end", "game_end"):
+            self._go_out(event, player)
+        if event.type == "deal" or says_a_row_is_unseen(event):
+            for unseen in (who for who, t in self._last_shown_t.items() if t < event.t - _CARRIED_S):
+                self._set_row(unseen, ())
         if event.type == "counts":
             self.table = replace(self.table, piles=dict.fromkeys(SIDES, ()))
         if event.cards and event.type != "deal":
             self.table = replace(self.table, cards=event.cards, spit_cards={}, estimated=bool(event.estimated))
 
     def _deal(self, deal: Event) -> None:
-        cards = deal.cards or {}
+        cards = (deal.cards or {}) if self._is_counted else {}
         spare = {player: max(0, owned - self._rules.row_cards) for player, owned in cards.items()}
-        spit_cards = {} if self._rules.own_decks else spare
+        spit_cards = {} if self._rules.own_decks or self._rules.speed else spare
         self.table = Table(self.table.rows, dict.fromkeys(SIDES, ()), cards, spit_cards, bool(deal.estimated), True)
         self._came_from.clear()
+
+    def _go_out(self, end: Event, player: Player) -> None:
+        """With a deck each, a blocked game goes to a player who still has cards."""
+        if end.type == "game_end" and self._rules.own_decks:
+            return
+        self._set_row(player, (PlaceView("empty", None, 0),) * len(self.table.rows[player]))
+        if self.table.cards and (end.type == "game_end" or self._rules.own_decks):
+            spit_cards = {who: count * (who != player) for who, count in self.table.spit_cards.items()}
+            self.table = replace(self.table, cards={**self.table.cards, player: 0}, spit_cards=spit_cards)
 
     def _land(self, event: Event, side: Side) -> None:
         pile = self.table.piles[side]
@@ -150,6 +194,9 @@ class _Keeper:
                 self._put(player, *came_from)
 
     def _count(self, player: Player, change: int, is_spit_card: bool) -> None:
+        if is_spit_card and self._rules.speed:  # those are nobody's
+            return
+
         def changed(counts: Mapping[Player, int]) -> dict[Player, int]:
             return {who: max(0, count + change * (who == player)) for who, count in counts.items()}
 
@@ -169,4 +216,7 @@ class _Keeper:
             left = (row[old].size or 0) - 1
             row[old] = PlaceView("back", None, left) if left > 0 else _UNKNOWN
         row[place] = stock
-        self.table = replace(self.table, rows={**self.table.rows, player: tuple(row)})
+        self._set_row(player, tuple(row))
+
+    def _set_row(self, player: Player, row: tuple[PlaceView, ...]) -> None:
+        self.table = replace(self.table, rows={**self.table.rows, player: row})

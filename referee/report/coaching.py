@@ -1,5 +1,6 @@
 """Where each player lost cards and time, from what was face up. docs/reviewing.md defines each habit."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -7,19 +8,22 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from referee.events.event import Event
 from referee.events.standing import LANDINGS
+from referee.record.doubts import Doubt, doubts, is_in_doubt
 from referee.record.game import GameRecord
-from referee.record.table import Moment, Table
+from referee.record.table import Moment, Table, Top
 from referee.report.statistics import playing_s
 from referee.rules import PLAYERS, SIDES, Card, Player, Rules, Side, opponent, other_side
 
 Habit: TypeAlias = Literal["chance", "slow", "gap", "run", "slap"]
 HABITS: tuple[Habit, ...] = ("chance", "slow", "gap", "run", "slap")
-NEED_ROWS: tuple[Habit, ...] = ("chance", "gap", "run")
 
 _SEEN_S = 0.5
 """A play that was open for less than this was no chance."""
 _SLOW_S, _SLOW_TIMES_USUAL = 2.0, 1.5
 _IDLE_S = 3.0
+_CARRY_S, _HELD_S = 0.45, 4.0
+"""A card that took longer than the first from its row to the pile may have been pressed there, or held above it."""
+_NEAR_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,10 @@ class _Wait(NamedTuple):
 
 
 def findings(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
-    """In the order of time."""
+    """In the order of time. Whatever rests on a stretch that is in doubt is left out."""
     waits = list(_waits(moments))
     usual_s = median(wait.seconds for wait in waits) if waits else 0.0
-    in_play_s = playing_s(game.events)
+    in_play_s = playing_s(game.ledger.standing)
     cards_per_s = len(waits) / len(PLAYERS) / in_play_s if in_play_s else 0.0
     found = [*_beaten(moments, game.rules), *_slaps(moments)]
     for moment, play, seconds in waits:
@@ -61,7 +65,45 @@ def findings(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
         for start, card, seconds in _unused_gaps(moments, player):
             cost = max(0.0, seconds - usual_s) * cards_per_s
             found.append(Finding("gap", player, start.t, start.after, cost, card, seconds=seconds))
-    return sorted(found, key=lambda finding: finding.t)
+    return sorted(_sure(game, found), key=lambda finding: finding.t)
+
+
+def _sure(game: GameRecord, found: Sequence[Finding]) -> Iterator[Finding]:
+    unsure, ill_timed = doubts(game), list(_ill_timed(game))
+    misread = {event.on for event in game.events if (event.type, event.reason) == ("correction", "card")} - {None}
+    for finding in found:
+        start_t = finding.t if finding.habit == "gap" else finding.t - finding.seconds
+        end_t = start_t + finding.seconds
+        bearing = (play for play in ill_timed if play.pile == finding.pile or play.player == finding.player)
+        is_timed = not is_in_doubt((Doubt("card", play.t - _NEAR_S, play.decided) for play in bearing), start_t, end_t)
+        # A card that lands just afterwards was already on its way to the other pile.
+        was_in_hand = finding.habit in ("chance", "run") and any(
+            (play.player, play.card) == (finding.player, finding.card) and 0 <= play.t - finding.t < _NEAR_S
+            for play in game.events
+        )
+        if (
+            is_timed
+            and not was_in_hand
+            and finding.card not in misread
+            and not is_in_doubt(unsure, start_t - _NEAR_S, end_t + _NEAR_S)
+        ):
+            yield finding
+
+
+def _ill_timed(game: GameRecord) -> Iterator[Event]:
+    """The cards that left their rows well before they are logged as landing, or that the referee dwelt on."""
+    left_t, shown = defaultdict(list), dict[tuple[Player, int], Card | None]()
+    for stock in game.stocks:
+        if (card := shown.get((stock.player, stock.place))) != stock.card:
+            left_t[stock.player, card].append(stock.t)
+        shown[stock.player, stock.place] = stock.card
+    landed = [event for event in game.ledger.standing if event.type in LANDINGS]
+    usual_lag_s = median(event.decided - event.t for event in landed) if landed else 0.0
+    for event in landed:
+        if event.player:
+            carried_s = [event.t - t for t in left_t[event.player, event.card] if -_NEAR_S < event.t - t < _HELD_S]
+            if min(carried_s, default=0.0) > _CARRY_S or event.decided - event.t > usual_lag_s + _NEAR_S:
+                yield event
 
 
 def costs(found: Sequence[Finding], player: Player) -> dict[Habit, float]:
@@ -100,12 +142,17 @@ def _clocked(moments: Sequence[Moment]) -> Iterator[tuple[Moment, Event, _Clock]
         clock.follow(moment)
 
 
+def _is_settled(top: Top) -> bool:
+    """Nobody is slow for keeping off a card that was ordered back."""
+    return top.event.type in ("play", "spit")
+
+
 def _waits(moments: Sequence[Moment]) -> Iterator[_Wait]:
     for moment, event, clock in _clocked(moments):
         if event.type == "play" and event.player and event.pile:
             top = moment.before.top(event.pile)
-            if top and top.card == event.on:
-                face_up_t = clock.face_up_t.get((event.player, event.card), 0.0)
+            face_up_t = clock.face_up_t.get((event.player, event.card))
+            if top and top.card == event.on and _is_settled(top) and face_up_t is not None:
                 since_t = max(clock.on_top_t[event.pile], face_up_t, clock.laid_t.get(event.player, 0.0))
                 yield _Wait(moment, event, event.t - since_t)
 
@@ -116,7 +163,7 @@ def _beaten(moments: Sequence[Moment], rules: Rules) -> Iterator[Finding]:
         if event.type not in ("play", "spit") or not (event.player and event.pile):
             continue
         top = moment.before.top(event.pile)
-        if not (top and top.card) or (event.on not in (None, top.card)):
+        if not (top and top.card and _is_settled(top)) or (event.on not in (None, top.card)):
             continue
         for player in PLAYERS if event.type == "spit" else (opponent(event.player),):
             row = [stock.card for stock in moment.before.rows[player] if stock.card]
@@ -149,12 +196,19 @@ def _unused_gaps(moments: Sequence[Moment], player: Player) -> Iterator[tuple[Mo
         elif event and event.type in LANDINGS and event.reason != "too_late":
             in_play = True
         card = _card_for_a_gap(moment.after, player) if in_play else None
-        if start and (not card or (event and event.player == player and event.type in (*LANDINGS, "take_back"))):
+        if start and event and (not in_play or (event.player == player and event.type in (*LANDINGS, "take_back"))):
             if moment.t - start[0].t >= _IDLE_S:
                 yield *start, moment.t - start[0].t
             start = None
+        elif start and not _is_as_it_was(*start, moment.after, player):
+            start = None  # they used it
         if card and not start:
             start = moment, card
+
+
+def _is_as_it_was(start: Moment, card: Card, table: Table, player: Player) -> bool:
+    gaps, gaps_now = ([stock.shows == "empty" for stock in each.rows[player]] for each in (start.after, table))
+    return gaps == gaps_now and table.place_of(player, card) == start.after.place_of(player, card)
 
 
 def _card_for_a_gap(table: Table, player: Player) -> Card | None:

@@ -1,35 +1,39 @@
 """What the report shows of one game."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from referee.display.clips import Clips, clip_name, has_clip
-from referee.display.wording import card_text, clock, describe, table_json, title, tone
+from referee.display.wording import card_text, clock, describe, rules_text, table_json, title, tone
 from referee.events.event import Event
-from referee.events.standing import LANDINGS, withdrawn_by
+from referee.events.standing import LANDINGS
 from referee.record.game import GameRecord
 from referee.record.table import Moment, Table, moments
 from referee.report.advice import WORDS, sentence, verdict
-from referee.report.coaching import HABITS, NEED_ROWS, Finding, findings
+from referee.report.coaching import HABITS, Finding, findings
 from referee.report.statistics import card_counts, statistics_for
 from referee.rules import PLAYERS, Player, fewer
 
 _STATISTICS = (
     ("plays", "{}", "Plays", "Legal cards laid"),
-    ("plays_per_minute", "{:.1f}", "Plays per minute", "While a deal was in play"),
+    ("plays_per_minute", "{:.1f}", "Plays per minute", "While cards were in play"),
     ("reaction_s", "{:.2f} s", "Reaction time", "Median, from a new top card to a play on it"),
-    ("longest_run", "{}", "Longest run", "Plays in a row, unanswered"),
+    ("longest_run", "{}", "Longest run", "Plays one after another, unanswered"),
     ("illegal_plays", "{}", "Illegal plays", "Losing a race does not count"),
     ("fouls", "{}", "Fouls", "Two hands, two cards and other cheats"),
     ("races_won", "{}", "Races won", "The other's card came too late"),
     ("moves_overlooked", "{}", "Moves overlooked", "The table stood still with a move to make"),
     ("slaps_won", "{}", "Slaps won", "First hand down"),
 )
+_ONLY_AT_SOME_TABLES = ("fouls", "moves_overlooked", "slaps_won")
 
 
 def contents(game: GameRecord, clips: Clips | None) -> dict[str, Any]:
     played = moments(game)
-    deals = sum(event.type == "deal" for event in game.events)
+    coached = [player for player in PLAYERS if any(stock.player == player for stock in game.stocks)]
+    if game.has_both_rows:  # a slap is judged without them
+        coached = list(PLAYERS)
     timeline = _timeline(game, played, clips)
     found = findings(game, played)
     return {
@@ -39,11 +43,11 @@ def contents(game: GameRecord, clips: Clips | None) -> dict[str, Any]:
             f"{game.date.day} {game.date:%B %Y, %H:%M}",
             game.source,
             clock(game.end_t - game.start_t),
-            "1 deal" if deals == 1 else f"{deals} deals",
-            "House rules: " + ", ".join(game.rules.names) if game.rules.names else "Standard rules",
+            game.has_both_rows and f"{game.deals} deal{'s' * (game.deals != 1)}",
+            rules_text(game.rules.names),
         ],
         "notices": dict.fromkeys(event.text for event in game.events if event.type == "notice"),
-        "counts": card_counts(game.events),
+        "counts": card_counts(game) if game.has_both_rows else None,
         "curves": _curves(game, played),
         "statistics": _statistics(game),
         "timeline": timeline,
@@ -52,7 +56,7 @@ def contents(game: GameRecord, clips: Clips | None) -> dict[str, Any]:
             (index, entry, clips and clips(entry["event"])) for index, entry in enumerate(timeline) if entry["has_clip"]
         ),
         "has_rows": bool(game.stocks),
-        "coaching": {player: _coaching(game, found, player) for player in PLAYERS},
+        "coaching": {player: _coaching(game, found, player) for player in coached},
         "verdicts": {player: verdict(found, player) for player in PLAYERS},
         "tables": {
             "names": game.names,
@@ -66,47 +70,43 @@ def result(game: GameRecord) -> str:
     if ending := game.ending:
         return f"{game.names[ending.player]} wins" if ending.player else "A draw"
     cards = next((moment.after.cards for moment in reversed(moments(game)) if moment.after.cards), None)
+    cards = None if game.lacks_a_row else cards
     leader = fewer(cards) if cards else None
     return f"Unfinished, with {game.names[leader]} ahead" if leader else "An unfinished game"
 
 
 def _statistics(game: GameRecord) -> list[tuple[str, str, list[str]]]:
-    players = [statistics_for(player, game.events) for player in PLAYERS]
+    players = [statistics_for(player, game) for player in PLAYERS]
     rows = []
     for field, form, label, meaning in _STATISTICS:
         values = [getattr(player, field) for player in players]
-        rows.append((label, meaning, ["\N{EN DASH}" if value is None else form.format(value) for value in values]))
+        if field not in _ONLY_AT_SOME_TABLES or values != [None, None]:
+            rows.append((label, meaning, ["\N{EN DASH}" if value is None else form.format(value) for value in values]))
     return rows
 
 
 def _timeline(game: GameRecord, played: Sequence[Moment], clips: Clips | None) -> list[dict[str, Any]]:
     """Every event as it was called, so an overruled call is there too, struck out."""
-    overruled = {
-        index
-        for number, event in enumerate(game.events)
-        if event.reason == "overrule"
-        for index in withdrawn_by(event, game.events[:number])
-    }
-    entries, at = [], 0
-    for index, event in sorted(enumerate(game.events), key=lambda numbered: numbered[1].t):
-        while at + 1 < len(played) and played[at].t < event.t:
-            at += 1
-        moment = _moment_of(event, played, at)
-        # A card that is taken back is shown where it lay.
-        is_own = moment.event is not None and _is_same(moment.event, event)
-        table = moment.after if moment.t <= event.t and not (is_own and event.type == "take_back") else moment.before
+    own_moments = {_key(moment.event): moment for moment in played if moment.event}
+    entries = []
+    for ruling in sorted(game.ledger.rulings, key=lambda ruling: ruling.called.t):
+        event = ruling.corrected
+        if (stands := ruling.stands) and (moment := own_moments.get(_key(stands))):
+            table = moment.before if event.type == "take_back" else moment.after  # that card is shown where it lay
+        else:
+            table = played[max(0, bisect_right(played, event.t, key=lambda moment: moment.t) - 1)].after
         pile = event.pile if event.type in (*LANDINGS, "take_back", "slap", "hidden") else None
         entries.append(
             {
                 "event": event,
                 "clock": clock(event.t),
-                "title": "Overruled" if index in overruled else title(event),
-                "tone": "plain" if index in overruled else tone(event),
+                "title": "Overruled" if ruling.is_struck else title(event),
+                "tone": "plain" if ruling.is_struck else tone(event),
                 "text": _text(event, game.names),
                 "player": event.player or "",
                 "is_call": has_clip(event),
                 "clip_name": clip_name(event),
-                "is_overruled": index in overruled,
+                "is_overruled": ruling.is_struck,
                 "has_clip": bool(clips and has_clip(event) and clips(event)),
                 "step": _step(table, pile),
             }
@@ -114,27 +114,17 @@ def _timeline(game: GameRecord, played: Sequence[Moment], clips: Clips | None) -
     return entries
 
 
-def _moment_of(event: Event, played: Sequence[Moment], first: int) -> Moment:
+def _key(event: Event) -> tuple[object, ...]:
     """Several things can happen on one frame."""
-    for index in range(first, len(played)):
-        if played[index].t != event.t:
-            break
-        if (standing := played[index].event) and _is_same(standing, event):
-            return played[index]
-    return played[first]
-
-
-def _is_same(standing: Event, called: Event) -> bool:
-    """Corrections may have changed its card, or made it legal."""
-    kinds = {standing.type, called.type}
-    same_kind = len(kinds) == 1 or kinds == {"play", "illegal_play"}
-    return same_kind and (standing.t, standing.player, standing.pile) == (called.t, called.player, called.pile)
+    return event.type, event.t, event.player, event.pile
 
 
 def _text(event: Event, names: Mapping[Player, str]) -> str:
     match event:
         case Event(type="correction", reason="overrule", overruled=float(t)):
             return f"The players overrule the call at {clock(t)}."
+        case Event(type="correction", reason="reinstate", overruled=float(t)):
+            return f"The players let the call at {clock(t)} stand after all."
         case Event(type="correction", reason="card"):
             where = f"{names[event.player]}'s row" if event.player and not event.pile else f"the {event.pile} pile"
             return f"The players correct a card in {where} to {card_text(event.card)}."
@@ -155,7 +145,7 @@ def _coaching(game: GameRecord, found: Sequence[Finding], player: Player) -> lis
         own = [(index, f) for index, f in enumerate(found) if (f.habit, f.player) == (habit, player)]
         if habit == "slow":
             own.sort(key=lambda numbered: -numbered[1].seconds)
-        if game.stocks or habit not in NEED_ROWS:
+        if game.has_both_rows if habit == "slap" else game.stocks:
             items = [(index, clock(finding.t), sentence(finding, game.names)) for index, finding in own]
             groups.append({"habit": habit, "heading": WORDS[habit].heading, "findings": items})
     return groups
@@ -168,7 +158,7 @@ def _curves(game: GameRecord, played: Sequence[Moment]) -> dict[str, Any] | None
         for moment in played
         if moment.event and moment.after.cards
     ]
-    if not held:
+    if not held or game.lacks_a_row:
         return None
     most = max(1, *(max(cards.values()) for _, cards in held))
     duration_s = max(1, round(max(game.end_t - game.start_t, held[-1][0]), 1))

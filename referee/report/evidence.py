@@ -1,8 +1,6 @@
 """Cutting a clip for each call while a video is being judged, so that it is decoded only once."""
 
 import json
-import os
-import tempfile
 from collections import deque
 from collections.abc import Iterable
 
@@ -11,7 +9,7 @@ import numpy as np
 
 from referee.display.clips import CLIP_PX, Clip, ClipMaker, clip_name, clip_span_s, has_clip
 from referee.display.h264 import shrink
-from referee.errors import RefereeError
+from referee.display.spool import Spool
 from referee.events.event import Event
 from referee.pixels import Image
 from referee.source import Frame
@@ -25,14 +23,12 @@ _SHORTEST_STEP_S, _THINNED_STEP_S = 1 / 90, 0.2
 
 
 class ClipCutter:
-    """Clips go to a file with no name, so memory stays flat and a crash leaves no pictures."""
-
     def __init__(self) -> None:
         self._raw: deque[tuple[float, Image]] = deque()
         self._jpegs: deque[tuple[float, Image]] = deque()
         self._waiting: list[Event] = []
         self._awaits_slap = False
-        self._spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._spool = Spool()
         self._shelved: dict[str, tuple[int, int]] = {}
 
     def add(self, frame: Frame) -> None:
@@ -63,13 +59,12 @@ class ClipCutter:
                 if start_t <= t <= end_t:
                     maker.add(t, image)
             if clip := maker.finish():
-                self._shelve(event, json.dumps(clip).encode())
+                self._shelved[clip_name(event)] = self._spool.add(json.dumps(clip).encode())
 
     def clip_of(self, event: Event) -> Clip | None:
         if (shelved := self._shelved.get(clip_name(event))) is None:
             return None
-        self._spool.seek(shelved[0])
-        clip: Clip = json.loads(self._spool.read(shelved[1]))
+        clip: Clip = json.loads(self._spool.read(*shelved))
         return clip
 
     def close(self) -> None:
@@ -81,12 +76,3 @@ class ClipCutter:
             self._jpegs.append((t, cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 85))[1]))
         while self._jpegs and self._jpegs[0][0] < now - _KEPT_S:
             self._jpegs.popleft()
-
-    def _shelve(self, event: Event, data: bytes) -> None:
-        offset, unwritten = self._spool.seek(0, os.SEEK_END), data
-        try:
-            while unwritten:
-                unwritten = unwritten[self._spool.write(unwritten) :]
-        except OSError as error:
-            raise RefereeError(f"Cannot keep the clips in {tempfile.gettempdir()}: {error.strerror}.") from None
-        self._shelved[clip_name(event)] = offset, len(data)

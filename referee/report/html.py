@@ -1,20 +1,24 @@
 """The report: one HTML file that holds its own styles, scripts and clips."""
 
 import base64
+import json
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import jinja2
 
 from referee.display import STATIC, script_hash
-from referee.display.clips import Clips
+from referee.display.clips import Clip, Clips
 from referee.errors import RefereeError
 from referee.record.game import GameRecord
 from referee.report.contents import contents, result
 from referee.storage import replacing
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_CLIP = re.compile(r'<img src="data:image/jpeg;base64,([^"]*)".*\n.*\n.* data-name="([^"]*)">(.*)</script>')
 
 
 def write_report(path: Path, games: Sequence[GameRecord], clips: Clips | None = None) -> None:
@@ -41,6 +45,15 @@ def report_html(games: Sequence[GameRecord], clips: Clips | None = None) -> Iter
     )
     page.enable_buffering(200)
     return page
+
+
+def clips_in(report: Path) -> dict[str, Clip]:
+    """By their names. There are none in a report that is missing or damaged."""
+    with suppress(OSError, ValueError, TypeError):
+        found = _CLIP.findall(report.read_text("utf-8"))
+        clips = {name: json.loads(clip) | {"still": still} for still, name, clip in found}
+        return {name: clip for name, clip in clips.items() if clip.keys() >= {"mp4", "times", "moment"}}
+    return {}
 
 
 def report_policy() -> str:

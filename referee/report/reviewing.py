@@ -1,6 +1,7 @@
 """Judging a whole video, for the command line and the page alike."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -13,9 +14,9 @@ from referee.events.lines import Line
 from referee.events.log import EventLog
 from referee.events.stocks import StockTop
 from referee.live import Setup
-from referee.record.game import GameRecord, split_games
 from referee.record.header import date_of, file_date, header_for
 from referee.record.rows import RowLogger
+from referee.record.sitting import Sitting, sitting_of
 from referee.record.unrefereed import nothing_refereed
 from referee.report.evidence import ClipCutter
 from referee.source.video import Video
@@ -28,7 +29,7 @@ class Review:
     """One pass over a video. Afterwards it holds the log's lines, the games, and their clips until it is closed."""
 
     def __init__(self, path: Path, video: Video, setup: Setup, *, with_clips: bool = True) -> None:
-        self._path, self._video = path, video
+        self._path, self._video, self._setup = path, video, setup
         self._referee = Referee(setup.rules, load_reader(setup.deck), setup.area)
         self._cutter = ClipCutter() if with_clips else None
         filmed = video.filmed or file_date(path, video.name)
@@ -59,7 +60,10 @@ class Review:
             for event in events:
                 on_event(event)
 
-        for frame, events in referee.watch(self._video):
+        later_names = dict(self._setup.later_names)
+        for number, (frame, events) in enumerate(referee.watch(self._video)):
+            if names := later_names.get(number):
+                events = [replace(self._setup, names=names).as_event(frame.t), *events]
             if film:
                 film.add(frame, referee.game(), referee.camera())
             if self._cutter:
@@ -71,15 +75,15 @@ class Review:
         record(referee.finish())
         cut_short = self._video.cut_short
         name = f"{self._path}, which is cut short at {clock(self.t)}" if cut_short else str(self._path)
-        events = [line for line in self.lines if isinstance(line, Event)]
+        events = [line for line in self.lines if isinstance(line, Event) and line.type != "correction"]
         if failure := nothing_refereed(name, events, referee.camera()):
             raise failure
         record([Event("notice", self.t, self.t, text=text) for text in self._video.notices])
         if self._cutter:
             self._cutter.cut()
 
-    def games(self) -> list[GameRecord]:
-        return split_games(self.header, enumerate(self.lines, 2), date_of(self.header, self._path))
+    def sitting(self) -> Sitting:
+        return sitting_of(self.header, enumerate(self.lines, 2), date_of(self.header, self._path))
 
     def clip_of(self, event: Event) -> Clip | None:
         return self._cutter.clip_of(event) if self._cutter else None
@@ -93,7 +97,9 @@ class Review:
 
     def _write(self, log: EventLog) -> None:
         """Notices and rows alone must not replace an earlier log."""
-        if self._logged or any(isinstance(line, Event) and line.type != "notice" for line in self.lines):
+        if self._logged or any(
+            isinstance(line, Event) and line.type not in ("notice", "correction") for line in self.lines
+        ):
             for line in self.lines[self._logged :]:
                 log.write(line)
                 self._logged += 1

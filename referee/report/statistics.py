@@ -1,25 +1,33 @@
 """What a game's events say about its deals and its players. docs/reviewing.md defines each figure."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from referee.events.event import Event
-from referee.events.standing import LANDINGS, standing
+from referee.events.standing import LANDINGS
+from referee.record.doubts import Doubt, doubts, is_in_doubt
+from referee.record.game import GameRecord
 from referee.rules import Card, Player, Side, opponent
+
+_FEW_UNSEEN = 0.05
+"""This share of a player's cards hardly changes a rate."""
 
 
 @dataclass(frozen=True)
 class PlayerStatistics:
-    plays: int
+    """A figure is None where the game has no such thing, or the referee could not follow enough to be sure."""
+
+    plays: int | None
     plays_per_minute: float | None
     reaction_s: float | None
-    longest_run: int
-    illegal_plays: int
-    fouls: int
+    longest_run: int | None
+    illegal_plays: int | None
+    fouls: int | None
     races_won: int
-    moves_overlooked: int
-    slaps_won: int
+    moves_overlooked: int | None
+    slaps_won: int | None
 
 
 @dataclass(frozen=True)
@@ -31,24 +39,32 @@ class CardCount:
     estimated: bool
 
 
-def statistics_for(player: Player, events: Sequence[Event]) -> PlayerStatistics:
-    events = standing(events)
-    deals = _deals(events)
-    own = [event for event in events if event.player == player]
-    plays = sum(event.type == "play" for event in own)
+def statistics_for(player: Player, game: GameRecord) -> PlayerStatistics:
+    events, unsure = game.ledger.standing, doubts(game)
+    deals, own = _deals(events), tally(player, events)
     minutes = sum(map(_playing_s, deals)) / 60
-    reactions_s = [seconds for deal in deals for seconds in _reactions_s(player, deal)]
+    lost = [doubt for doubt in unsure if doubt.about == "table"]
+    reactions_s = [seconds for deal in deals for seconds in _reactions_s(player, deal, lost)]
+    doubted = Counter(doubt.about for doubt in unsure if doubt.player in (player, None))
+    saw_every_card = not (doubted["card"] or doubted["table"])
+    saw_enough = not doubted["table"] and doubted["card"] <= _FEW_UNSEEN * own["play"]
+    overlooked = sum(event.type == "overlooked" and event.player in (player, None) for event in events)
     return PlayerStatistics(
-        plays=plays,
-        plays_per_minute=plays / minutes if minutes else None,
+        plays=own["play"] if saw_every_card else None,
+        plays_per_minute=own["play"] / minutes if minutes and saw_enough else None,
         reaction_s=median(reactions_s) if reactions_s else None,
-        longest_run=max(_longest_run(player, deal) for deal in deals),
-        illegal_plays=sum(event.type == "illegal_play" and event.reason != "too_late" for event in own),
-        fouls=sum(event.type == "foul" for event in own),
+        longest_run=max(_longest_run(player, deal) for deal in deals) if not doubted else None,
+        illegal_plays=None if doubted else own["illegal_play"],
+        fouls=None if game.rules.speed else own["foul"],
         races_won=sum(event.reason == "too_late" and event.player == opponent(player) for event in events),
-        moves_overlooked=sum(event.type == "overlooked" and event.player in (player, None) for event in events),
-        slaps_won=sum(event.type == "slap" for event in own),
+        moves_overlooked=overlooked if game.has_both_rows else None,
+        slaps_won=own["slap"] if game.has_both_rows else None,
     )
+
+
+def tally(player: Player, events: Sequence[Event]) -> Counter[str]:
+    """The player's events of each type. To lose a race is no illegal play."""
+    return Counter(event.type for event in events if event.player == player and event.reason != "too_late")
 
 
 def playing_s(events: Sequence[Event]) -> float:
@@ -56,9 +72,9 @@ def playing_s(events: Sequence[Event]) -> float:
     return sum(map(_playing_s, _deals(events)))
 
 
-def card_counts(events: Sequence[Event]) -> list[CardCount]:
+def card_counts(game: GameRecord) -> list[CardCount]:
     """The counts at the start of each deal, and after the last one where its piles were taken."""
-    counted = [event for event in standing(events) if event.type in ("deal", "counts")]
+    counted = [event for event in game.ledger.standing if event.type in ("deal", "counts")]
     deals = [event for event in counted if event.type == "deal"]
     labelled = [(f"Deal {number}", event) for number, event in enumerate(deals, 1)]
     if counted and counted[-1].type == "counts":
@@ -81,7 +97,7 @@ def _playing_s(deal: Sequence[Event]) -> float:
     return landed[-1] - landed[0] if landed else 0.0
 
 
-def _reactions_s(player: Player, deal: Sequence[Event]) -> list[float]:
+def _reactions_s(player: Player, deal: Sequence[Event], lost: Sequence[Doubt]) -> list[float]:
     reactions = []
     # By card, and not just the last on each pile: a take-back uncovers an earlier one.
     landed: dict[tuple[Side | None, Card | None], Event] = {}
@@ -89,7 +105,7 @@ def _reactions_s(player: Player, deal: Sequence[Event]) -> list[float]:
         before = landed.get((event.pile, event.on))
         if event.type == "play" and event.player == player and before and event.on:
             is_news = before.type == "spit" or (before.type == "play" and before.player != player)
-            if is_news:
+            if is_news and not is_in_doubt(lost, before.t, event.t):
                 reactions.append(event.t - before.t)
         if event.type in LANDINGS:
             landed[event.pile, event.card] = event

@@ -62,6 +62,8 @@ class OverlayVideo:
         self._last: tuple[Image, GameView, CameraView] | None = None
 
     def say(self, events: Sequence[Event]) -> None:
+        for names in (event.players for event in events if event.players):
+            self._names, self._overlay = names, Overlay(names)
         called = [(event, call) for event in events if (call := call_for(event, self._names))]
         if not called:
             return

@@ -1,6 +1,7 @@
 """`history`, and `review` of a log."""
 
 import csv
+import errno
 import json
 import shutil
 from datetime import timedelta
@@ -10,11 +11,13 @@ import pytest
 from referee import Referee
 from referee.cli.table_side import play
 from referee.errors import RefereeError
+from referee.events.calls import DEFAULT_NAMES
 from referee.events.log import EventLog
 from referee.history.edits import delete_game, find_game, rename_game
 from referee.history.past import load_history
 from referee.live import Setup
-from referee.record.game import read_games
+from referee.page.recording import Recording
+from referee.record.sitting import read_games
 from referee.source import Film, open_video
 from tests.support.cameras import wait_until
 from tests.support.logs import DATE, event, header, short_match, write_log
@@ -46,7 +49,7 @@ def test_history_lists_games_scores_and_trends(cli, played):
         "Head to head",
         "  Ann 2 - 1 bo, 1 drawn, 1 unfinished",
     ]
-    assert "Ann: won 2 of 5\n    Games won                    50%  █▃▁▃" in result.out
+    assert "Ann: won 2 of 4 finished games, with 1 unfinished\n    Games won                    50%  █▃▁▃" in result.out
 
 
 def test_a_damaged_log_is_named_and_skipped_and_a_damaged_index_is_made_again(cli, played):
@@ -122,7 +125,13 @@ def test_a_video_is_added_once_whatever_it_is_called_and_deleted_with_its_clips(
     assert [path.name for path in (home / "games").iterdir()] == ["index.json"]
 
 
-def test_live_leaves_a_report_that_is_renamed_and_deleted_with_its_game(opening_video, home, monkeypatch):
+def test_live_leaves_a_report_that_is_renamed_and_deleted_with_its_game(opening_video, home, monkeypatch, capsys):
+    """The disk has no room for the clips, so the report has the only copy."""
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("referee.page.keeper.save_clips", full)
     judged_t, update = [0.0], Referee.update
     monkeypatch.setattr(Referee, "update", lambda self, frame: judged_t.append(frame.t) or update(self, frame))
 
@@ -134,11 +143,25 @@ def test_live_leaves_a_report_that_is_renamed_and_deleted_with_its_game(opening_
     with open_video(opening_video) as video:
         play("live", Setup(), Film("film", never_ahead(video)), None, True, None)
     [report], [game] = home.glob("games/*.report.html"), load_history().games
+    assert capsys.readouterr().err.count("replays are not saved in the history: No space left") == 1
     rename_game(game.id, {"A": "Cy", "B": "Di"})
     html = report.read_text("utf-8")
     assert ("<title>Cy and Di" in html, html.count("<figure>")) == (True, 2)
     delete_game(game.id)
     assert [path.name for path in (home / "games").iterdir()] == ["index.json"]
+
+
+def test_the_names_that_a_recording_was_given_part_way_reach_its_calls_and_the_history(cli, opening_video, tmp_path):
+    with open_video(opening_video) as video:
+        recording = None
+        for frame in video:
+            recording = recording or Recording(tmp_path / "recorded.mp4", frame, Setup())
+            recording.rename({"A": "Ann", "B": "Bo"} if frame.t > 2 else DEFAULT_NAMES)
+            recording.add(frame)
+    recording.close()
+    result = cli("review", "recorded.mp4", "--keep")
+    assert ("take back" in result.out, "Player" in result.out) == (True, False)
+    assert [game.names for game in load_history().games] == [{"A": "Ann", "B": "Bo"}]
 
 
 def test_only_the_new_games_of_a_log_are_added(cli, played, tmp_path):

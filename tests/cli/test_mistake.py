@@ -5,8 +5,10 @@ import zipfile
 import pytest
 
 from referee.errors import RefereeError
+from referee.events.event import Event
 from referee.events.log import read_log
 from referee.mistakes.replay import replay_mistake
+from tests.support.logs import correction_of, event
 
 pytestmark = pytest.mark.slow
 
@@ -22,12 +24,14 @@ def saved(cli, opening_video, tmp_path):
     return tmp_path / "saved.zip"
 
 
-def rezip(path, **changes):
+def rezip(path, logged=(), rules="[]", **changes):
     """As a contributor would: opened, changed, and zipped again with its folder."""
     with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
+        members = {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
     facts = json.loads(members["mistake.json"])
     members["mistake.json"] = json.dumps(facts | {"claim": facts["claim"] | changes}).encode("utf-8-sig")
+    members["mistake.json"] = members["mistake.json"].replace(b'rules\\": []', b'rules\\": ' + rules.encode())
+    members["game.events.jsonl"] += b"".join(json.dumps(line.to_json()).encode() + b"\n" for line in logged)
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in members.items():
             archive.writestr(f"folder/{name}", content)
@@ -48,6 +52,27 @@ def test_a_saved_mistake_is_replayed_and_is_still_made_or_not(cli, saved, tmp_pa
     rezip(saved, wrong_call=call | {"player": "A" if call["player"] == "B" else "B"})
     result = cli("mistake", "replay", saved)
     assert (result.code, result.out.splitlines()[-1]) == (0, "The mistake is no longer made.")
+
+
+def test_the_players_own_overrule_and_later_rules_do_not_make_a_mistake_go(cli, saved):
+    with zipfile.ZipFile(saved) as archive:
+        call = Event.from_json(json.loads(archive.read("mistake.json"))["claim"]["wrong_call"])
+    later = [correction_of(call, call.decided + 0.2), event(call.decided, "counts", cards={"A": 20, "B": 32})]
+    rezip(saved, later, r"[\"four-piles\"]", wrong_call=None, from_t=0, to_t=call.decided + 1)
+    assert b"four-piles" in saved.read_bytes()
+    assert cli("mistake", "replay", saved).code == 3
+
+    for claim, field in [
+        ({"from_t": 5, "to_t": 2}, "to_t is before from_t"),
+        ({"from_t": 500, "to_t": 510}, "claim.from_t"),
+        ({"from_t": 0, "to_t": 3, "missed": "cheating"}, "claim.missed"),
+        ({"missed": None, "wrong_call": {"type": "fowl"}}, "wrong_call"),
+        ({"wrong_call": None, "mised": "foul"}, "claim.mised"),
+    ]:
+        rezip(saved, **claim)
+        result = cli("mistake", "replay", saved)
+        [message] = result.err.splitlines()
+        assert (result.code, field in message) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import islice
 
@@ -15,6 +15,7 @@ from referee.events.event import Event
 from referee.events.log import EventLog, read_log
 from referee.live import Listener, LiveGame, Setup, feed, watch
 from referee.live.game import SEEING_AGAIN
+from referee.mistakes.footage import Footage
 from referee.source import open_source
 from referee.voice import Voice
 from tests.support.cameras import PASSWORD, Scene, StreamServer, Webcams, wait_until
@@ -151,19 +152,22 @@ def test_a_slow_camera_gets_advice(tmp_path):
         wait_until(lambda: any("only 8 pictures a second" in line for line in game.status().camera.advice))
 
 
-def test_a_paused_camera_is_shown_but_not_judged(webcams):
+def test_a_paused_camera_is_shown_but_neither_judged_nor_kept(webcams, tmp_path):
     class Viewer(Listener):
         frames = 0
 
-        def on_frame(self, frame):
+        def on_paused_frame(self, frame):
             self.frames += 1
 
-    with playing("0") as (game, _):
+    with playing("0") as (game, _), closing(Footage()) as footage:
         game.pause(True).result()
         paused_at, viewer = game.status().t, Viewer()
+        game.attach(footage)
         game.attach(viewer)
         wait_until(lambda: viewer.frames > 5)
         assert (game.status().t, game.status().paused) == (paused_at, True)
+        with pytest.raises(RefereeError):
+            footage.write(tmp_path / "clip.mp4", 0, 1000, 1000)
         game.pause(False)
         wait_until(lambda: game.status().t > paused_at)
 
@@ -176,6 +180,7 @@ def test_the_set_up_changes_while_running_or_not_at_all(webcams):
         assert game.status().setup == before.setup
         game.configure(replace(before.setup, source="1", names={"A": "Ann", "B": "Bo"})).result()
         assert game.status().source_name == "Shelf Cam"
+        assert (game.setup_at(0), game.setup_at(1000).names["A"]) == (before.setup, "Ann")
         assert [capture.open for capture in webcams.captures] == [False, True]
         changed_at = game.status().t
         wait_until(lambda: game.status().t > changed_at)

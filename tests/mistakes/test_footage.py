@@ -1,3 +1,4 @@
+import errno
 from contextlib import closing
 
 import pytest
@@ -25,11 +26,31 @@ def test_a_clip_joins_its_reels_with_every_frame_at_its_true_time(tmp_path):
 
 def test_old_footage_is_let_go(tmp_path):
     with closing(Footage()) as footage:
-        for frame in chart_frames(9, fps=0.01):
+        for frame in chart_frames(21, fps=0.025):
             footage.on_frame(frame)
         assert footage.write(tmp_path / "clip.mp4", 0, 800, 800) == 800 - KEPT_S
         with pytest.raises(RefereeError, match="too long ago"):
             footage.write(tmp_path / "clip.mp4", 0, 100, 100)
+
+
+def test_a_clip_does_not_reach_across_a_long_pause(tmp_path):
+    with closing(Footage()) as footage:
+        for frame in chart_frames(40, fps=0.25):
+            if not 20 < frame.t < 100:
+                footage.on_frame(frame)
+        assert footage.write(tmp_path / "clip.mp4", 0, 120, 125) == 100
+
+
+def test_footage_that_found_no_room_is_not_said_to_be_too_old(tmp_path, monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", full)
+    with closing(Footage()) as footage:
+        for frame in chart_frames(3):
+            footage.on_frame(frame)
+        with pytest.raises(RefereeError, match=r"could not be held in .*No space left"):
+            footage.write(tmp_path / "clip.mp4", 0, 0.05, 5)
 
 
 @pytest.mark.parametrize(("deal_t", "start_t"), [(450, 447), (495, 480), (100, 320)])

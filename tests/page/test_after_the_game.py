@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from referee.history.past import load_history
 from referee.mistakes.replay import replay_mistake
+from referee.rules import Rules
 from tests.support.live_page import game_at_the_table
-from tests.support.logs import short_match, write_log
+from tests.support.logs import keep, long_match, short_match, write_log
 
 pytestmark = pytest.mark.slow
 
@@ -101,3 +102,14 @@ def test_the_history_has_scores_and_charts_names_a_damaged_log_and_fits_a_phone(
         tab.get_by_label("Bottom or left").fill("bo")
         tab.keyboard.press("Enter")
         expect(tab.locator("#names-dialog .error")).to_contain_text("different names")
+        tab.keyboard.press("Escape")
+
+        keep(long_match(1, 900), a="Cy", b="Di")
+        keep(long_match(1, 900, "B"), rules=Rules.named(["no-wrap"]))
+        tab.reload()
+        game = tab.locator("#games li").first
+        expect(game).to_contain_text("Di beat Cy")
+        game.get_by_text("1 other result").click()
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 320
+        game.get_by_role("button", name="Use this result").click()
+        expect(game.locator("b").first).to_have_text("Cy beat Di")

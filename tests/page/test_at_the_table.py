@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.display.clips import clip_span_s
+from referee.display.clips import clip_span_s, moment_t
 from referee.engine import Referee
 from referee.events.event import Event
 from referee.live.pace import Pace
@@ -138,6 +138,26 @@ def test_starting_counts_are_given_and_the_banner_follows_a_correction(tab, tabl
     tab.keyboard.press("Enter")
     expect(tab.locator(".seat .count")).to_have_text(["28 cards", "24 cards"])
     expect(tab.locator("#call")).to_contain_text("Ann has 24")
+    assert logged(table, "correction")[-1].cards == {"A": 24, "B": 28}
+
+
+def test_an_overrule_is_undone_and_a_win_can_be_overruled(tab, table):
+    happen(table, "foul", player="A", reason="two_cards")
+    latest = tab.locator("#calls li").first
+    for button, title in (("Overrule", "Overruled"), ("Undo the overrule", "Foul")):
+        tab.locator("#calls li", has_text="one card at a time").first.click()
+        tab.get_by_role("button", name=button, exact=True).click()
+        expect(latest.locator("b")).to_have_text(title)
+    expect(tab.locator("#call")).to_have_text("The call stands.")
+    happen(table, "game_end", player="B")
+    tab.locator("#calls li", has_text="Game over").first.click()
+    tab.get_by_role("button", name="Overrule", exact=True).click()
+    expect(latest).to_contain_text("Overruled")
+    assert [(event.reason, event.call) for event in logged(table, "correction")[-3:]] == [
+        ("overrule", "foul"),
+        ("reinstate", "foul"),
+        ("overrule", "game_end"),
+    ]
 
 
 def test_the_winner_keeps_the_banner_and_is_marked_in_the_diagram(tab, table, monkeypatch):
@@ -181,7 +201,7 @@ def test_a_pause_puts_out_the_recording_light_and_shortens_no_replay(tab, table,
     wait_until(lambda: tab.evaluate("book.calls.at(-1).has_replay"))
     tab.locator("#calls li", has_text="Slap").first.click()
     expect(tab.locator("#replay")).to_be_visible()
-    assert tab.evaluate("replay.clip.times.at(-1) - replay.clip.moment") > clip_span_s(slap)[1] - slap.t - 0.1
+    assert tab.evaluate("replay.clip.times.at(-1) - replay.clip.moment") > clip_span_s(slap)[1] - moment_t(slap) - 0.1
     tab.keyboard.press("Escape")
     save_set_up(tab, untick=["Record the game, to review it later"])
 

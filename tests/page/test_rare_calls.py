@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.coaching import refereed
 from referee.rules import Rules
 from referee.simulator import CALM, play_game
-from tests.support.logs import refereed, write_log
+from tests.support.logs import write_log
 
 pytestmark = pytest.mark.slow
 

@@ -23,6 +23,7 @@ from referee.rules import Rules
 from referee.source import Frame, open_video
 
 LEVELS_PER_S = 25
+SLAP_LANDS_S = 0.12
 
 
 def frames(until_s, shape=(45, 81, 3)):
@@ -52,7 +53,7 @@ def test_a_call_is_replayed_long_after_its_frames_are_gone_and_memory_stays_flat
             replays.add(frame)
             used[int(frame.t)] = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
-        assert_shows(json.loads(replays.read(*kept.result()).result()), 3)
+        assert_shows(json.loads(replays.read(*kept.result()).result()), 3 + SLAP_LANDS_S)
     assert used[89] < 1.2 * used[30]
 
 
@@ -84,7 +85,7 @@ def test_evidence_is_cut_for_calls_that_overlap_and_not_for_plays():
         clips = [cutter.clip_of(event) for event in events]
     assert clips[1] is None
     assert_shows(clips[0], 4)
-    assert_shows(clips[2], 3.5)
+    assert_shows(clips[2], 3.5 + SLAP_LANDS_S)
 
 
 def test_a_recording_keeps_true_times_and_leaves_out_a_pause(home):
@@ -96,6 +97,18 @@ def test_a_recording_keeps_true_times_and_leaves_out_a_pause(home):
         assert [frame.t + 0.02 for frame in video] == pytest.approx(
             [frame.t for frame in frames(3) if not 1 < frame.t < 2], abs=0.002
         )
+
+
+def test_a_recording_has_the_names_that_were_given_while_it_was_made(home):
+    given = [{"A": "Ann", "B": "Bo"}, {"A": "Zoë", "B": 'Di "Jr"'}, {"A": "Cy", "B": "Di"}]
+    recorder = Recorder(True, lambda: status(names=given[number // 30]), print)
+    for number, frame in enumerate(frames(3)):  # noqa: B007
+        recorder.on_frame(frame)
+    [path] = home.glob("games/*.mp4")
+    with open_video(path) as video:  # as after a crash
+        setup = setup_in(video.comment, video.name)
+    recorder.on_close()
+    assert (setup.names, setup.later_names) == (given[0], ((30, given[1]), (60, given[2])))
 
 
 def test_a_recording_that_cannot_be_written_says_so_once(home):

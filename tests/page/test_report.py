@@ -122,7 +122,7 @@ def test_each_game_has_its_own_tab_and_the_longest_names_fit_a_phone(tab, tmp_pa
 
 
 def test_coaching_opens_the_table_at_that_moment(tab, tmp_path):
-    open_report(tab, tmp_path, [*row(0, "B", "4D QD AC 9C 9H"), *short_match()])
+    open_report(tab, tmp_path, [*row(0, "A", "6S 8S 8H 2C 9D"), *row(0, "B", "4D QD AC 9C 9H"), *short_match()])
     coaching = tab.locator(".coaching [data-player=B]")
     coaching.get_by_text("Chances that the opponent took first").click()
     coaching.get_by_role("button", name="but Ann played first").click()

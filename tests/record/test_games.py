@@ -5,16 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.coaching import refereed
 from referee.errors import RefereeError
 from referee.events.log import read_log
-from referee.record.game import read_games
+from referee.live import Setup
 from referee.record.rows import RowLogger
+from referee.record.sitting import read_games
 from referee.record.table import moments
 from referee.report.html import report_html
 from referee.rules import Card, Rules
 from referee.simulator import HARD, play_game
 from referee.view import GameView, PlaceView
-from tests.support.logs import event, games_of, refereed, row, short_match, true_events, write_log
+from tests.support.logs import event, games_of, row, short_match, true_events, write_log
 
 
 def test_a_rematch_is_a_game_of_its_own_with_its_own_rows():
@@ -85,6 +87,30 @@ def test_new_game_leaves_one_unfinished_and_new_names_do_not_reach_back():
     ]
 
 
+def named(t, a):
+    return Setup(names={"A": a, "B": "Bo; B: Jr"}).as_event(t)
+
+
+@pytest.mark.parametrize(
+    ("after", "names"),
+    [
+        (UNCOUNTED_DEAL, ["Ann", "Cy"]),
+        ([event(40, "correction", reason="new_game"), *short_match(60)], ["Ann", "Cy"]),
+        ([], ["Ann"]),
+        ([event(31, "play", "A", "7S", "6S", "left")], ["Cy"]),
+    ],
+    ids=["the next deal", "a new game", "no more play", "the game goes on"],
+)
+def test_names_that_are_given_after_a_missed_win_are_for_the_next_game(after, names, tmp_path):
+    games = read_games(write_log(tmp_path / "log", [*one_pile_deal(5, 7), named(30, "Cy"), *after]))
+    assert [game.names["A"] for game in games] == names
+
+
+def test_names_that_are_given_as_an_unfinished_game_stops_are_its_own(tmp_path):
+    [game] = read_games(write_log(tmp_path / "log", [*short_match()[:4], named(30, "Cy; B: Di")]))
+    assert game.names == {"A": "Cy; B: Di", "B": "Bo; B: Jr"}
+
+
 def test_read_log_gives_only_events_and_passes_over_lines_that_it_does_not_know(tmp_path):
     path = write_log(tmp_path / "log", [*row(0, "A", "2C"), *short_match()])
     path.write_text(path.read_text() + '{"type": "weather", "is": "fine"}\n')
@@ -127,7 +153,7 @@ def test_a_card_that_is_only_lifted_stays_in_the_log_and_a_new_one_is_timed_from
     logger = RowLogger()
     views = (GameView("playing", {"A": (place,)}) for place in shown)
     lines = [line for tenth, view in enumerate(views) for line in logger.see(tenth / 10, lambda view=view: view)]
-    assert [(line.t, line.card) for line in lines] == [(0, five.card), (3.5, nine.card)]
+    assert [(line.t, line.card) for line in lines] == [(0, five.card), (3, None), (3.5, nine.card)]
 
 
 @settings(max_examples=5, derandomize=True, deadline=None)

@@ -1,9 +1,13 @@
+from collections import Counter
+
 import pytest
 
+from benchmarks.coaching import check
 from referee.record.table import moments
 from referee.report.advice import sentence, verdict
 from referee.report.coaching import costliest, findings
 from referee.rules import Rules
+from referee.simulator import CALM, HARD, play_game
 from tests.support.logs import event, games_of, row, stock
 
 DEAL = [
@@ -62,9 +66,9 @@ def test_the_order_in_which_lines_were_logged_changes_nothing():
     assert found_in(late)[1] == found_in(GAME)[1]
 
 
-def test_without_the_rows_there_are_still_slow_plays_and_slaps():
+def test_without_the_rows_only_slaps_are_judged():
     _, found = found_in([line for line in GAME if hasattr(line, "type")])
-    assert [(f.t, f.habit) for f in found] == [(10, "slow"), (13, "slap")]
+    assert [(f.t, f.habit) for f in found] == [(13, "slap")]
 
 
 @pytest.mark.parametrize(("turned_t", "chances"), [(2.4, 1), (2.6, 0), (3.2, 0)])
@@ -92,3 +96,70 @@ def test_an_overruled_slap_is_the_other_players():
 def test_piles_that_were_not_all_seen_are_not_compared():
     _, found = found_in([*GAME, event(9, "resync", reason="joined")])
     assert "slap" not in [f.habit for f in found]
+
+
+def habits_in(lines, player):
+    return [(f.habit, f.t) for f in found_in(lines)[1] if f.player == player]
+
+
+QUICK = [event(3 + n, "play", "A", card, on, "right") for n, (card, on) in enumerate([("6S", "5H"), ("7S", "6S")])]
+
+
+def test_a_card_that_was_not_seen_face_up_was_not_slow():
+    assert ("slow", 9) not in habits_in([*DEAL, *QUICK, event(9, "play", "B", "10H", "JC", "left")], "B")
+
+
+def test_a_slow_plays_table_has_its_card_though_that_left_the_row_first():
+    lines = [*DEAL, *QUICK, stock(8.7, "B", 1, "back", 1), event(9, "play", "B", "QD", "JC", "left")]
+    [slow] = [f for f in found_in(lines)[1] if f.habit == "slow"]
+    assert (slow.seconds, slow.table.place_of("B", slow.card)) == (7, 1)
+
+
+@pytest.mark.parametrize(
+    ("moved", "listed"), [([], True), ([stock(7, "A", 4, "back", 4), stock(7.2, "A", 0, "9D", 1)], False)]
+)
+def test_a_gap_that_the_player_used_is_not_held_against_them(moved, listed):
+    lines = [*DEAL, QUICK[0], stock(3, "A", 0, "empty", 0), *moved, event(9, "play", "A", "7S", "6S", "right")]
+    assert ("gap" in dict(habits_in(lines, "A"))) == listed
+
+
+def test_nobody_is_blamed_for_keeping_off_a_card_that_was_ordered_back():
+    wrong = event(3, "illegal_play", "A", "KH", "5H", "right", reason="rank")
+    assert habits_in([*DEAL, wrong, event(6, "play", "A", "QS", "KH", "right")], "B") == []
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        event(2.5, "resync", "B", "8C", pile="left", reason="table"),
+        event(2.5, "resync", reason="joined"),
+        event(2.8, "take_back", "A", "8C", pile="left"),
+        event(3.2, "correction", "B", "4C", "4D", reason="card", place=0),
+        stock(2.3, "A", 0, "empty", 0),
+    ],
+    ids=["a card with no ruling", "lost sight", "a card that was not seen to land", "a misread card", "a held card"],
+)
+def test_what_rests_on_a_doubtful_stretch_is_left_out(doubt):
+    assert habits_in([*DEAL, QUICK[0]], "B") == [("chance", 3)]
+    assert habits_in([*DEAL, doubt, QUICK[0]], "B") == []
+
+
+def test_the_winners_row_is_bare_at_the_end():
+    game, _ = found_in(
+        [*DEAL, QUICK[0], event(3, "deal_end", "A"), event(3, "game_end", "A"), stock(3.1, "A", 2, "back", 2)]
+    )
+    assert {place.shows for place in moments(game)[-1].after.rows["A"]} == {"empty"}
+
+
+@pytest.mark.slow
+def test_what_is_said_of_simulated_games_is_true():
+    """`python -m benchmarks coaching` has many more."""
+    verdicts = Counter()
+    for seed in range(8):
+        for (part, _, verdict_), count in check(
+            play_game(seed, style=(CALM, HARD)[seed % 2], max_deals=1), seed
+        ).items():
+            verdicts[part, verdict_] += count
+    for part in ("coaching", "statistics"):
+        assert verdicts[part, "true"] > 50
+        assert verdicts[part, "true"] >= 0.98 * (verdicts[part, "true"] + verdicts[part, "false"])

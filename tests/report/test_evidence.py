@@ -1,5 +1,6 @@
 import base64
 import io
+from bisect import bisect_right
 from contextlib import closing
 
 import av
@@ -12,7 +13,7 @@ from tests.support.films import chart, chart_frames, difference
 from tests.support.logs import event
 
 
-@pytest.mark.parametrize(("kind", "late_s", "frames"), [("illegal_play", 0.2, 67), ("foul", 1.2, 91), ("slap", 12, 67)])
+@pytest.mark.parametrize(("kind", "late_s", "frames"), [("illegal_play", 0.2, 67), ("foul", 1.2, 91), ("slap", 12, 70)])
 @pytest.mark.slow
 def test_a_call_has_every_frame_of_its_clip_however_late_it_is_made(kind, late_s, frames):
     call = event(5, kind, "A", reason="too_late" if kind == "illegal_play" else "two_hands")
@@ -24,8 +25,9 @@ def test_a_call_has_every_frame_of_its_clip_however_late_it_is_made(kind, late_s
     with av.open(io.BytesIO(base64.b64decode(clip["mp4"]))) as video:
         pictures = [frame.to_ndarray(format="bgr24") for frame in video.decode(video=0)]
     assert len(pictures) == pytest.approx(frames, abs=1)
-    moment = pictures[clip["times"].index(clip["moment"])]
-    assert difference(moment, chart(150)) < min(difference(moment, chart(number)) for number in (149, 151))
+    moment = pictures[bisect_right(clip["times"], clip["moment"]) - 1]
+    number = 153 if kind == "slap" else 150  # a slap is timed before the hand is down
+    assert difference(moment, chart(number)) < min(difference(moment, chart(number + step)) for step in (-1, 1))
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from referee.events.event import Event
+from referee.report.stalls import stalls_in
 from referee.report.statistics import PlayerStatistics, card_counts, statistics_for
 from referee.rules import PLAYERS
 from referee.simulator import play_game
-from tests.support.logs import event
+from tests.support.logs import event, game_of, row
 
 GAME = [
     event(0, "deal", cards={"A": 26, "B": 26}),
@@ -46,7 +47,7 @@ GAME = [
 
 def test_a_game_whose_answers_are_known():
     # 30 s of play in the first deal and 10 s in the second.
-    assert statistics_for("A", GAME) == PlayerStatistics(
+    assert statistics_for("A", game_of(GAME)) == PlayerStatistics(
         plays=6,
         plays_per_minute=pytest.approx(9),
         reaction_s=4,
@@ -57,7 +58,7 @@ def test_a_game_whose_answers_are_known():
         moves_overlooked=2,
         slaps_won=0,
     )
-    assert statistics_for("B", GAME) == PlayerStatistics(
+    assert statistics_for("B", game_of(GAME)) == PlayerStatistics(
         plays=4,
         plays_per_minute=pytest.approx(6),
         reaction_s=1,
@@ -76,11 +77,28 @@ def test_a_play_on_a_card_that_a_take_back_uncovered_is_a_reaction():
         event(3, "illegal_play", "A", "9S", "5H", "right"),
         event(4, "take_back", "A", "9S", pile="right"),
     ]
-    assert statistics_for("B", [*game, event(5, "play", "B", "6C", "5H", "right")]).reaction_s == 3
+    assert statistics_for("B", game_of([*game, event(5, "play", "B", "6C", "5H", "right")])).reaction_s == 3
+
+
+def test_a_count_that_rests_on_a_doubtful_stretch_is_left_out():
+    unjudged = game_of([*GAME[:4], event(3.5, "resync", "B", "2S", "JC", "left", reason="table")])
+    assert [statistics_for(player, unjudged).illegal_plays for player in "AB"] == [0, None]
+    unseen = statistics_for("A", game_of([*GAME[:4], event(5, "play", "A", "8S", "7S", "right")]))
+    assert (unseen.plays, unseen.longest_run, unseen.reaction_s) == (None, None, 1)
+
+
+@pytest.mark.parametrize(
+    ("tops", "call", "stalls"),
+    [("9D 2C", [], 1), ("9D 2C", [event(4, "stall")], 1), ("9D 7C", [], 0)],
+    ids=["unprompted", "called", "with a move to make"],
+)
+def test_a_stall_counts_once_whether_or_not_it_was_called(tops, call, stalls):
+    spits = [event(6, "spit", "A", "3C", pile="right"), event(8, "spit", "B", "8C", pile="left")]
+    assert stalls_in(game_of([GAME[0], *row(0, "B", tops), *GAME[1:4], *call, *spits])) == stalls
 
 
 def test_the_counts_of_each_deal_and_of_the_end():
-    assert [(count.label, count.cards["A"], count.estimated) for count in card_counts(GAME)] == [
+    assert [(count.label, count.cards["A"], count.estimated) for count in card_counts(game_of(GAME))] == [
         ("Deal 1", 26, False),
         ("Deal 2", 20, False),
         ("At the end", 23, True),
@@ -88,11 +106,11 @@ def test_the_counts_of_each_deal_and_of_the_end():
 
 
 def test_a_recording_that_starts_in_mid_deal_still_counts():
-    assert statistics_for("A", GAME[3:]).plays == 6
+    assert statistics_for("A", game_of(GAME[3:])).plays == 6
 
 
 def test_with_nothing_played_there_are_no_rates():
-    nothing = statistics_for("A", GAME[:1])
+    nothing = statistics_for("A", game_of(GAME[:1]))
     assert (nothing.plays_per_minute, nothing.reaction_s, nothing.longest_run) == (None, None, 0)
 
 
@@ -104,6 +122,7 @@ def test_statistics_do_not_depend_on_when_the_recording_started(seed, shift_s):
     events = [Event.from_json({**record, "decided": 0}) for record in truth]
     later = [Event.from_json({**record, "t": record["t"] + shift_s, "decided": 0}) for record in truth]
     for player in PLAYERS:
-        statistics = statistics_for(player, events)
+        statistics = statistics_for(player, game_of(events))
+        assume(statistics.plays is not None)  # a card landed as the deal ended, which leaves them in doubt
         assert 1 <= statistics.longest_run <= statistics.plays
-        assert vars(statistics_for(player, later)) == pytest.approx(vars(statistics))
+        assert vars(statistics_for(player, game_of(later))) == pytest.approx(vars(statistics))

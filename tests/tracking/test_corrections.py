@@ -2,6 +2,8 @@
 
 import pytest
 
+from referee.errors import RefereeError
+from referee.events.standing import Ledger
 from referee.rules import Card
 from referee.tracking import corrections
 from tests.tracking.table import Table
@@ -105,3 +107,54 @@ def test_overruled_counts_are_not_carried_into_the_next_deal():
     table.gather()
     table.deal("2H 3H 5H 8H", B_ROW)
     assert table.last("deal").cards is None
+
+
+@pytest.mark.parametrize("counts", [{"A": 18, "B": 18}, {"A": 25, "B": 26}])
+def test_starting_counts_stand_and_the_size_of_the_deck_is_remembered(counts):
+    table = Table("_ _ _ _", "_ _ _ _", FOUR)
+    corrections.give_counts(table.tracker, counts)
+    table.deal("2H 3H 5H 8H", B_ROW)
+    assert table.last("deal").cards == counts
+    table.spit("AS", "9C")
+    run_out(table, "A", "left", (1, 2, 3, 4))
+    table.slap("A", "right")
+    table.wait(1.0)
+    [corrected] = corrections.correct_count(table.tracker, "B", 20)
+    assert corrected.cards == {"A": sum(counts.values()) - 20, "B": 20}
+
+
+def test_the_call_that_a_corrected_card_withdraws_is_the_one_in_the_log(table):
+    table.play("A", 3, "left")
+    table.wait(0.5)
+    fixes = corrections.correct_card(table.tracker, Card.parse("4C"), "left", None, None)
+    [play] = [event for event in Ledger([*table.events, *fixes]).standing if event.type.endswith("play")]
+    assert (play.type, str(play.card)) == ("play", "4C")
+
+
+@pytest.mark.parametrize("kind", ["deal_end", "game_end"])
+def test_an_overruled_win_can_be_given_back(kind):
+    table = owning(3, "2H 3H _ _", B_ROW)
+    table.spit(left="AS")
+    run_out(table, "A", "left", (1, 2))
+    corrections.overrule(table.tracker, table.last(kind))
+    table.wait(1.0)
+    corrections.reinstate(table.tracker, table.last(kind))
+    table.wait(1.0)
+    view = table.tracker.view()
+    assert (view.winner, view.phase, table.told("game_end")) == ("A", "over", ["game_end A"])
+
+
+def test_an_overruled_slap_can_be_given_back_until_the_next_deal():
+    table = a_clears()
+    table.slap("A", "right")
+    table.wait(1.0)
+    slap, counts = table.last("slap"), table.last("counts").cards
+    corrections.overrule(table.tracker, slap)
+    assert table.tracker.view().cards != counts
+    corrections.reinstate(table.tracker, slap)
+    assert table.tracker.view().cards == counts
+    corrections.overrule(table.tracker, slap)
+    table.gather()
+    table.deal("2H 3H 5H 8H", B_ROW)
+    with pytest.raises(RefereeError, match="no longer"):
+        corrections.reinstate(table.tracker, slap)

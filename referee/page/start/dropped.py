@@ -7,7 +7,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,14 @@ from starlette.responses import JSONResponse, Response
 
 from referee.decks.store import list_decks
 from referee.errors import RefereeError
-from referee.history.edits import add_games
+from referee.history.keeping import add_games
 from referee.live import Setup
 from referee.live.label import setup_in
 from referee.report.reviewing import Review
 from referee.rules import HOUSE_RULES, Rules
 from referee.settings import load_settings
 from referee.source import open_video
+from referee.storage import working_file
 
 LARGEST_VIDEO_BYTES = 50 * 10**9
 _SPARE_BYTES = 200 * 10**6
@@ -48,10 +49,11 @@ class DroppedVideo:
             raise RefereeError("Another video is being refereed. Wait for it, or stop it.")
         self.progress = None
         self._cancelled.clear()
-        folder, is_whole = tempfile.TemporaryDirectory(prefix="spit-referee-", ignore_cleanup_errors=True), False
         suffix = Path(name).suffix
-        path = Path(folder.name) / f"video{suffix if re.fullmatch(r'[.][A-Za-z0-9]{1,8}', suffix) else ''}"
+        held, is_whole = ExitStack(), False
         try:
+            plain_name = f"video{suffix if re.fullmatch(r'[.][A-Za-z0-9]{1,8}', suffix) else ''}"
+            path = held.enter_context(working_file(plain_name))
             with path.open("wb") as copy:
                 async for chunk in request.stream():
                     await asyncio.to_thread(copy.write, chunk)
@@ -64,10 +66,10 @@ class DroppedVideo:
             raise RefereeError(f"Cannot make a working copy of {name}: {error.strerror}.") from None
         finally:
             if not is_whole:
-                folder.cleanup()
+                held.close()
                 self._busy.release()
         self.progress = {"name": name, "done": 0.0}
-        threading.Thread(target=self._work, args=(folder, path, name, rules), name="review").start()
+        threading.Thread(target=self._work, args=(held, path, name, rules), name="review").start()
         return JSONResponse({})
 
     def cancel(self) -> None:
@@ -76,10 +78,10 @@ class DroppedVideo:
         with self._busy:
             self.progress = None
 
-    def _work(self, folder: "tempfile.TemporaryDirectory[str]", path: Path, name: str, rules: Rules) -> None:
+    def _work(self, held: ExitStack, path: Path, name: str, rules: Rules) -> None:
         outcome: dict[str, Any] = {"error": f"Something went wrong with {name}. The referee's window says what."}
         try:
-            with folder, suppress(InterruptedError):
+            with held, suppress(InterruptedError):
                 outcome = self._review(path, name, rules)
         except RefereeError as error:
             outcome = {"error": _in_the_pages_words(str(error).replace(str(path), name))}
@@ -103,7 +105,7 @@ class DroppedVideo:
 
             with Review(path, video, setup) as review:
                 review.judge(on_second=on_second)
-                added = add_games(review.header, review.lines, review.clip_of)
+                added = add_games(review.sitting(), review.clip_of)
         cut_short = " The video is cut short, and was refereed as far as it goes." if video.cut_short else ""
         return {"ids": added.ids, "words": added.words + cut_short} if added.ids else {"error": added.words}
 

@@ -13,7 +13,7 @@ class CallList {
 
   /** `calls` are all those of this run of the referee. */
   update(run, game, calls) {
-    const earlier = this.calls.filter((call) => call.run !== run).map((call) => ({ ...call, can_overrule: false }));
+    const earlier = this.calls.filter((call) => call.run !== run).map((call) => ({ ...call, can_overrule: false, can_reinstate: false }));
     this.calls = [...earlier, ...calls.map((call) => ({ ...call, run, key: `${run}-${call.id}` }))];
     this.run = run;
     this.#draw(game);

@@ -44,26 +44,47 @@ function remove(game) {
   openForm("delete-dialog", "history-delete", () => ({ id: game.id }));
 }
 
+const reportOf = ({ id }) => `history-report?id=${encodeURIComponent(id)}`;
+
+function inBrief(result, first) {
+  const facts = [first, result.rules, result.deals && count(result.deals, "deal"), result.length].filter(Boolean);
+  return el("p", { className: "what" }, el("b", {}, resultOf(result)), el("span", { className: "hint" }, facts.join(" · ")));
+}
+
+async function choose({ id }) {
+  const { error } = await askHistory("history-choose", { id });
+  await load();
+  if (error) byId("trouble").textContent = error;
+}
+
+/** The results that a game was given at other times, which do not count. */
+function otherResults({ others }) {
+  const items = others.map((result) => el("div", { className: "other" },
+    inBrief(result, result.source),
+    el("div", { className: "buttons" },
+      el("a", { className: "button", href: reportOf(result) }, "Its report"),
+      el("button", { onclick: () => choose(result) }, "Use this result"))));
+  return others.length ? [el("details", {}, el("summary", {}, count(others.length, "other result")), ...items)] : [];
+}
+
 function drawGames() {
   byId("more").hidden = shownGames >= past.games.length;
-  byId("games").replaceChildren(...past.games.slice(0, shownGames).map((game) => {
-    const href = `history-report?id=${encodeURIComponent(game.id)}`;
-    const facts = [dates.format(new Date(game.date)), count(game.deals, "deal"), game.length];
-    return el("li", {},
-      el("p", { className: "what" }, el("b", {}, resultOf(game)), el("span", { className: "hint" }, facts.join(" · "))),
+  byId("games").replaceChildren(...past.games.slice(0, shownGames).map((game) =>
+    el("li", {},
+      inBrief(game, dates.format(new Date(game.date))),
       el("div", { className: "buttons" },
-        el("a", { className: "button", href }, "Report"),
-        el("a", { className: "button", href: `${href}&save`, title: "Save the report as one file" }, "Save"),
+        el("a", { className: "button", href: reportOf(game) }, "Report"),
+        el("a", { className: "button", href: `${reportOf(game)}&save`, title: "Save the report as one file" }, "Save"),
         el("button", { onclick: () => rename(game) }, "Names"),
-        el("button", { onclick: () => remove(game) }, "Delete")));
-  }));
+        el("button", { onclick: () => remove(game) }, "Delete")),
+      ...otherResults(game))));
 }
 
 function drawScores() {
-  byId("scores").replaceChildren(...past.scores.map(({ names, wins, draws, unfinished }) => {
+  byId("scores").replaceChildren(...past.scores.map(({ kind, names, wins, draws, unfinished }) => {
     const share = el("span");
     share.style.width = `${100 * (wins[0] / (wins[0] + wins[1]) || 0.5)}%`;
-    const others = [draws && count(draws, "draw"), unfinished && `${unfinished} unfinished`].filter(Boolean);
+    const others = [kind !== "Spit" && kind, draws && count(draws, "draw"), unfinished && `${unfinished} unfinished`].filter(Boolean);
     return el("li", {},
       el("bdi", {}, names[0]), el("b", {}, wins.join(" – ")), el("bdi", {}, names[1]),
       el("div", { className: "bar" }, share), el("p", { className: "hint" }, others.join(", ")));
@@ -73,7 +94,7 @@ function drawScores() {
 function drawTrends() {
   const career = past.careers[byId("career").selectedIndex];
   byId("trends").replaceChildren(...career.trends.map(trendChart));
-  byId("key").textContent = `${career.name} has won ${career.wins} of ${count(career.games, "game")}. ` +
+  byId("key").textContent = `${career.name} has ${career.record}. ` +
     `Each dot is a game, the latest on the right. The line and the figure are the average of the last ${past.recent}.`;
 }
 
@@ -87,7 +108,10 @@ async function load() {
   byId("played").hidden = byId("export").hidden = past.games.length === 0;
   if (!past.games.length) return;
   const chosen = byId("career").value;
-  byId("career").replaceChildren(...past.careers.map(({ name }) => el("option", { value: name, selected: name === chosen }, name)));
+  byId("career").replaceChildren(...past.careers.map(({ name, kind }) => {
+    const value = kind === "Spit" ? name : `${name}, at ${kind}`;
+    return el("option", { value, selected: value === chosen }, value);
+  }));
   drawScores();
   drawTrends();
   drawGames();

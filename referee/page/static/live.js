@@ -106,6 +106,8 @@ async function showReplay(call) {
   $("#replay").hidden = true;
   $("#overrule").hidden = !call.can_overrule || !connected;
   $("#overrule").onclick = () => send(dialog, "overrule", { id: call.id });
+  $("#reinstate").hidden = !call.can_reinstate || !connected;
+  $("#reinstate").onclick = () => send(dialog, "reinstate", { id: call.id });
   $("#save-mistake").hidden = call.run !== state.run || !connected;
   $("#save-mistake").onclick = () => saveMistake({ call: call.name }, $("#replay-title").textContent);
   openDialog(dialog);
@@ -128,7 +130,7 @@ function setStopped(isStopped) {
   if (!stopped) return stayAwake();
   wakeLock?.release();
   setText("#phase", state?.demo_is_over ? "That was the demo" : "The referee has stopped");
-  $("#recording").hidden = $("#overrule").hidden = $("#save-mistake").hidden = true;
+  $("#recording").hidden = $("#overrule").hidden = $("#reinstate").hidden = $("#save-mistake").hidden = true;
   if (!state?.result && !state?.demo_is_over) showBanner("The referee has stopped");
 }
 
@@ -141,7 +143,7 @@ async function follow() {
     }
     if (answer.left) return isLeaving || location.replace("../#ended");
     if (stopped) setStopped(false);
-    if (answer.run !== state?.run) $("#overrule").hidden = true; // an open replay is of the run before
+    if (answer.run !== state?.run) $("#overrule").hidden = $("#reinstate").hidden = true; // an open replay is of the run before
     state = answer;
     if (state.calls) {
       version = state.calls_version;

@@ -1,0 +1,54 @@
+"""How much of what the reports say is true, over games without pictures."""
+
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+
+from benchmarks.mix import mixed_game
+from benchmarks.report_truth import figures, untruth
+from referee.events.lines import Line
+from referee.record.rows import RowLogger
+from referee.record.sitting import sitting_of
+from referee.record.table import moments
+from referee.report.coaching import findings
+from referee.simulator import CALM, HARD, Game, observe, play_game
+from referee.tracking.tracker import Tracker
+
+_MAX_DEALS = 2
+
+
+def run(data: Path | None, first_seed: int = 500_000, games: int = 150) -> None:
+    total: Counter[tuple[str, str, str]] = Counter()
+    for seed in range(first_seed, first_seed + games):
+        style = (None, CALM, HARD)[seed % 3]
+        total += check(
+            play_game(seed, style=style, max_deals=_MAX_DEALS) if style else mixed_game(seed, _MAX_DEALS), seed
+        )
+    print(f"Reports of {games} untidy, calm and hard games of up to {_MAX_DEALS} deals, seeds {first_seed} on")
+    for part in ("coaching", "statistics"):
+        names = sorted({name for of, name, _ in total if of == part})
+        for label, some in (*((name, [name]) for name in names), (f"all {part}", names)):
+            true, false, out = (sum(total[part, name, how] for name in some) for how in ("true", "false", "left out"))
+            print(
+                f"  {label:<18}{true} of {true + false} true ({true / (true + false):.1%})"
+                + f", {out} left out" * bool(out)
+            )
+
+
+def check(game: Game, seed: int) -> Counter[tuple[str, str, str]]:
+    verdicts: Counter[tuple[str, str, str]] = Counter()
+    for record in sitting_of({"rules": game.rules.names}, enumerate(refereed(game, seed)), datetime.now()).games():
+        for finding in findings(record, moments(record)):
+            verdicts["coaching", finding.habit, "false" if untruth(finding, game) else "true"] += 1
+        for name, value, _, agrees in figures(record, game):
+            verdicts["statistics", name, "left out" if value is None else "true" if agrees else "false"] += 1
+    return verdicts
+
+
+def refereed(game: Game, seed: int = 0) -> list[Line]:
+    """The lines that the real tracker logs when it watches a simulated game."""
+    tracker, rows, lines = Tracker(game.rules), RowLogger(), list[Line]()
+    for seen in observe(game, seed):
+        lines += tracker.update(seen)
+        lines += rows.see(seen.t, tracker.view)
+    return [*lines, *tracker.finish()]
