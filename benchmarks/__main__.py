@@ -15,6 +15,7 @@ DRAWN = (
     "report",
     "coaching",
     "history",
+    "keeping",
     "endurance",
     "speech",
     "phone",

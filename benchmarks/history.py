@@ -32,7 +32,7 @@ def write_games(folder: Path, count: int) -> int:
     """Returns the mean number of lines in a log."""
     folder.mkdir(parents=True)
     games = [play_game(seed) for seed in range(_DIFFERENT_GAMES)]
-    logs = [list(_lines(game)) for game in games]
+    logs = [list(true_lines(game)) for game in games]
     for number in range(count):
         first, second = (_NAMES[(number + seat) % len(_NAMES)] for seat in range(2))
         date = datetime(2025, 1, 1) + timedelta(hours=7 * number)
@@ -41,9 +41,9 @@ def write_games(folder: Path, count: int) -> int:
     return sum(map(len, logs)) // len(logs)
 
 
-def _lines(game: Game) -> Iterator[Line]:
+def true_lines(game: Game, start_t: float = 0.0) -> Iterator[Line]:
     """The true events, with about as many lines for the rows as the referee writes."""
     for record in game.truth:
-        event = Event.from_json({**record, "decided": record["t"]})
+        event = Event.from_json({**record, "t": start_t + record["t"], "decided": start_t + record["t"]})
         yield event
         yield StockTop(event.t, event.t, event.player or "A", 0, "face", event.card, 1)

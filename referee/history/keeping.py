@@ -107,6 +107,7 @@ class _Keeping:
             names = dict(game.names)
         game = _with_lines(game, bridge.with_corrections())
         game.names = names
+        game.log_date += earlier.date - game.date  # a copy of a video may have lost its date
         is_all_of_it = overlap is not None and overlap.beyond >= -_A_FEW_CARDS
         counts = is_all_of_it or bool(game.ending and not counting.finished)
         for result in reversed(shelf.results_with(counting.id)):
@@ -130,7 +131,9 @@ class _Keeping:
         own_id = secrets.token_hex(4)
         log = games_folder() / f"{game.date.strftime(GAME_NAME_FORMAT)}-{own_id}.events.jsonl"
         set_up = {"players": dict(game.names), "rules": game.rules.names, "deck": game.deck}
-        header = {"date": game.log_date.isoformat(), **self._header, **set_up}
+        header = {**self._header, **set_up}
+        if game_id or "date" not in header:
+            header["date"] = game.log_date.isoformat()
         lines = [line for line in game.lines.values() if not isinstance(line, Mark)]
         with replacing(log) as scratch:
             scratch.write_bytes(log_bytes(header, [*lines, Filing(game.start_t, game.end_t, game_id or own_id, rank)]))

@@ -15,6 +15,7 @@ _IN_STEP = 6
 """This many cards, laid on the same cards at the same intervals, are no accident."""
 _SHARE_SEEN_ALIKE, _PLENTY = 0.5, 20
 """Of the stretch that both hold, or in all. Two games can begin alike and go on otherwise."""
+_SHARE_TO_LOOK = 0.1
 _SHARE_OF_A_FEW = 0.7
 """A game of only a few cards is known by them and by their very times."""
 
@@ -57,7 +58,12 @@ class Trails:
         """Each result that shows some of the same game. One that is timed alike comes first."""
         steps = _steps(trail_of(game))
         votes = Counter([(name, round(then - t)) for cards, t in steps for name, then in self._laid.get(cards, ())])
-        likely = [(abs(lag), name) for (name, lag), count in votes.items() if count >= _IN_STEP / 2 or lag == 0]
+        likely = [
+            (abs(lag), name)
+            for (name, lag), count in votes.items()
+            if (count >= _IN_STEP / 2 or lag == 0)
+            and count >= min(_PLENTY / 2, _SHARE_TO_LOOK * min(len(steps), len(self._steps[name])))
+        ]
         for name in dict.fromkeys(name for _, name in sorted(likely)):
             if overlap := _overlap(steps, self._steps[name]):
                 yield name, overlap
@@ -71,15 +77,26 @@ def _steps(trail: str) -> list[_Step]:
     return [_Step(cards, float(t)) for cards, _, t in (step.partition("@") for step in trail.split())]
 
 
+def _in_step(alike: list[tuple[float, int, int]]) -> list[tuple[int, int]]:
+    """`alike` is in the order of lag. A video leaves out a long pause, so each stretch may have a lag of its own."""
+    pairs: list[tuple[int, int]] = []
+    while alike:
+        lags = [lag for lag, _, _ in alike]
+        count, first = max((bisect_left(lags, lag + SAME_MOMENT_S) - index, index) for index, lag in enumerate(lags))
+        if count < _IN_STEP:
+            break
+        pairs += (stretch := sorted((i, j) for _, i, j in alike[first : first + count]))
+        (i0, j0), (i1, j1) = stretch[0], stretch[-1]
+        alike = [(lag, i, j) for lag, i, j in alike if (i < i0 and j < j0) or (i > i1 and j > j1)]
+    return sorted(pairs)
+
+
 def _overlap(steps: list[_Step], others: list[_Step]) -> Overlap | None:
     places = defaultdict(list)
     for j, other in enumerate(others):
         places[other.cards].append(j)
     alike = sorted((others[j].t - step.t, i, j) for i, step in enumerate(steps) for j in places.get(step.cards, ()))
-    lags = [lag for lag, _, _ in alike]
-    # A video leaves out a long pause, so each stretch may have a lag of its own.
-    runs = (alike[first : bisect_left(lags, lag + SAME_MOMENT_S)] for first, lag in enumerate(lags))
-    pairs = sorted({(i, j) for run in runs if len(run) >= _IN_STEP for _, i, j in run})
+    pairs = _in_step(alike)
     if not pairs:
         pairs = sorted((i, j) for lag, i, j in alike if abs(lag) < SAME_MOMENT_S)
         if not pairs or len(pairs) < _SHARE_OF_A_FEW * min(len(steps), len(others)):

@@ -1,5 +1,7 @@
 """Counting a game's stalls, with those at which the players spat before any call."""
 
+from collections.abc import Iterator
+
 from referee.events.event import Event
 from referee.record.doubts import doubts
 from referee.record.game import GameRecord
@@ -11,25 +13,30 @@ _SPITS_JOIN_S = 4.0
 
 def stalls_in(game: GameRecord) -> int | None:
     """None where the referee could not tell."""
-    if not game.has_both_rows:
+    if not game.has_both_rows or any(doubt.about == "table" for doubt in doubts(game)):
         return None
-    stalls, spits = 0, list[Event]()
-    said: Event | None = None  # a call about the table as it is
-    for t, event, before, _ in moments(game):
-        if event is None:
-            continue
+    events = sorted(game.ledger.standing, key=lambda event: event.t)
+    stalls = sum(event.type == "stall" for event in events)
+    if unprompted := list(_unprompted(events)):
+        stalls += sum(_is_stuck(moment.before, game.rules) for moment in moments(game) if moment.event in unprompted)
+    return stalls
+
+
+def _unprompted(events: list[Event]) -> Iterator[Event]:
+    """The first card of each spit that answered no call."""
+    call: Event | None = None
+    lone: Event | None = None
+    for event in events:
         if event.type == "spit":
-            is_partner = len(spits) == 1 and (event.player, event.pile) != (spits[0].player, spits[0].pile)
-            joins = is_partner and t - spits[0].t < _SPITS_JOIN_S
-            if not joins and any(before.piles.values()) and not said:
-                stalls += _is_stuck(before, game.rules)
-            spits, said = [*spits, event] if joins else [event], None
-        elif event.type in ("stall", "overlooked"):
-            stalls += event.type == "stall"
-            said = event
-        elif said and event.type in ("play", "deal") and t > said.decided:
-            said = None
-    return None if any(doubt.about == "table" for doubt in doubts(game)) else stalls
+            is_other = lone and (event.player, event.pile) != (lone.player, lone.pile)
+            joins = lone and is_other and event.t - lone.t < _SPITS_JOIN_S
+            if not (joins or call):
+                yield event
+            call, lone = None, None if joins else event
+        elif event.type in ("deal", "stall", "overlooked"):
+            call = event
+        elif call and event.type == "play" and event.t > call.decided:
+            call = None
 
 
 def _is_stuck(table: Table, rules: Rules) -> bool:

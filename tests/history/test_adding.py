@@ -2,6 +2,7 @@
 
 import errno
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from referee.history.past import load_history
 from referee.history.scores import head_to_head
 from referee.record import sitting
 from referee.rules import DECK, Rules
-from tests.support.logs import clip_of, correction_of, event, filmed_otherwise, keep, long_match, write_log
+from tests.support.logs import DATE, clip_of, correction_of, event, filmed_otherwise, keep, long_match, write_log
 
 WHOLE = long_match(1)
 ILLEGAL = next(line for line in WHOLE if line.type == "illegal_play")
@@ -97,9 +98,10 @@ def test_a_new_result_counts_with_the_names_and_corrections_and_the_old_can_be_h
     [old] = load_history().games
     rename_game(old.id, {"A": "Cy", "B": "Di"})
 
-    added = keep(filmed_otherwise(WHOLE, 1, turned=True), rules=NO_WRAP)
+    added = keep(filmed_otherwise(WHOLE, 1, turned=True), rules=NO_WRAP, date=DATE + timedelta(days=9))
     [new] = load_history().games
     assert (added.ids, "go back" in added.words) == ([new.id], True)
+    assert new.date == old.date
     assert (new.rules, new.names, winners()) == (("no-wrap",), {"A": "Di", "B": "Cy"}, ["Cy"])
     standing = find_game(new.id)[1].ledger.standing
     assert "illegal_play" not in [line.type for line in standing]

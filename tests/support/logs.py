@@ -99,7 +99,7 @@ def filmed_otherwise(lines, from_t=0, turned=False):
 
 
 def keep(lines, clips=lambda _: None, names=None, **facts):
-    return add_games(sitting_of(header(**facts), enumerate(lines), DATE), clips, names)
+    return add_games(sitting_of(header(**facts), enumerate(lines), facts.get("date", DATE)), clips, names)
 
 
 def clip_of(call):
