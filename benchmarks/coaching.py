@@ -1,7 +1,10 @@
 """How much of what the reports say is true, over games without pictures."""
 
+import math
 from collections import Counter
+from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.mix import mixed_game
@@ -15,9 +18,10 @@ from referee.simulator import CALM, HARD, Game, observe, play_game
 from referee.tracking.tracker import Tracker
 
 _MAX_DEALS = 2
+_DEALT_S = 2.0
 
 
-def run(data: Path | None, first_seed: int = 500_000, games: int = 150) -> None:
+def run(data: Path | None, first_seed: int = 510_000, games: int = 150) -> None:
     total: Counter[tuple[str, str, str]] = Counter()
     for seed in range(first_seed, first_seed + games):
         style = (None, CALM, HARD)[seed % 3]
@@ -37,10 +41,14 @@ def run(data: Path | None, first_seed: int = 500_000, games: int = 150) -> None:
 
 def check(game: Game, seed: int) -> Counter[tuple[str, str, str]]:
     verdicts: Counter[tuple[str, str, str]] = Counter()
-    for record in sitting_of({"rules": game.rules.names}, enumerate(refereed(game, seed)), datetime.now()).games():
+    records = sitting_of({"rules": game.rules.names}, enumerate(refereed(game, seed)), datetime.now()).games()
+    # With a deck each, cards that are dealt afresh make a game of their own.
+    parted_t = [-math.inf, *(record.start_t - _DEALT_S for record in records[1:]), math.inf]
+    for record, (start_t, end_t) in zip(records, pairwise(parted_t), strict=False):
+        part = replace(game, truth=[true for true in game.truth if start_t <= true["t"] < end_t])
         for finding in findings(record, moments(record)):
             verdicts["coaching", finding.habit, "false" if untruth(finding, game) else "true"] += 1
-        for name, value, _, agrees in figures(record, game):
+        for name, value, _, agrees in figures(record, part):
             verdicts["statistics", name, "left out" if value is None else "true" if agrees else "false"] += 1
     return verdicts
 

@@ -124,7 +124,7 @@ def _scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
     _sweep(parent, prefix)
     # Not `tempfile`: on Windows it retries a forbidden folder without end (cpython#66305).
     folder = parent / f"{prefix}{secrets.token_hex(6)}"
-    with _cleared_afterwards(folder, -1):
+    with _cleared_afterwards(folder, 5):
         folder.mkdir(0o700 if prefix == _WORKING else 0o777)
         yield folder
 

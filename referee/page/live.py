@@ -16,7 +16,7 @@ from referee.engine import Referee
 from referee.errors import RefereeError
 from referee.events.calls import call_for
 from referee.events.event import Event
-from referee.events.standing import Ledger, Ruling
+from referee.events.standing import Ledger
 from referee.live import LiveGame
 from referee.live.pace import TOO_BUSY
 from referee.page.calls import CallBook, MadeCall
@@ -39,8 +39,9 @@ class Switch(BaseModel):
     on: bool
 
 
-class ChosenCall(BaseModel):
+class Overruling(BaseModel):
     id: int
+    undo: bool = False
 
 
 class CountCorrection(BaseModel):
@@ -93,7 +94,6 @@ class LivePage:
             posted("/hold", self._hold),
             posted("/new-game", self._new_game),
             posted("/overrule", self._overrule),
-            posted("/reinstate", self._reinstate),
             posted("/card", self._correct_card),
             posted("/count", self._correct_count),
             posted("/starting-counts", self._give_counts),
@@ -168,30 +168,20 @@ class LivePage:
     def _new_game(self, _: Nothing) -> None:
         self._game.new_game().result()
 
-    def _overrule(self, chosen: ChosenCall) -> None:
-        call = self._call(chosen.id).event
+    def _overrule(self, overruling: Overruling) -> None:
+        call = self._call(overruling.id).event
 
         def overrule(referee: Referee) -> list[Event]:
-            if not self._ruling_on(call).can_overrule:
-                raise RefereeError("That call cannot be overruled.")
-            return referee.overrule(call)
+            # From the engine's own lines, as the book may be a moment behind.
+            ledger = Ledger(line for line in self._game.lines if isinstance(line, Event))
+            ruling = next(ruling for ruling in ledger.rulings if ruling.called is call)
+            if not (ruling.can_reinstate if overruling.undo else ruling.can_overrule):
+                raise RefereeError(
+                    "That can no longer be undone." if overruling.undo else "That call cannot be overruled."
+                )
+            return referee.reinstate(call) if overruling.undo else referee.overrule(call)
 
         self._judge(overrule)
-
-    def _reinstate(self, chosen: ChosenCall) -> None:
-        call = self._call(chosen.id).event
-
-        def reinstate(referee: Referee) -> list[Event]:
-            if not self._ruling_on(call).can_reinstate:
-                raise RefereeError("That can no longer be undone.")
-            return referee.reinstate(call)
-
-        self._judge(reinstate)
-
-    def _ruling_on(self, call: Event) -> Ruling:
-        """On the engine's thread, which the book may be a moment behind."""
-        ledger = Ledger(line for line in self._game.lines if isinstance(line, Event))
-        return next(ruling for ruling in ledger.rulings if ruling.called is call)
 
     def _correct_card(self, fix: CardCorrection) -> None:
         def correct(referee: Referee) -> list[Event]:

@@ -70,6 +70,8 @@ def findings(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
 
 def _sure(game: GameRecord, found: Sequence[Finding]) -> Iterator[Finding]:
     unsure, ill_timed = doubts(game), list(_ill_timed(game))
+    # A card that was ordered back, and then allowed, held play up.
+    ill_timed += [each.corrected for each in game.ledger.rulings if each.is_struck and each.called.type in LANDINGS]
     misread = {event.on for event in game.events if (event.type, event.reason) == ("correction", "card")} - {None}
     for finding in found:
         start_t = finding.t if finding.habit == "gap" else finding.t - finding.seconds

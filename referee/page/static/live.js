@@ -107,7 +107,7 @@ async function showReplay(call) {
   $("#overrule").hidden = !call.can_overrule || !connected;
   $("#overrule").onclick = () => send(dialog, "overrule", { id: call.id });
   $("#reinstate").hidden = !call.can_reinstate || !connected;
-  $("#reinstate").onclick = () => send(dialog, "reinstate", { id: call.id });
+  $("#reinstate").onclick = () => send(dialog, "overrule", { id: call.id, undo: true });
   $("#save-mistake").hidden = call.run !== state.run || !connected;
   $("#save-mistake").onclick = () => saveMistake({ call: call.name }, $("#replay-title").textContent);
   openDialog(dialog);
