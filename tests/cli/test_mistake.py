@@ -1,6 +1,8 @@
 import json
+import shutil
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,7 @@ from referee.errors import RefereeError
 from referee.events.event import Event
 from referee.events.log import read_log
 from referee.mistakes.replay import replay_mistake
+from referee.rules import Card
 from tests.support.logs import correction_of, event
 
 pytestmark = pytest.mark.slow
@@ -48,6 +51,14 @@ def test_a_saved_mistake_is_replayed_and_is_still_made_or_not(cli, saved, tmp_pa
     result = cli("mistake", "replay", saved)
     assert (result.code, result.out.splitlines()[-1]) == (3, "The mistake is still made.")
     assert "It was a 9 é" in result.out
+
+    # A correction from before the call is made again, and here it makes the card fit.
+    copy = Path(shutil.copy(saved, tmp_path / "corrected.zip"))
+    fitting = Card(Card.parse(call["on"]).rank % 13 + 1, Card.parse(call["card"]).suit)
+    rezip(
+        copy, [event(call["t"] - 1, "correction", call["player"], str(fitting), call["card"], reason="card", place=0)]
+    )
+    assert "play" in [each.type for each in replay_mistake(copy).now if each.card == fitting]
 
     rezip(saved, wrong_call=call | {"player": "A" if call["player"] == "B" else "B"})
     result = cli("mistake", "replay", saved)

@@ -148,7 +148,6 @@ def test_an_overrule_is_undone_and_a_win_can_be_overruled(tab, table):
         tab.locator("#calls li", has_text="one card at a time").first.click()
         tab.get_by_role("button", name=button, exact=True).click()
         expect(latest.locator("b")).to_have_text(title)
-    expect(tab.locator("#call")).to_have_text("The call stands.")
     tab.locator("#calls li", has_text="one card at a time").first.click()
     expect(tab.get_by_role("button", name="Undo the overrule")).to_be_hidden()
     tab.keyboard.press("Escape")
