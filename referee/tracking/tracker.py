@@ -51,6 +51,8 @@ class Tracker:
         self.held = False
         self.deal: DealTracker | None = None
         self.share_out: ShareOut | None = None
+        self.before_overrule: dict[tuple[str, float], tuple[DealTracker, ShareOut]] = {}
+        """How this deal had ended when each call about its end was overruled, by the call's type and time."""
         self.now = 0.0
         self._hands = Hands()
         self.tracks = Tracks(self._hands)
@@ -281,6 +283,7 @@ class Tracker:
         self.share_out, self._unproven, self.given = None, False, frozenset()
         self._lost = None
         self._check.start_again()
+        self.before_overrule.clear()
 
     @property
     def phase(self) -> Phase:

@@ -1,0 +1,45 @@
+"""Counting a game's stalls, with those at which the players spat before any call."""
+
+from collections.abc import Iterator
+
+from referee.events.event import Event
+from referee.record.doubts import doubts
+from referee.record.game import GameRecord
+from referee.record.table import Table, moments
+from referee.rules import SIDES, Rules
+
+_SPITS_JOIN_S = 4.0
+
+
+def stalls_in(game: GameRecord) -> int | None:
+    """None where the referee could not tell."""
+    if not game.has_both_rows or any(doubt.about == "table" for doubt in doubts(game)):
+        return None
+    events = sorted(game.ledger.standing, key=lambda event: event.t)
+    stalls = sum(event.type == "stall" for event in events)
+    if unprompted := list(_unprompted(events)):
+        stalls += sum(_is_stuck(moment.before, game.rules) for moment in moments(game) if moment.event in unprompted)
+    return stalls
+
+
+def _unprompted(events: list[Event]) -> Iterator[Event]:
+    """The first card of each spit that answered no call."""
+    call: Event | None = None
+    lone: Event | None = None
+    for event in events:
+        if event.type == "spit":
+            is_other = lone and (event.player, event.pile) != (lone.player, lone.pile)
+            joins = lone and is_other and event.t - lone.t < _SPITS_JOIN_S
+            if not (joins or call):
+                yield event
+            call, lone = None, None if joins else event
+        elif event.type in ("deal", "stall", "overlooked"):
+            call = event
+        elif call and event.type == "play" and event.t > call.decided:
+            call = None
+
+
+def _is_stuck(table: Table, rules: Rules) -> bool:
+    tops = [top.card for side in SIDES if (top := table.top(side)) and top.card]
+    cards = (stock.card for row in table.rows.values() for stock in row if stock.card)
+    return not any(rules.fits(card, top) for card in cards for top in tops)
