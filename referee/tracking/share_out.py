@@ -9,7 +9,7 @@ from referee.rules import DECK, PLAYERS, SIDES, Card, Player, Rules, Side, fewer
 from referee.tracking.account import Account
 from referee.tracking.deal import Ending
 from referee.tracking.hands import Hands
-from referee.tracking.ledger import Ledger
+from referee.tracking.ownership import Ownership
 from referee.tracking.slap import SlapJudge, Takings
 
 MOST_SPOKEN_DOUBT = 2
@@ -24,7 +24,7 @@ class Counts(NamedTuple):
 
     owned: dict[Player, int]
     doubt: int
-    ledger: Ledger = Ledger()
+    ownership: Ownership = Ownership()
 
 
 class ShareOut:
@@ -36,7 +36,7 @@ class ShareOut:
         hands: Hands,
         deck: int,
         given: frozenset[Player],
-        ledger: Ledger,
+        ownership: Ownership,
     ) -> None:
         """`deck` is how many cards the deal began with. `given` are the players whose counts a person has put right."""
         self._rules, self.ending, self.account, self._given = rules, ending, account, given
@@ -50,7 +50,7 @@ class ShareOut:
         self._takers: Mapping[Side, Player] = {}
         self._sides = list(account.position.tops)
         self._is_taken_up = False
-        self._ledger = ledger
+        self._ownership = ownership
         """As it stood when the deal began."""
 
     def begin(self, recent: Iterable[Observation], now: float) -> list[Event]:
@@ -148,10 +148,10 @@ class ShareOut:
     def _estimate(self, takers: Mapping[Side, Player]) -> Counts:
         """By counting what was played, or where that has been lost by which cards each player has shown."""
         counts, doubt = self._count(takers), self.account.doubt
-        ledger = self._ledger.after(self._rules, self.account.position, self.ending.cleared is None, takers)
-        if ledger.doubt < doubt and not self._given and self._deck == len(DECK):
-            return Counts(ledger.counts, ledger.doubt, ledger)
-        return Counts(counts, doubt, ledger)
+        ownership = self._ownership.after(self._rules, self.account.position, self.ending.cleared is None, takers)
+        if ownership.doubt < doubt and not self._given and self._deck == len(DECK):
+            return Counts(ownership.counts, ownership.doubt, ownership)
+        return Counts(counts, doubt, ownership)
 
     def _count(self, takers: Mapping[Side, Player]) -> dict[Player, int]:
         position = self.account.position

@@ -14,8 +14,8 @@ from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker, Ending
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
-from referee.tracking.ledger import Ledger
 from referee.tracking.legibility import Legibility
+from referee.tracking.ownership import Ownership
 from referee.tracking.self_check import SelfCheck
 from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts, ShareOut
 from referee.tracking.speed import SpeedTable
@@ -56,7 +56,7 @@ class Tracker:
         self.now = 0.0
         self._hands = Hands()
         self.tracks = Tracks(self._hands)
-        self._ledger, self._check, self._speed = Ledger(), SelfCheck(), SpeedTable()
+        self._ownership, self._check, self._speed = Ownership(), SelfCheck(), SpeedTable()
         self._resumes: tuple[DealTracker, float] | None = None
         """A deal that is to be followed again under a new layout, and from when."""
         self._lost: tuple[DealTracker, Counts] | None = None
@@ -104,7 +104,7 @@ class Tracker:
             return []
         now, deal = observations[-1].t, None if self.share_out else self.deal
         if self._lost and observations[0].t < self._starts.last_t:  # the old layout may be why it was lost
-            (deal, (self.owned, self.doubt, self._ledger)), self._lost, self._unproven = self._lost, None, False
+            (deal, (self.owned, self.doubt, self._ownership)), self._lost, self._unproven = self._lost, None, False
         if deal and not self._unproven and (deal.plays.logged or (self._start and self._start.how != "begun")):
             self._resumes = deal, observations[0].t + _WARM_UP_S
         elif self._resumes:
@@ -137,7 +137,7 @@ class Tracker:
 
     def lose_count(self) -> None:
         """Cards have been played unseen, as when the game began before the picture did."""
-        self.doubt, self._ledger = GUESSED, Ledger()
+        self.doubt, self._ownership = GUESSED, Ownership()
 
     @property
     def is_in_play(self) -> bool:
@@ -170,7 +170,7 @@ class Tracker:
             if not self._unproven and (account.position.tops or self._hands.blind_s(now - 5, now) > 2):
                 self._starts.end_deal(account.position)
                 self._speed.note_gathering(account)
-                self._lost = deal, Counts(self.owned, self.doubt, self._ledger)
+                self._lost = deal, Counts(self.owned, self.doubt, self._ownership)
                 self.lose_count()
             self.deal = None
         return events
@@ -191,7 +191,7 @@ class Tracker:
 
     def _end_deal(self, deal: DealTracker, ending: Ending) -> list[Event]:
         account, deck = deal.search.accounts[0], sum(self.owned.values())
-        self.share_out = ShareOut(self.rules, ending, account, self._hands, deck, self.given, self._ledger)
+        self.share_out = ShareOut(self.rules, ending, account, self._hands, deck, self.given, self._ownership)
         self.started_with = None
         self._starts.end_deal(account.position)
         events = deal.plays.update(self.now, may_accuse=False, last_chance=True, until_t=ending.t)
@@ -224,7 +224,7 @@ class Tracker:
 
     def _join(self, start: Start, before: Position | None) -> list[Event]:
         """`before` is how the deal stood when it was last followed, if it was."""
-        self.owned, self.doubt, self._ledger = self._next_counts()
+        self.owned, self.doubt, self._ownership = self._next_counts()
         self._follow(dealing.joined_deal(self.rules, self.tracks, self.now, before, start.followed))
         self._start, self._unproven = start, before is None
         return [] if self._unproven else [self._joined()]
@@ -241,13 +241,13 @@ class Tracker:
         if rules.speed or rules.own_decks or (share_out and share_out.over):
             return Counts(dict.fromkeys(PLAYERS, rules.cards_each), 0)
         if share_out is None:
-            return Counts(self.owned, self.doubt, self._ledger)
+            return Counts(self.owned, self.doubt, self._ownership)
         shown = self.tracks.showing.items()
         return share_out.next_counts({each.card: at[0] for at, each in shown if each.card and not isinstance(at, str)})
 
     def _start_deal(self, start: Start) -> list[Event]:
         rules, is_begun, earlier = self.rules, start.how == "begun", self._start
-        self.owned, self.doubt, self._ledger = self._next_counts()
+        self.owned, self.doubt, self._ownership = self._next_counts()
         if not is_begun and not dealing.match_counts(rules, self.tracks, self.owned):
             self.owned, self.doubt = dict.fromkeys(PLAYERS, rules.cards_each), GUESSED * (not rules.own_decks)
         self.doubt = GUESSED if self.doubt > MOST_SPOKEN_DOUBT else self.doubt
@@ -273,7 +273,7 @@ class Tracker:
     def restart(self) -> None:
         """Follow the rows that are on the table as a fresh deal of the cards that the players own."""
         if self.doubt <= MOST_SPOKEN_DOUBT:
-            self._ledger = self._ledger.knowing(self.owned["A"], self.doubt)
+            self._ownership = self._ownership.knowing(self.owned["A"], self.doubt)
         self._follow(dealing.fresh_deal(self.rules, self.owned, self.doubt, self._starts.in_view))
 
     def _follow(self, account: Account) -> None:

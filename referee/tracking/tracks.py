@@ -228,6 +228,9 @@ class Tracks:
         alike = (each for each in just_before if each.card == track.card or each.confidence < _BLURRED)
         return next((each.looks[0].sight for each in alike), track.sight)
 
+    def _hidden_s(self, track: Track) -> float:
+        return track.since - max(each.last for each in self._namesakes(track))
+
     def _namesakes(self, track: Track) -> list[Track]:
         return [each for side in SIDES for each in self.at[side] if each is not track and each.card == track.card]
 
@@ -268,8 +271,10 @@ class Tracks:
             clue.is_newcomer = not (again or is_known)
             clue.came_mm = self._first_look(track).at_mm[1] - seen.piles[spot].at_mm[1]
             brought = (each.clue for each in self._namesakes(track) if each.clue and each.last > t - _AGAIN_S)
-            if not all(seen.rows.values()) and (first := min(brought, key=attrgetter("t"), default=None)):
-                clue.fingers_mm, clue.came_mm = first.fingers_mm, first.came_mm  # it is still whose it was
+            if not all(seen.rows.values()) and (before := max(brought, key=attrgetter("t"), default=None)):
+                clue.came_mm = before.came_mm
+                # One that comes back into view is not the card of the hand that hid it.
+                clue.fingers_mm = before.fingers_mm if self._hidden_s(track) > _BLINK_S else clue.fingers_mm
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
 

@@ -12,7 +12,7 @@ _STALE = 0.08
 """What a deal's misread cards add to the variance of a count."""
 
 
-class Ledger(NamedTuple):
+class Ownership(NamedTuple):
     owners: Mapping[Card, Player] = {}
     chances: tuple[float, ...] = (1.0,) * (len(DECK) + 1)
     """That player A owns none of the other cards, one of them, and so on."""
@@ -31,14 +31,14 @@ class Ledger(NamedTuple):
         variance = sum(chance * (k - mean) ** 2 for k, chance in enumerate(self.chances)) / total
         return math.ceil(2 * math.sqrt(variance + _STALE + self.unread / 4))
 
-    def knowing(self, count_of_a: int, doubt: int) -> "Ledger":
+    def knowing(self, count_of_a: int, doubt: int) -> "Ownership":
         spread = max(0.3, doubt / 2)
         k = min(max(0, count_of_a - self._known), len(self.chances) - 1)
         return self._replace(
             chances=tuple(math.exp(-0.5 * ((each - k) / spread) ** 2) + 1e-9 for each in range(len(self.chances)))
         )
 
-    def after(self, rules: Rules, position: Position, blocked: bool, takers: Mapping[Side, Player]) -> "Ledger":
+    def after(self, rules: Rules, position: Position, blocked: bool, takers: Mapping[Side, Player]) -> "Ownership":
         """Once the piles of a deal that ended so have been taken."""
         laid = position.left + position.right
         shown: dict[Card, Player] = {each.card: each.player for each in laid if each.player}
@@ -62,7 +62,7 @@ class Ledger(NamedTuple):
         taken = [(each, takers[side]) for side in SIDES if side in takers for each in position.pile(side)]
         owners |= {each.card: taker for each, taker in taken if each.card in owners}
         unread = sum(each.card == UNREAD and each.player != taker for each, taker in taken)
-        return Ledger(owners, tuple(chance / max(chances) + 1e-9 for chance in chances), unread)
+        return Ownership(owners, tuple(chance / max(chances) + 1e-9 for chance in chances), unread)
 
     @property
     def _known(self) -> int:
