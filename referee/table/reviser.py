@@ -16,6 +16,7 @@ from referee.table.plane import fit_plane, misfit_mm, project
 from referee.table.rows import Fit
 from referee.table.seating import Seating
 from referee.table.sites import Site
+from referee.table.sizes import CARD_WIDTH_MM
 from referee.table.usage import FACE, as_stock_pile
 
 _REFIT_S = 0.19
@@ -29,6 +30,8 @@ _ASKEW_DEG, _TURNED_DEG, _OFF_CENTRE_MM = 6.0, 25.0, 35.0
 _TRUER_MM = 0.5
 """A plane is replaced by one on which the cards' edges are this much truer."""
 _LEAST_FOR_A_PLANE = 4
+_PLAIN_MIDDLE = 7.0
+"""The score of Speed's four piles in a straight line is 8."""
 
 
 class Reviser:
@@ -43,6 +46,9 @@ class Reviser:
         """The observer has had a layout for these rules, and one that was surely a game's."""
         self._fitted_t = -math.inf
         self._fitted: object = None
+        self._taken: set[Site] = set()
+        """The sites of the last revision. Going over a deal again for the same ones would end the same way."""
+        self._has_played = False
         self._plane_evidence = 0
         """How much the plane was last checked against. Checking it against less would only unsettle it."""
 
@@ -64,7 +70,7 @@ class Reviser:
         self, observer: Observer, picture_wh: tuple[int, int], t: float, in_play: bool
     ) -> list[Observation] | None:
         """If the layout or the plane is changed, the deal's observations as they now are."""
-        everywhere = list(observer.sites)
+        everywhere, self._has_played = list(observer.sites), self._has_played or in_play
         is_still = all(t - site.changed_t > _AT_REST_S for site in everywhere)
         used = is_still and not in_play, [(site, round(2 * as_stock_pile(site)), site.played_on) for site in everywhere]
         if used == self._fitted or t - self._fitted_t < _REFIT_S:
@@ -101,17 +107,18 @@ class Reviser:
         is_askew = is_known and not in_play and (turned_deg > _ASKEW_DEG or abs(fit.middle) > _OFF_CENTRE_MM)
         new, old = layout_of(fit, t), observer.layout
         gain = (fit.score if is_turned else worth_of(new, sites)) - worth_of(old, sites)
-        if in_play and not fit.rows and (all(_sites_of(old, sites)[:2]) or not fit.is_firm):
-            is_better = False  # Speed's piles are where they were, and its side piles come and go
+        if not self.places and self._has_played:
+            is_better = gain > _BETTER_IN_PLAY and _is_another_middle(fit, old)
         elif in_play or is_turned:
             is_better = gain > _BETTER_IN_PLAY
         else:
             # Until play begins the layout has nothing to lose, and may have taken a stock pile for a spit pile.
-            is_better = gain > 0.1 or (
-                gain > -_BETTER_IN_PLAY and (is_askew or _sites_of(new, sites) != _sites_of(old, sites))
-            )
-        if self.is_laid_out and not is_better:
+            differs = is_askew or _sites_of(new, sites) != _sites_of(old, sites)
+            is_better = gain > 0.1 or (gain > -_BETTER_IN_PLAY and differs)
+        used = {*fit.piles, *(site for row in fit.rows for site in row.filled)}
+        if self.is_laid_out and not (is_better and (used != self._taken or not in_play)):
             return None
+        self._taken = used
         if is_turned or is_askew:
             new = layout_of(fit, t, shift)
             # Whose arm is whose was judged by which end of the table it came from.
@@ -133,6 +140,13 @@ class Reviser:
         plane = fit_plane(quads)
         plane[:2] -= np.outer(project(plane, np.zeros(2)), plane[2])
         return plane if misfit_mm(project(plane, quads)) < misfit_mm(quads) - _TRUER_MM else None
+
+
+def _is_another_middle(fit: Fit, old: Layout) -> bool:
+    """Speed's side piles come and go, and while its middle is reshuffled any few cards may lie in line."""
+    spots = [spot.at_mm for spot in old.piles.values()]
+    has_moved = any(min(math.dist(pile.at_mm, at_mm) for at_mm in spots) > CARD_WIDTH_MM for pile in fit.piles)
+    return has_moved and (fit.score > _PLAIN_MIDDLE or all(pile.played_on > 1 for pile in fit.piles))
 
 
 def _sites_of(layout: Layout, sites: Sequence[Site]) -> list[Site | None]:
