@@ -19,7 +19,6 @@ from referee.tracking.landing import PRESSED_MM, touched_t
 from referee.tracking.track import PLAINLY, SURE, Track
 
 _BLINK_S, _AGAIN_S, _LONGEST_HOLD_S, _MEMORY_S = 0.3, 1.0, 3.0, 10.0
-_BLURRED = 0.5
 _STEP = 1.4
 """A clue is revised when it has grown by this much. Each revision runs the search again from there."""
 _BESIDE_MM = 45.0
@@ -121,11 +120,9 @@ class Tracks:
         tracks = [each for each in self._on_piles(card, t) if each.since < t + _LONGEST_HOLD_S and each.looks]
         if not tracks:
             return t
-        let_go = (each for each in tracks if each.let_go_t and each.has_lain)
-        rests_at = (
-            min(let_go, key=attrgetter("since"), default=max(tracks, key=attrgetter("last"))).looks[-1].sight.at_mm
-        )
         looks = sorted((look for each in tracks for look in each.looks), key=attrgetter("t"))
+        let_go_t = min((each.let_go_t for each in tracks if each.let_go_t and each.has_lain), default=math.inf)
+        rests_at = next((look for look in looks if look.t >= let_go_t), looks[-1]).sight.at_mm
         first = next(look for look in looks if math.dist(look.sight.at_mm, rests_at) < PRESSED_MM)
         # One that was there when it first showed may have lain hidden.
         return t if first is looks[0] else max(t, first.t)
@@ -221,16 +218,6 @@ class Tracks:
                 clues.append(each.clue)
         return clues
 
-    def _first_look(self, track: Track) -> Sight:
-        """Of a card on its way to where this track has it. In flight it is often misread."""
-        assert track.sight
-        just_before = (each for each in self.at[track.spot] if each.looks and 0 <= track.since - each.since < _BLINK_S)
-        alike = (each for each in just_before if each.card == track.card or each.confidence < _BLURRED)
-        return next((each.looks[0].sight for each in alike), track.sight)
-
-    def _hidden_s(self, track: Track) -> float:
-        return track.since - max(each.last for each in self._namesakes(track))
-
     def _namesakes(self, track: Track) -> list[Track]:
         return [each for side in SIDES for each in self.at[side] if each is not track and each.card == track.card]
 
@@ -246,7 +233,7 @@ class Tracks:
         return clue
 
     def _clue_for(self, track: Track, seen: Observation) -> Clue:
-        spot, again = track.spot, track.clue is not None
+        spot, again, has_rows = track.spot, track.clue is not None, all(seen.rows.values())
         t, weight = (track.last, min(track.weight, odds.AGAIN)) if again else (track.since, track.weight)
         others = (each for each in self.at[spot] if each is not track and each.since < t and each.weight > odds.GLIMPSE)
         after = max([*(min(each.last, t) for each in others), track.told_t if again else -math.inf])
@@ -265,16 +252,12 @@ class Tracks:
             )
             clue.in_rows = self._last_in_rows()
             # With no row to tell, a card that has a hand on it is that hand's, whichever was there before.
-            within_s = _BLINK_S if track.is_clear or all(seen.rows.values()) else _BLINK_S / 4
+            within_s = _BLINK_S if track.is_clear or has_rows else _BLINK_S / 4
             clue.fingers_mm = {player: self._hands.nearest_mm(player, at_mm, t, within_s) for player in PLAYERS}
             is_known = track.card in clue.in_rows or any(not each.was_held for each in self._namesakes(track))
             clue.is_newcomer = not (again or is_known)
-            clue.came_mm = self._first_look(track).at_mm[1] - seen.piles[spot].at_mm[1]
-            brought = (each.clue for each in self._namesakes(track) if each.clue and each.last > t - _AGAIN_S)
-            if not all(seen.rows.values()) and (before := max(brought, key=attrgetter("t"), default=None)):
-                clue.came_mm = before.came_mm
-                # One that comes back into view is not the card of the hand that hid it.
-                clue.fingers_mm = before.fingers_mm if self._hidden_s(track) > _BLINK_S else clue.fingers_mm
+            if not has_rows:
+                clue.fingers_mm, clue.came_mm = arrivals.whose(track, self.at[spot], clue.fingers_mm, seen.middle_y_mm)
             clue.moved = not again and track.card in latest and latest[track.card].weight > odds.MOST_TOUCHED
         return clue
 
