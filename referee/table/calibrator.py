@@ -40,6 +40,8 @@ _SEARCH_STILL_S = 3.0
 _CROSSWISE_DEG = 45.0
 """A card within this of lying along its row belongs to rows that run the other way."""
 _USUAL_PLACES = 5
+_PLAYED_S = 2.0
+"""A first spit card may be believed and doubted in turn, so play that stops sooner has ended no deal."""
 
 
 class Calibrator:
@@ -57,7 +59,8 @@ class Calibrator:
         """What lay face up in the first picture."""
         self.moves = 0
         """How often the camera was found to have moved."""
-        self._was_in_play = False
+        self._idle_t = math.inf
+        """When no deal was last in play."""
         self._recheck_t = self._search_t = -math.inf
         self._still_searches = 0
         self._searched: Image | None = None
@@ -76,10 +79,11 @@ class Calibrator:
         if (observer := self.observer) is None:
             self._search(picture, t)
             return self._first_look(t)
-        was_in_play, self._was_in_play = self._was_in_play, (in_play := in_play and not reviser.obstacle)
-        if was_in_play and not in_play:
+        in_play = in_play and not reviser.obstacle
+        if not in_play and t - self._idle_t > _PLAYED_S:
             observer.end_deal()
             reviser.end_deal()
+        self._idle_t = self._idle_t if in_play else t
         if (seen := observer.look(picture, t, in_play, ready)) is None:
             self.moves += in_play or reviser.is_dealt
             return None

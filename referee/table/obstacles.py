@@ -55,7 +55,7 @@ def find_obstacle(
         may_be_more = other < max(_PLACES) and not (is_still and faces == 2 * other and not is_fresh)
         may_be_more |= other < places and fit is not None and _has_a_pile_to_turn(fit)
         dealt = None if may_be_more or faces < 2 * other else fit_layout(within, other, viewpoint)
-        if dealt and dealt.faces == 2 * other:
+        if dealt and dealt.faces == 2 * other and (other > places or dealt.is_full):
             text = f"each row has {_PLACES[other]} piles, not {_PLACES.get(places)}."
             return Obstacle(
                 "rule_mismatch", f"The table does not match the rules: {text}" if places else _LOOKS_LIKE_SPIT, other

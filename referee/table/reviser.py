@@ -71,8 +71,8 @@ class Reviser:
     ) -> list[Observation] | None:
         """If the layout or the plane is changed, the deal's observations as they now are."""
         everywhere, self._has_played = list(observer.sites), self._has_played or in_play
-        is_still = all(t - site.changed_t > _AT_REST_S for site in everywhere)
-        used = is_still and not in_play, [(site, round(2 * as_stock_pile(site)), site.played_on) for site in everywhere]
+        is_still = not in_play and all(t - site.changed_t > _AT_REST_S for site in everywhere)
+        used = is_still, [(site, round(2 * as_stock_pile(site)), site.played_on) for site in everywhere]
         if used == self._fitted or t - self._fitted_t < _REFIT_S:
             return None
         self._fitted_t, self._fitted = t, used
