@@ -13,7 +13,7 @@ from referee.tracking.moves import Moves, Trip
 
 _STALL_S = 1.3
 """Players seldom agree that they are stuck sooner than this after the last card."""
-_ANSWER_S = 3.0
+_TOGETHER_S, _ANSWER_S = 0.6, 3.0
 
 
 def take(moves: Moves, account: Account, player: Player, side: Side, trip: Trip, name: Card) -> Account:
@@ -22,6 +22,7 @@ def take(moves: Moves, account: Account, player: Player, side: Side, trip: Trip,
     cost = odds.FROM_HAND + odds.PAST_SIDE_PILE * max(0.0, 2 * _from_side_pile(moves, player, side, trip) - 1)
     if name != UNREAD and len(pile) > 1 and pile[-1][::2] == (UNREAD, "play"):
         cost += odds.ILLEGAL * (not any(moves.rules.bridges(card, pile[-2].card, name) for card in DECK))
+    cost += odds.COINCIDENCE * _comes_as_a_pair(account, player, side, trip)
     taken = moves.first_sight(account.plus(cost), player, name)
     if moves.rules.speed:
         return moves.draw(taken, player)
@@ -68,6 +69,14 @@ def awaits_answer(account: Account, t: float) -> bool:
     if not (position.to_spit and story and position.left and position.right) or story[-1].type != "spit":
         return False
     return t - story[-1].t < _ANSWER_S and not position.row(story[-1].player).is_seen
+
+
+def _comes_as_a_pair(account: Account, player: Player, side: Side, trip: Trip) -> bool:
+    """After a pause, the opponent has just played on the other pile. Spit cards come like that, and plays seldom."""
+    *before, last = account.story or (None,)
+    if last is None or last.type not in ("play", "illegal_play") or last.player == player or last.pile == side:
+        return False
+    return abs(trip.t - last.t) < _TOGETHER_S and all(act is None or last.t - act.t > _STALL_S for act in before)
 
 
 def _from_side_pile(moves: Moves, player: Player, side: Side, trip: Trip) -> float:

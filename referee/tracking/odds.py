@@ -46,6 +46,8 @@ UNSEEN_STALL: Final = 2.0
 """Both players are stuck, as far as anyone knows."""
 HASTY_SPIT: Final = 10.0
 """A spit card comes straight after the last card."""
+COINCIDENCE: Final = 3.0
+"""Both players end a pause at once, on different piles, with cards of their own."""
 UNANSWERED_PER_S: Final = 0.6
 """The opponent does not spit too."""
 NO_SIDE_PILE: Final = 3.0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.events.calls import NO_ROWS_IN_VIEW, ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
 from referee.events.event import Event
-from referee.observation import Observation, Point
+from referee.observation import Observation
 from referee.rules import PLAYERS, SIDES, Card, Player, Position, Rules, opponent
 from referee.tracking.account import Account
 from referee.tracking.fouls import JOINS_SPIT_S
@@ -33,8 +33,8 @@ class SelfCheck:
 
     def start_again(self) -> None:
         """With a new deal, or a new layout."""
-        self._strays: dict[Card, tuple[Point, float]] = {}
-        """Where each face that is on no pile lies, and since when."""
+        self._strays: dict[Card, float] = {}
+        """Since when each face has lain in the middle, on no pile."""
         self._landed: dict[Card, float] = {}
         self._sources: dict[Player, deque[_Source]] = {player: deque(maxlen=_LAST_CARDS) for player in PLAYERS}
         self._noted: set[Card] = set()
@@ -43,15 +43,15 @@ class SelfCheck:
     def see(self, seen: Observation) -> None:
         middle_y = seen.middle_y_mm
         lying = {
-            sight.card: sight.at_mm
+            sight.card
             for sight in seen.strays
             if sight.card
             and sight.confidence > SURE
             and sight.arm_gap_mm
             and abs(sight.at_mm[1] - middle_y) < _MIDDLE_MM
         }
-        self._strays = {card: self._strays.get(card, (at_mm, seen.t)) for card, at_mm in lying.items()}
-        for card, (_, since) in self._strays.items():
+        self._strays = {card: self._strays.get(card, seen.t) for card in lying}
+        for card, since in self._strays.items():
             if seen.t - since > _LAIN_S:
                 self._landed.setdefault(card, seen.t)
         is_astray = sum(seen.t - t < _STRAYS_WITHIN_S for t in self._landed.values()) >= _STRAYS

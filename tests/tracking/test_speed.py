@@ -90,6 +90,14 @@ def test_cards_from_the_side_piles_are_spit_cards_whether_or_not_they_fit():
     assert table.tracker.view().cards == {"A": 20, "B": 20}
 
 
+def test_two_cards_that_end_a_pause_together_are_not_called_though_no_hand_was_seen_at_a_side_pile():
+    table = started()
+    table.wait(4.0)
+    table.spit("6D", "3C")
+    table.wait(4.0)
+    assert table.told("illegal_play") == []
+
+
 def test_the_twentieth_card_wins_once_the_hand_is_seen_to_be_empty():
     table = started()
     play_a_run(table, 20)
