@@ -35,6 +35,7 @@ class Site:
     face_s: float = 0.0
     back_s: float = 0.0
     """How long faces have lain here, and backs."""
+    bare_s: float = 0.0
     came_in_play: bool = False
     was_let_go: bool = False
     """A card has lain here with no hand on it."""
@@ -112,6 +113,9 @@ class Sites:
                 self._take_in(card, to_table, t, dt_s, in_play)
         unseen = [site for site in self._sites if not site.is_showing and (site.shows != "bare" or not in_play)]
         for site, is_bare in zip(unseen, are_bare([site.at_mm for site in unseen]) if unseen else (), strict=True):
+            site.bare_s = site.bare_s + dt_s if is_bare else 0.0
+            if site.bare_s < _LAIN_S * site.face and site.shows != "bare":
+                continue  # under a passing arm, a card can seem to have gone
             if is_bare and in_play and site.face == 1:
                 site.show("bare", None, t)
             elif is_bare or site.shows == "bare":
@@ -131,7 +135,7 @@ class Sites:
             site.came_in_play = in_play
         elif site.is_showing:
             return  # a newer card lies on this one
-        site.is_showing = True
+        site.is_showing, site.bare_s = True, 0.0
         site.face_s, site.back_s = site.face_s + dt_s * card.face_up, site.back_s + dt_s * (not card.face_up)
         if card.cover < TOUCHED:
             site.was_let_go = True

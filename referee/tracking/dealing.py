@@ -54,10 +54,12 @@ def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -
 
 
 def _rows_show(rules: Rules, tracks: Tracks, players: Sequence[Player] = PLAYERS) -> list[list[Shows | None]]:
-    """A back that a hand has come over, and still hides, may have been turned up."""
+    """A back that a hand has come over may have been turned up, or be a face that the fingers hide."""
 
     def shows(track: Track | None) -> Shows | None:
-        return track.shows if track and (track.shows != "back" or tracks.is_untouched(track.spot)) else None
+        if track is None or track.shows != "back" or (track.is_clear and tracks.is_untouched(track.spot)):
+            return track and track.shows
+        return "face" if any(each.confidence > SURE and each.clue for each in tracks.at[track.spot][-3:]) else None
 
     return [list(map(shows, row_tracks(rules, tracks, player))) for player in players]
 
