@@ -4,24 +4,28 @@ import math
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.mix import mixed_game
 from benchmarks.report_truth import figures, untruth
 from referee.events.lines import Line
+from referee.observation import Observation
 from referee.record.rows import RowLogger
 from referee.record.sitting import sitting_of
 from referee.record.table import moments
-from referee.report.coaching import findings
+from referee.report.coaching import candidates, findings
 from referee.simulator import CALM, HARD, Game, observe, play_game
 from referee.tracking.tracker import Tracker
+from referee.view import CameraView, Mark
 
 _MAX_DEALS = 2
 _DEALT_S = 2.0
+_CORNERS_MM = ((-32, -44), (32, -44), (32, 44), (-32, 44))
 
 
-def run(data: Path | None, first_seed: int = 510_000, games: int = 150) -> None:
+def run(data: Path | None, first_seed: int = 520_000, games: int = 100) -> None:
     total: Counter[tuple[str, str, str]] = Counter()
     for seed in range(first_seed, first_seed + games):
         style = (None, CALM, HARD)[seed % 3]
@@ -46,8 +50,11 @@ def check(game: Game, seed: int) -> Counter[tuple[str, str, str]]:
     parted_t = [-math.inf, *(record.start_t - _DEALT_S for record in records[1:]), math.inf]
     for record, (start_t, end_t) in zip(records, pairwise(parted_t), strict=False):
         part = replace(game, truth=[true for true in game.truth if start_t <= true["t"] < end_t])
-        for finding in findings(record, moments(record)):
-            verdicts["coaching", finding.habit, "false" if untruth(finding, game) else "true"] += 1
+        played = moments(record)
+        shown = findings(record, played)
+        for finding in candidates(record, played):
+            verdict = "left out" if finding not in shown else "false" if untruth(finding, game) else "true"
+            verdicts["coaching", finding.habit, verdict] += 1
         for name, value, _, agrees in figures(record, part):
             verdicts["statistics", name, "left out" if value is None else "true" if agrees else "false"] += 1
     return verdicts
@@ -58,5 +65,15 @@ def refereed(game: Game, seed: int = 0) -> list[Line]:
     tracker, rows, lines = Tracker(game.rules), RowLogger(), list[Line]()
     for seen in observe(game, seed):
         lines += tracker.update(seen)
-        lines += rows.see(seen.t, tracker.view)
+        lines += rows.see(seen.t, tracker.view, partial(_camera_view, seen))
     return [*lines, *tracker.finish()]
+
+
+def _camera_view(seen: Observation) -> CameraView:
+    """There is no picture, so the marks are in millimetres."""
+    places = [*(place for row in seen.rows.values() for place in row), *seen.piles.values()]
+    marks = (
+        Mark(tuple((sight.at_mm[0] + x, sight.at_mm[1] + y) for x, y in _CORNERS_MM), str(sight.card))
+        for sight in (*(sight for place in places for sight in place.cards), *seen.strays)
+    )
+    return CameraView(tuple(marks))

@@ -12,10 +12,10 @@ from referee.rules import PLAYERS, Card, Player, opponent, other_side
 from referee.simulator import Game
 from referee.simulator.judge import Record, State
 
-WITHIN_S = 1.0
-"""For a moment and a wait, as the scorer allows for a card."""
-REACTION_WITHIN_S, RATE_WITHIN = 0.5, 0.1
-"""The second is a share of the plays per minute. A count must be exact."""
+WITHIN_S = 0.5
+"""For a moment and a wait."""
+WITHIN_SHARE = {"plays_per_minute": 0.1, "reaction_s": 0.1}
+"""Of the true figure. A count must be exact."""
 _STEP_S, _SAME_CALL_S = 0.02, 2.0
 _LANDINGS = ("spit", "play", "illegal_play")
 
@@ -37,9 +37,7 @@ def figures(record: GameRecord, game: Game) -> Iterator[tuple[str, float | None,
         true = _true_figures(game, player)
         for name, value in vars(statistics_for(player, record)).items():
             if name in true:
-                slack = {"plays_per_minute": RATE_WITHIN * (true[name] or 0), "reaction_s": REACTION_WITHIN_S}.get(
-                    name, 0
-                )
+                slack = WITHIN_SHARE.get(name, 0) * (true[name] or 0)
                 yield name, value, true[name], value is not None and abs(value - (true[name] or 0)) <= slack
             else:
                 right = _right_calls(name, record, game, player)
@@ -133,15 +131,15 @@ def _true_figures(game: Game, player: Player) -> dict[str, float | None]:
         "reaction_s": median(reactions_s) if reactions_s else None,
         "longest_run": max(runs),
         "illegal_plays": sum(true["reason"] != "too_late" for true in illegal),
+        "races_won": len(_of(truth, "illegal_play", player=opponent(player), reason="too_late")),
+        "slaps_won": len(_of(truth, "slap", player=player)),
     }
 
 
 def _right_calls(name: str, record: GameRecord, game: Game, player: Player) -> int:
-    """The other figures are defined as the referee's calls, so such a count is true if each call is."""
+    """Fouls called and moves overlooked are counts of the referee's calls, so such a count is true if each call is."""
     if name == "moves_overlooked":
         calls = [event for event in record.events if event.type == "overlooked" and event.player in (player, None)]
         return sum(game.state_at(call.decided).can_move for call in calls)
-    kind = {"fouls": "foul", "slaps_won": "slap", "races_won": "illegal_play"}[name]
-    facts = {"player": opponent(player), "reason": "too_late"} if name == "races_won" else {"player": player}
-    called, true = (_of(events, kind, **facts) for events in ([e.to_json() for e in record.events], game.truth))
+    called, true = (_of(events, "foul", player=player) for events in ([e.to_json() for e in record.events], game.truth))
     return sum(any(abs(each["t"] - call["t"]) < _SAME_CALL_S for each in true) for call in called)

@@ -69,7 +69,7 @@ _SHARED: dict[str, Callable[[Any], Any]] = {
     "card": _card,
     "place": _count,
 }
-_STOCK_FIELDS = _SHARED | {"shows": _one_of("hidden", "empty", "back", "face"), "size": _count}
+_STOCK_FIELDS = _SHARED | {"shows": _one_of("hidden", "empty", "back", "face"), "size": _count, "last_seen": _seconds}
 _EVENT_FIELDS = _SHARED | {
     "on": _card,
     "pile": _one_of(*SIDES),

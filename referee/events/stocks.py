@@ -17,9 +17,12 @@ class StockTop:
     shows: Literal["hidden", "empty", "back", "face"]
     card: Card | None = None
     size: int | None = None
+    last_seen: float | None = None
+    """When the card that lay there before was last seen there. A hand may have hidden it long before `t`."""
 
     def to_json(self) -> dict[str, Any]:
-        known = {"card": self.card and str(self.card), "size": self.size}
+        known: dict[str, object] = {"card": self.card and str(self.card), "size": self.size}
+        known["last_seen"] = self.last_seen and round(self.last_seen, 3)
         times = {"t": round(self.t, 3), "decided": round(self.decided, 3)}
         where = {"player": self.player, "place": self.place, "shows": self.shows}
         return {"type": "stock", **times, **where, **{key: value for key, value in known.items() if value is not None}}

@@ -18,7 +18,7 @@ from referee.rules import PLAYERS, Player
 from referee.storage import games_folder, replacing
 
 _INDEX = "index.json"
-_INDEX_FORMAT = 3
+_INDEX_FORMAT = 4
 """Raise it when games are parted or counted differently, so that every log is read again."""
 
 
@@ -128,7 +128,7 @@ def _indexed(log: Path, known: _Indexed | None) -> _Indexed | None:
     stamp = f"{_INDEX_FORMAT} {versions()['program']} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
     if known and known.stamp == stamp:
         return known
-    games = read_sitting(log, with_rows=False).games(with_deleted=True)
+    games = read_sitting(log).games(with_deleted=True)
     results = [_in_brief(log, game) for game in games if game.was_played and not game.is_deleted]
     return _Indexed(stamp, results, any(game.is_deleted for game in games))
 

@@ -154,7 +154,7 @@ class LiveGame:
         self._t, self._jumps = frame.t, feed.jumps
         self._referee.wait_at_most(feed.slack_s)
         self._emit(self._referee.update(frame))
-        for stock in self._rows.see(frame.t, self._referee.game):
+        for stock in self._rows.see(frame.t, self._referee.game, self._referee.camera):
             self._write(stock)
 
     def _watch_pace(self) -> None:

@@ -1,7 +1,8 @@
 """The stretches of a game that its log cannot vouch for."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from referee.events.event import Event
@@ -11,7 +12,13 @@ from referee.rules import SIDES, Card, Player, Side
 
 _LIES_S = 4.0
 """A card that is taken back has lain about this long."""
-_CATCHING_UP_S, _IN_FLIGHT_S = 3.0, 1.0
+_CATCHING_UP_S = 3.0
+_TOGETHER_S, _IN_FLIGHT_S = 0.15, 1.0
+"""The order of two landings within the first is unknown. A card within the second was already on its way."""
+_ROW_LAG_S, _HELD_S = 0.5, 4.0
+"""A card's leaving its row is logged between the second before it lands and the first after."""
+_LIFTING_S = 0.35
+"""A card is usually under the hand this long before it is known to have left its row."""
 
 
 class Doubt(NamedTuple):
@@ -32,12 +39,44 @@ def is_in_doubt(among: Iterable[Doubt], start_t: float, end_t: float) -> bool:
     return any(doubt.start_t <= end_t and start_t <= doubt.end_t for doubt in among)
 
 
+def in_play(events: Sequence[Event]) -> list[Event]:
+    """Without any card that was still on its way when the opponent went out."""
+    too_late = [play for play, after_s in _at_the_end(events) if after_s > _TOGETHER_S]
+    return [event for event in events if event not in too_late]
+
+
+def carried_s(game: GameRecord) -> dict[Event, float]:
+    """How long before it is logged as landing each card may have left its row, where that was seen.
+
+    All that time it may have been held above the pile, or pressed on it.
+    """
+    leavings, shown = defaultdict(list), dict[tuple[Player, int], Card | None]()
+    for stock in game.stocks:
+        if (card := shown.get((stock.player, stock.place))) != stock.card:
+            leavings[stock.player, card].append(stock)
+        shown[stock.player, stock.place] = stock.card
+    carried = {}
+    for event in game.ledger.standing:
+        if event.player and event.type in LANDINGS:
+            for left in leavings[event.player, event.card]:
+                if -_ROW_LAG_S < event.t - left.t < _HELD_S:
+                    carried[event] = event.t - min(left.t, (left.last_seen or math.inf) + _LIFTING_S)
+    return carried
+
+
 def _in_flight(events: list[Event]) -> Iterator[Doubt]:
-    """A card that was on its way when the opponent went out may never have been let go."""
-    for end in (event for event in events if event.type == "deal_end" and event.player):
+    """A card that came just as the opponent went out may never have been let go."""
+    for play, after_s in _at_the_end(events):
+        if after_s <= _TOGETHER_S:
+            yield Doubt("card", play.t, play.t, play.player)
+
+
+def _at_the_end(events: Sequence[Event]) -> Iterator[tuple[Event, float]]:
+    """The plays at about the time that the opponent went out, each with how long afterwards it came."""
+    for end in (event for event in events if event.type in ("deal_end", "game_end") and event.player):
         for event in events:
-            if event.type == "play" and event.player != end.player and -0.1 < event.t - end.t < _IN_FLIGHT_S:
-                yield Doubt("card", event.t, event.t, event.player)
+            if event.type == "play" and event.player != end.player and -_TOGETHER_S < event.t - end.t < _IN_FLIGHT_S:
+                yield event, event.t - end.t
 
 
 def _doubts(events: list[Event]) -> Iterator[Doubt]:
@@ -58,7 +97,8 @@ def _doubts(events: list[Event]) -> Iterator[Doubt]:
         elif event.pile and event.type in (*LANDINGS, "resync"):
             pile = piles[event.pile]
             if event.type == "resync":
-                yield Doubt("ruling" if event.card else "card", event.t, event.t, event.player)
+                # Whose an unread card was is a guess.
+                yield Doubt("ruling", event.t, event.t, event.player) if event.card else Doubt("card", event.t, event.t)
             if pile and event.on and pile[-1][0] not in (event.on, None):
                 yield Doubt("card", pile[-1][1], event.t)
             pile.append((event.card, event.t))

@@ -113,8 +113,8 @@ def sitting_of(header: Mapping[str, Any], lines: Iterable[tuple[int, Line]], dat
     return sitting
 
 
-def read_sitting(path: Path, *, with_rows: bool = True) -> Sitting:
-    header, lines = read_lines(path, with_rows=with_rows)
+def read_sitting(path: Path) -> Sitting:
+    header, lines = read_lines(path)
     try:
         return sitting_of(header, lines.items(), date_of(header, path))
     except (KeyError, TypeError, AttributeError, RefereeError) as error:

@@ -171,6 +171,8 @@ class _Keeper:
         if event.on and (not pile or pile[-1].card not in (event.on, None)):  # it lay on a card that was never logged
             pile += (Top(event.on, replace(event, type="resync")),)
             self.table = replace(self.table, estimated=True, has_whole_piles=False)
+        elif event.type == "resync":  # a card with no ruling may have been one that was misread
+            self.table = replace(self.table, has_whole_piles=False)
         self._set_pile(side, (*pile, Top(event.card, event)))
         if not (player := event.player):
             return

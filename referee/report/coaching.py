@@ -1,6 +1,5 @@
 """Where each player lost cards and time, from what was face up. docs/reviewing.md defines each habit."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -8,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from referee.events.event import Event
 from referee.events.standing import LANDINGS
-from referee.record.doubts import Doubt, doubts, is_in_doubt
+from referee.record.doubts import Doubt, carried_s, doubts, is_in_doubt
 from referee.record.game import GameRecord
 from referee.record.table import Moment, Table, Top
 from referee.report.statistics import playing_s
@@ -21,8 +20,8 @@ _SEEN_S = 0.5
 """A play that was open for less than this was no chance."""
 _SLOW_S, _SLOW_TIMES_USUAL = 2.0, 1.5
 _IDLE_S = 3.0
-_CARRY_S, _HELD_S = 0.45, 4.0
-"""A card that took longer than the first from its row to the pile may have been pressed there, or held above it."""
+_CARRY_S = 0.35
+"""A card that took longer from its row to the pile is not timed well enough."""
 _NEAR_S = 0.5
 
 
@@ -50,6 +49,11 @@ class _Wait(NamedTuple):
 
 def findings(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
     """In the order of time. Whatever rests on a stretch that is in doubt is left out."""
+    return sorted(_sure(game, candidates(game, moments)), key=lambda finding: finding.t)
+
+
+def candidates(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
+    """All that the log would show, if it could be trusted throughout."""
     waits = list(_waits(moments))
     usual_s = median(wait.seconds for wait in waits) if waits else 0.0
     in_play_s = playing_s(game.ledger.standing)
@@ -65,7 +69,7 @@ def findings(game: GameRecord, moments: Sequence[Moment]) -> list[Finding]:
         for start, card, seconds in _unused_gaps(moments, player):
             cost = max(0.0, seconds - usual_s) * cards_per_s
             found.append(Finding("gap", player, start.t, start.after, cost, card, seconds=seconds))
-    return sorted(_sure(game, found), key=lambda finding: finding.t)
+    return found
 
 
 def _sure(game: GameRecord, found: Sequence[Finding]) -> Iterator[Finding]:
@@ -93,19 +97,15 @@ def _sure(game: GameRecord, found: Sequence[Finding]) -> Iterator[Finding]:
 
 
 def _ill_timed(game: GameRecord) -> Iterator[Event]:
-    """The cards that left their rows well before they are logged as landing, or that the referee dwelt on."""
-    left_t, shown = defaultdict(list), dict[tuple[Player, int], Card | None]()
-    for stock in game.stocks:
-        if (card := shown.get((stock.player, stock.place))) != stock.card:
-            left_t[stock.player, card].append(stock.t)
-        shown[stock.player, stock.place] = stock.card
-    landed = [event for event in game.ledger.standing if event.type in LANDINGS]
+    """The cards that were slow from row to pile or that the referee dwelt on, and a deal's last, which is pressed."""
+    events, carried = game.ledger.standing, carried_s(game)
+    landed = [event for event in events if event.type in LANDINGS]
     usual_lag_s = median(event.decided - event.t for event in landed) if landed else 0.0
+    ends = {(event.player, event.t) for event in events if event.type == "deal_end"}
     for event in landed:
-        if event.player:
-            carried_s = [event.t - t for t in left_t[event.player, event.card] if -_NEAR_S < event.t - t < _HELD_S]
-            if min(carried_s, default=0.0) > _CARRY_S or event.decided - event.t > usual_lag_s + _NEAR_S:
-                yield event
+        is_slow = carried.get(event, 0.0) > _CARRY_S or event.decided - event.t > usual_lag_s + _NEAR_S
+        if is_slow or (event.player, event.t) in ends:
+            yield event
 
 
 def costs(found: Sequence[Finding], player: Player) -> dict[Habit, float]:

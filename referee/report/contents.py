@@ -21,12 +21,12 @@ _STATISTICS = (
     ("reaction_s", "{:.2f} s", "Reaction time", "Median, from a new top card to a play on it"),
     ("longest_run", "{}", "Longest run", "Plays one after another, unanswered"),
     ("illegal_plays", "{}", "Illegal plays", "Losing a race does not count"),
-    ("fouls", "{}", "Fouls", "Two hands, two cards and other cheats"),
+    ("fouls", "{}", "Fouls called", "Two hands, two cards and other cheats"),
     ("races_won", "{}", "Races won", "The other's card came too late"),
     ("moves_overlooked", "{}", "Moves overlooked", "The table stood still with a move to make"),
     ("slaps_won", "{}", "Slaps won", "First hand down"),
 )
-_ONLY_AT_SOME_TABLES = ("fouls", "moves_overlooked", "slaps_won")
+_NEED_BOTH_ROWS = ("moves_overlooked", "slaps_won")
 
 
 def contents(game: GameRecord, clips: Clips | None) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def _statistics(game: GameRecord) -> list[tuple[str, str, list[str]]]:
     rows = []
     for field, form, label, meaning in _STATISTICS:
         values = [getattr(player, field) for player in players]
-        if field not in _ONLY_AT_SOME_TABLES or values != [None, None]:
+        if game.has_both_rows or not (field in _NEED_BOTH_ROWS or (field == "fouls" and game.rules.speed)):
             rows.append((label, meaning, ["\N{EN DASH}" if value is None else form.format(value) for value in values]))
     return rows
 

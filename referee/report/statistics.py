@@ -1,18 +1,23 @@
 """What a game's events say about its deals and its players. docs/reviewing.md defines each figure."""
 
+import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from referee.events.event import Event
 from referee.events.standing import LANDINGS
-from referee.record.doubts import Doubt, doubts, is_in_doubt
+from referee.record.doubts import Doubt, carried_s, doubts, in_play, is_in_doubt
 from referee.record.game import GameRecord
-from referee.rules import Card, Player, Side, opponent
+from referee.rules import PLAYERS, Card, Player, Side, opponent
 
 _FEW_UNSEEN = 0.05
 """This share of a player's cards hardly changes a rate."""
+_CARRY_S = 0.2
+"""No card lands sooner after it leaves its row."""
+_REACTION_WITHIN = 0.1
+"""The share by which a reaction time may be out."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class PlayerStatistics:
     longest_run: int | None
     illegal_plays: int | None
     fouls: int | None
-    races_won: int
+    races_won: int | None
     moves_overlooked: int | None
     slaps_won: int | None
 
@@ -40,31 +45,30 @@ class CardCount:
 
 
 def statistics_for(player: Player, game: GameRecord) -> PlayerStatistics:
-    events, unsure = game.ledger.standing, doubts(game)
+    events, unsure = in_play(game.ledger.standing), doubts(game)
     deals, own = _deals(events), tally(player, events)
     minutes = sum(map(_playing_s, deals)) / 60
-    lost = [doubt for doubt in unsure if doubt.about == "table"]
-    reactions_s = [seconds for deal in deals for seconds in _reactions_s(player, deal, lost)]
-    doubted = Counter(doubt.about for doubt in unsure if doubt.player in (player, None))
-    saw_every_card = not (doubted["card"] or doubted["table"])
-    saw_enough = not doubted["table"] and doubted["card"] <= _FEW_UNSEEN * own["play"]
+    doubted = {who: Counter(doubt.about for doubt in unsure if doubt.player in (who, None)) for who in PLAYERS}
+    unseen, is_table_lost = doubted[player]["card"], doubted[player]["table"]
+    saw_enough = not is_table_lost and unseen <= _FEW_UNSEEN * own["play"]
+    races = sum(event.reason == "too_late" and event.player == opponent(player) for event in events)
     overlooked = sum(event.type == "overlooked" and event.player in (player, None) for event in events)
     return PlayerStatistics(
-        plays=own["play"] if saw_every_card else None,
+        plays=None if unseen or is_table_lost else own["play"],
         plays_per_minute=own["play"] / minutes if minutes and saw_enough else None,
-        reaction_s=median(reactions_s) if reactions_s else None,
-        longest_run=max(_longest_run(player, deal) for deal in deals) if not doubted else None,
-        illegal_plays=None if doubted else own["illegal_play"],
+        reaction_s=_reaction_s(player, deals, unsure, carried_s(game)),
+        longest_run=None if is_table_lost else _sure_longest_run(player, deals, unsure),
+        illegal_plays=None if doubted[player] else own["illegal_play"],
         fouls=None if game.rules.speed else own["foul"],
-        races_won=sum(event.reason == "too_late" and event.player == opponent(player) for event in events),
+        races_won=None if doubted[opponent(player)] else races,
         moves_overlooked=overlooked if game.has_both_rows else None,
-        slaps_won=own["slap"] if game.has_both_rows else None,
+        slaps_won=own["slap"] if game.has_both_rows and _judged_every_slap(game, deals) else None,
     )
 
 
 def tally(player: Player, events: Sequence[Event]) -> Counter[str]:
     """The player's events of each type. To lose a race is no illegal play."""
-    return Counter(event.type for event in events if event.player == player and event.reason != "too_late")
+    return Counter(event.type for event in in_play(events) if event.player == player and event.reason != "too_late")
 
 
 def playing_s(events: Sequence[Event]) -> float:
@@ -97,27 +101,72 @@ def _playing_s(deal: Sequence[Event]) -> float:
     return landed[-1] - landed[0] if landed else 0.0
 
 
-def _reactions_s(player: Player, deal: Sequence[Event], lost: Sequence[Doubt]) -> list[float]:
-    reactions = []
+def _judged_every_slap(game: GameRecord, deals: Sequence[Sequence[Event]]) -> bool:
+    for deal in deals:
+        slaps = [event for event in deal if event.type == "slap"]
+        on_two_piles = len({event.pile for event in deal if event.type in LANDINGS}) == 2
+        is_over = deal is not deals[-1] or any(event.type in ("deal_end", "counts") for event in deal)
+        was_missed = not slaps and on_two_piles and is_over and not game.rules.own_decks
+        if was_missed or any(slap.player is None for slap in slaps):
+            return False
+    return True
+
+
+def _reaction_s(
+    player: Player, deals: Sequence[Sequence[Event]], unsure: Sequence[Doubt], carried: Mapping[Event, float]
+) -> float | None:
+    """None unless the median would be much the same whenever each card landed, and whatever was missed."""
+    lost = [doubt for doubt in unsure if doubt.about == "table"]
+    pairs = [(news, play) for deal in deals for news, play in _reactions(player, deal)]
+    pairs = [(news, play) for news, play in pairs if not is_in_doubt(lost, news.t, play.t)]
+    if not pairs:
+        return None
+
+    def earliest_t(landing: Event) -> float:
+        return landing.t - max(0.0, carried.get(landing, 0.0) - _CARRY_S)
+
+    missed = len({round(doubt.end_t) for doubt in unsure if doubt.player is None})
+    seconds = median(play.t - news.t for news, play in pairs)
+    least_s = median([earliest_t(play) - news.t for news, play in pairs] + [0.0] * missed)
+    most_s = median([play.t - earliest_t(news) for news, play in pairs] + [math.inf] * missed)
+    return seconds if most_s * (1 - _REACTION_WITHIN) <= seconds <= least_s * (1 + _REACTION_WITHIN) else None
+
+
+def _reactions(player: Player, deal: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
+    """Each spit card or opponent's play that the player played on, with that play."""
     # By card, and not just the last on each pile: a take-back uncovers an earlier one.
     landed: dict[tuple[Side | None, Card | None], Event] = {}
     for event in deal:
-        before = landed.get((event.pile, event.on))
-        if event.type == "play" and event.player == player and before and event.on:
-            is_news = before.type == "spit" or (before.type == "play" and before.player != player)
-            if is_news and not is_in_doubt(lost, before.t, event.t):
-                reactions.append(event.t - before.t)
+        before = landed.get((event.pile, event.on)) if event.on else None
+        is_news = before and (before.type == "spit" or (before.type == "play" and before.player != player))
+        if before and is_news and (event.type, event.player) == ("play", player):
+            yield before, event
         if event.type in LANDINGS:
             landed[event.pile, event.card] = event
-    return reactions
 
 
-def _longest_run(player: Player, deal: Sequence[Event]) -> int:
+def _sure_longest_run(player: Player, deals: Sequence[Sequence[Event]], unsure: Sequence[Doubt]) -> int | None:
+    """None if a doubtful card might have broken the longest run, or made a longer one."""
+    steps = [(event.t, _adds_to_run(player, event)) for deal in deals for event in deal]
+    at_worst = [(t, None if is_in_doubt(unsure, t, t) else adds) for t, adds in steps]
+    at_best = [(t, (adds or 0) if is_in_doubt(unsure, t, t) else adds) for t, adds in steps]
+    at_worst += [(doubt.end_t, None) for doubt in unsure]
+    at_best += [(doubt.end_t, int(doubt.player != opponent(player))) for doubt in unsure]
+    least, most = _longest_run(at_worst), _longest_run(at_best)
+    return least if least == most else None
+
+
+def _adds_to_run(player: Player, event: Event) -> int | None:
+    """None if it ends the run."""
+    if (event.type, event.player) == ("play", player):
+        return 1
+    ends_it = event.type in ("deal", "play", "spit") or (event.type, event.player) == ("illegal_play", player)
+    return None if ends_it else 0
+
+
+def _longest_run(steps: Sequence[tuple[float, int | None]]) -> int:
     longest = run = 0
-    for event in deal:
-        if event.type == "play" and event.player == player:
-            run += 1
-            longest = max(longest, run)
-        elif event.type in ("play", "spit") or (event.type == "illegal_play" and event.player == player):
-            run = 0
+    for _, adds in sorted(steps, key=lambda step: step[0]):
+        run = 0 if adds is None else run + adds
+        longest = max(longest, run)
     return longest

@@ -1,5 +1,7 @@
 import json
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks.coaching import refereed
 from referee.errors import RefereeError
+from referee.events.lines import parse_line
 from referee.events.log import read_log
 from referee.live import Setup
 from referee.record.rows import RowLogger
@@ -15,7 +18,7 @@ from referee.record.table import moments
 from referee.report.html import report_html
 from referee.rules import Card, Rules
 from referee.simulator import HARD, play_game
-from referee.view import GameView, PlaceView
+from referee.view import CameraView, GameView, Mark, PlaceView
 from tests.support.logs import event, games_of, row, short_match, true_events, write_log
 
 
@@ -150,10 +153,25 @@ def test_a_damaged_log_gives_a_report_or_a_message_that_names_it(tmp_path_factor
 def test_a_card_that_is_only_lifted_stays_in_the_log_and_a_new_one_is_timed_from_when_it_was_seen():
     five, nine = (PlaceView("face", Card.parse(name)) for name in ("5H", "9C"))
     shown = [five] * 10 + [PlaceView("back")] * 15 + [five] * 5 + [PlaceView("back")] * 5 + [nine] * 5
-    logger = RowLogger()
-    views = (GameView("playing", {"A": (place,)}) for place in shown)
-    lines = [line for tenth, view in enumerate(views) for line in logger.see(tenth / 10, lambda view=view: view)]
+    lines = rows_logged((place, CameraView()) for place in shown)
     assert [(line.t, line.card) for line in lines] == [(0, five.card), (3, None), (3.5, nine.card)]
+
+
+def test_a_card_is_last_seen_in_its_row_before_a_hand_hides_it_and_not_when_it_shows_on_the_pile():
+    five = PlaceView("face", Card.parse("5H"))
+    in_row, on_pile = (CameraView((Mark(((0, y), (1, y), (1, y + 1), (0, y + 1)), "5H"),)) for y in (0, 3))
+    looks = [(five, in_row)] * 10 + [(five, CameraView())] * 5 + [(five, on_pile)] * 3
+    lines = rows_logged(looks + [(PlaceView("back"), on_pile)] * 25)
+    assert [(line.t, line.last_seen) for line in lines] == [(0, None), (1.8, 0.9)]
+    assert parse_line(lines[1].to_json()) == lines[1]
+
+
+def rows_logged(looks):
+    """Ten a second, of one place."""
+    logger, lines = RowLogger(), []
+    for tenth, (place, camera) in enumerate(looks):
+        lines += logger.see(tenth / 10, partial(GameView, "playing", {"A": (place,)}), partial(replace, camera))
+    return lines
 
 
 @settings(max_examples=5, derandomize=True, deadline=None)

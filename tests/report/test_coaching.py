@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -93,8 +94,11 @@ def test_an_overruled_slap_is_the_other_players():
     assert [f.player for f in found if f.habit == "slap"] == ["A"]
 
 
-def test_piles_that_were_not_all_seen_are_not_compared():
-    _, found = found_in([*GAME, event(9, "resync", reason="joined")])
+@pytest.mark.parametrize(
+    "doubt", [event(9, "resync", reason="joined"), event(7, "resync", "A", "4H", "4D", "right", reason="table")]
+)
+def test_piles_that_were_not_all_seen_are_not_compared(doubt):
+    _, found = found_in([*GAME, doubt, event(11.5, "spit", "B", "3D", pile="left")])
     assert "slap" not in [f.habit for f in found]
 
 
@@ -136,8 +140,10 @@ def test_nobody_is_blamed_for_keeping_off_a_card_that_was_ordered_back():
         event(2.8, "take_back", "A", "8C", pile="left"),
         event(3.2, "correction", "B", "4C", "4D", reason="card", place=0),
         stock(2.3, "A", 0, "empty", 0),
+        replace(stock(3, "A", 0, "empty", 0), last_seen=2.1),
+        event(3, "deal_end", "A"),
     ],
-    ids=["a card with no ruling", "lost sight", "a card that was not seen to land", "a misread card", "a held card"],
+    ids=["no ruling", "lost sight", "not seen to land", "misread", "held", "under a hand", "a deal's last card"],
 )
 def test_what_rests_on_a_doubtful_stretch_is_left_out(doubt):
     assert habits_in([*DEAL, QUICK[0]], "B") == [("chance", 3)]
@@ -161,5 +167,5 @@ def test_what_is_said_of_simulated_games_is_true():
         ).items():
             verdicts[part, verdict_] += count
     for part in ("coaching", "statistics"):
-        assert verdicts[part, "true"] > 50
+        assert verdicts[part, "true"] > max(50, verdicts[part, "left out"])
         assert verdicts[part, "true"] >= 0.98 * (verdicts[part, "true"] + verdicts[part, "false"])

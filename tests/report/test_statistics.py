@@ -7,7 +7,7 @@ from referee.report.stalls import stalls_in
 from referee.report.statistics import PlayerStatistics, card_counts, statistics_for
 from referee.rules import PLAYERS
 from referee.simulator import play_game
-from tests.support.logs import event, game_of, row
+from tests.support.logs import event, game_of, row, stock
 
 GAME = [
     event(0, "deal", cards={"A": 26, "B": 26}),
@@ -56,7 +56,7 @@ def test_a_game_whose_answers_are_known():
         fouls=1,
         races_won=1,
         moves_overlooked=2,
-        slaps_won=0,
+        slaps_won=None,  # the second was too close to call
     )
     assert statistics_for("B", game_of(GAME)) == PlayerStatistics(
         plays=4,
@@ -67,7 +67,7 @@ def test_a_game_whose_answers_are_known():
         fouls=0,
         races_won=0,
         moves_overlooked=1,
-        slaps_won=1,
+        slaps_won=None,
     )
 
 
@@ -83,8 +83,35 @@ def test_a_play_on_a_card_that_a_take_back_uncovered_is_a_reaction():
 def test_a_count_that_rests_on_a_doubtful_stretch_is_left_out():
     unjudged = game_of([*GAME[:4], event(3.5, "resync", "B", "2S", "JC", "left", reason="table")])
     assert [statistics_for(player, unjudged).illegal_plays for player in "AB"] == [0, None]
+    assert [statistics_for(player, unjudged).races_won for player in "AB"] == [None, 0]
     unseen = statistics_for("A", game_of([*GAME[:4], event(5, "play", "A", "8S", "7S", "right")]))
-    assert (unseen.plays, unseen.longest_run, unseen.reaction_s) == (None, None, 1)
+    assert (unseen.plays, unseen.longest_run, unseen.reaction_s) == (None, None, None)
+
+
+FIRST_DEAL = GAME[:22]
+
+
+def test_slaps_are_counted_only_if_each_was_judged():
+    assert [statistics_for(player, game_of(FIRST_DEAL)).slaps_won for player in "AB"] == [0, 1]
+    unseen = [line for line in FIRST_DEAL if line.type not in ("deal_end", "slap")]
+    assert statistics_for("B", game_of(unseen)).slaps_won is None
+
+
+@pytest.mark.parametrize(("t", "plays"), [(31.5, 3), (32.1, None), (32.4, 2)], ids=["before", "together", "after"])
+def test_a_card_that_was_in_flight_when_the_opponent_went_out_is_no_play(t, plays):
+    game = game_of([*FIRST_DEAL, event(t, "play", "B", "9C", "8C", "left")])
+    assert statistics_for("B", game).plays == plays
+
+
+def test_a_doubt_far_from_the_longest_run_leaves_it_standing():
+    game = game_of([*FIRST_DEAL, event(25, "resync", "B", "KS", "8C", "left", reason="table")])
+    assert statistics_for("A", game).longest_run == 3
+
+
+@pytest.mark.parametrize(("left_t", "reaction_s"), [(2.9, 1), (2.4, None)])
+def test_a_reaction_time_that_turns_on_an_ill_timed_card_is_left_out(left_t, reaction_s):
+    game = game_of([*GAME[:4], *row(0.1, "A", "6S"), stock(left_t, "A", 0, "empty", 0)])
+    assert statistics_for("A", game).reaction_s == reaction_s
 
 
 @pytest.mark.parametrize(
