@@ -18,7 +18,7 @@ def caption(event: Event, call: Call) -> str:
 
 def summary(game: GameRecord, missed_s: float = 0.0) -> str:
     lines = [_outline(game)]
-    kinds = ("play", "illegal_play") if game.rules.speed else ("play", "illegal_play", "foul")
+    kinds = ("play", "illegal_play", "foul") if game.has_both_rows else ("play", "illegal_play")
     for player in PLAYERS:
         own = tally(player, game.ledger.standing)
         lines.append(f"{game.names[player]}: {', '.join(_count(own[kind], kind.replace('_', ' ')) for kind in kinds)}.")
@@ -26,7 +26,7 @@ def summary(game: GameRecord, missed_s: float = 0.0) -> str:
         lines.append(f"{game.names[end.player]} won the game." if end.player else "The game was a draw.")
     if missed_s:
         lines.append(f"The referee missed {clock(missed_s)} of the game, so these counts may be too low.")
-    elif doubts(game):
+    elif doubts(game) or not game.has_both_rows:
         lines.append("The referee was not sure of every card, and these counts are of those that it judged.")
     return "\n".join(lines)
 

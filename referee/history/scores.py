@@ -97,9 +97,10 @@ def _record(played: Sequence[tuple[Result, Player]]) -> str:
     """An unfinished game is not lost, here or in the share of games won."""
     finished = sum(game.finished for game, _ in played)
     wins, unfinished = sum(game.winner == player for game, player in played), len(played) - finished
-    return f"won {wins} of {finished} finished game{'s' * (finished != 1)}" + f", with {unfinished} unfinished" * bool(
-        unfinished
-    )
+    if not finished:
+        return f"played {unfinished} unfinished game{'s' * (unfinished != 1)}"
+    record = f"won {wins} of {finished} finished game{'s' * (finished != 1)}"
+    return f"{record}, with {unfinished} unfinished" if unfinished else record
 
 
 def _trend(label: str, unit: str, figure: _Figure, played: Sequence[tuple[Result, Player]]) -> Trend:

@@ -106,6 +106,8 @@ class LivePage:
         game, area = status.game, status.camera.area
         result = call_for(Event("game_end", 0, 0, game.winner), status.setup.names) if game.phase == "over" else None
         aside = (status.trouble or book.recent_notice()) if result else None  # the result keeps the banner
+        # The advice on aiming is for the game that the rules are set for.
+        aiming = status.camera.advice if status.camera.suggested_rules is None else ()
         state = {
             "run": self._run,
             "game": book.game,
@@ -115,9 +117,7 @@ class LivePage:
             "can_give_counts": game.phase in _BEFORE_THE_SPIT,
             "area": area.corners if area else None,
             "marks": [asdict(mark) for mark in status.camera.marks],
-            "advice": [
-                text for text in (aside, *status.camera.advice, self._recorder.trouble, book.trouble, sound) if text
-            ],
+            "advice": [text for text in (aside, *aiming, self._recorder.trouble, book.trouble, sound) if text],
             "rules": rules_json(status),
             "caption": book.caption_json(),
             "source": status.source_name,

@@ -11,11 +11,15 @@ from referee.rules import HOUSE_RULES
 def rules_json(status: Status) -> dict[str, Any]:
     in_force, suggested = status.setup.rules_in_force.names, status.camera.suggested_rules
     noticed = [name for name in status.game.noticed_rules if name not in in_force]
-    suggestion = None
+    suggestion, is_speed = None, status.setup.rules.speed
     if suggested is not None:
         changes = _words(name for name in suggested if name not in in_force)
-        suggestion = {"rules": suggested, "words": "; ".join(changes) or "Five stock piles, of 1 to 5 cards"}
+        words = f"Play with: {'; '.join(changes) or 'Five stock piles, of 1 to 5 cards'}"
+        if ("speed" in suggested) != is_speed:
+            words = "Play Spit" if is_speed else "Play Speed"
+        suggestion = {"rules": suggested, "words": words}
     return {
+        "is_speed": is_speed,
         "in_force": _words(in_force),
         "noticed": list(zip(noticed, _words(noticed), strict=True)),
         "suggested": suggestion,

@@ -13,6 +13,8 @@ from referee.rules import SIDES, Card, Player, Side
 _LIES_S = 4.0
 """A card that is taken back has lain about this long."""
 _CATCHING_UP_S = 3.0
+_NOT_FOLLOWING = ("rule_mismatch", "profile_hides_table", "too_few_frames", "missed")
+"""The notices that say that cards may be going unseen."""
 _TOGETHER_S, _IN_FLIGHT_S = 0.15, 1.0
 """The order of two landings within the first is unknown. A card within the second was already on its way."""
 _ROW_LAG_S, _HELD_S = 0.5, 4.0
@@ -32,7 +34,7 @@ class Doubt(NamedTuple):
 
 def doubts(game: GameRecord) -> list[Doubt]:
     events = sorted(game.ledger.standing, key=lambda event: event.t)
-    return [*_doubts(events), *_in_flight(events)]
+    return [*_doubts(events), *_in_flight(events), *(_unseen_ends(events) if game.has_both_rows else ())]
 
 
 def is_in_doubt(among: Iterable[Doubt], start_t: float, end_t: float) -> bool:
@@ -64,6 +66,18 @@ def carried_s(game: GameRecord) -> dict[Event, float]:
     return carried
 
 
+def _unseen_ends(events: list[Event]) -> Iterator[Doubt]:
+    """A deal that just gives way to the next was given up, or else its last card was not seen."""
+    is_on = is_over = False
+    for event in events:
+        if event.type == "deal":
+            if is_on and not is_over:
+                yield Doubt("card", event.t, event.t)
+            is_on = is_over = False
+        is_on |= event.type in LANDINGS
+        is_over |= event.type in ("deal_end", "counts")
+
+
 def _in_flight(events: list[Event]) -> Iterator[Doubt]:
     """A card that came just as the opponent went out may never have been let go."""
     for play, after_s in _at_the_end(events):
@@ -85,6 +99,8 @@ def _doubts(events: list[Event]) -> Iterator[Doubt]:
     for event in events:
         if event.type == "deal":
             piles, followed_t = {side: [] for side in SIDES}, event.t
+        elif event.type == "notice" and event.reason in _NOT_FOLLOWING and any(piles.values()):
+            yield Doubt("table", followed_t, event.t)
         elif event.type == "resync" and not event.pile:
             if event.reason != "camera_moved":
                 yield Doubt("table", followed_t, event.t + _CATCHING_UP_S)

@@ -26,7 +26,7 @@ _STATISTICS = (
     ("moves_overlooked", "{}", "Moves overlooked", "The table stood still with a move to make"),
     ("slaps_won", "{}", "Slaps won", "First hand down"),
 )
-_NEED_BOTH_ROWS = ("moves_overlooked", "slaps_won")
+_NEED_BOTH_ROWS = ("plays", "longest_run", "fouls", "moves_overlooked", "slaps_won")
 
 
 def contents(game: GameRecord, clips: Clips | None) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def contents(game: GameRecord, clips: Clips | None) -> dict[str, Any]:
         "curves": _curves(game, played),
         "statistics": _statistics(game),
         "timeline": timeline,
-        "has_clips": any(entry["has_clip"] for entry in timeline),
+        "about_clips": _about_clips(timeline),
         "clips": (
             (index, entry, clips and clips(entry["event"])) for index, entry in enumerate(timeline) if entry["has_clip"]
         ),
@@ -80,7 +80,7 @@ def _statistics(game: GameRecord) -> list[tuple[str, str, list[str]]]:
     rows = []
     for field, form, label, meaning in _STATISTICS:
         values = [getattr(player, field) for player in players]
-        if game.has_both_rows or not (field in _NEED_BOTH_ROWS or (field == "fouls" and game.rules.speed)):
+        if game.has_both_rows or field not in _NEED_BOTH_ROWS:
             rows.append((label, meaning, ["\N{EN DASH}" if value is None else form.format(value) for value in values]))
     return rows
 
@@ -102,7 +102,7 @@ def _timeline(game: GameRecord, played: Sequence[Moment], clips: Clips | None) -
                 "clock": clock(event.t),
                 "title": "Overruled" if ruling.is_struck else title(event),
                 "tone": "plain" if ruling.is_struck else tone(event),
-                "text": _text(event, game.names),
+                "text": _text(event, game),
                 "player": event.player or "",
                 "is_call": has_clip(event),
                 "clip_name": clip_name(event),
@@ -114,13 +114,24 @@ def _timeline(game: GameRecord, played: Sequence[Moment], clips: Clips | None) -
     return entries
 
 
+def _about_clips(timeline: Sequence[Mapping[str, Any]]) -> str:
+    if any(entry["has_clip"] for entry in timeline):
+        return "Events marked “clip” come with their seconds of video."
+    if any(entry["is_call"] for entry in timeline):
+        return "This report was made from the log alone, so it has no clips."
+    return "The referee made no call, so there are no clips."
+
+
 def _key(event: Event) -> tuple[object, ...]:
     """Several things can happen on one frame."""
     return event.type, event.t, event.player, event.pile
 
 
-def _text(event: Event, names: Mapping[Player, str]) -> str:
+def _text(event: Event, game: GameRecord) -> str:
+    names = game.names
     match event:
+        case Event(type="spit", player=player) if player and game.rules.speed:
+            return f"{names[player]} turns up {card_text(event.card)}."
         case Event(type="correction", reason="overrule", overruled=float(t)):
             return f"The players overrule the call at {clock(t)}."
         case Event(type="correction", reason="reinstate", overruled=float(t)):

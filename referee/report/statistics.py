@@ -53,13 +53,15 @@ def statistics_for(player: Player, game: GameRecord) -> PlayerStatistics:
     saw_enough = not is_table_lost and unseen <= _FEW_UNSEEN * own["play"]
     races = sum(event.reason == "too_late" and event.player == opponent(player) for event in events)
     overlooked = sum(event.type == "overlooked" and event.player in (player, None) for event in events)
+    # With no row to miss it from, a card can go unseen, or to the wrong player, and leave no doubt.
+    is_countable = game.has_both_rows and not is_table_lost
     return PlayerStatistics(
-        plays=None if unseen or is_table_lost else own["play"],
+        plays=own["play"] if is_countable and not unseen else None,
         plays_per_minute=own["play"] / minutes if minutes and saw_enough else None,
         reaction_s=_reaction_s(player, deals, unsure, carried_s(game)),
-        longest_run=None if is_table_lost else _sure_longest_run(player, deals, unsure),
+        longest_run=_sure_longest_run(player, deals, unsure) if is_countable else None,
         illegal_plays=None if doubted[player] else own["illegal_play"],
-        fouls=None if game.rules.speed else own["foul"],
+        fouls=own["foul"] if game.has_both_rows else None,
         races_won=None if doubted[opponent(player)] else races,
         moves_overlooked=overlooked if game.has_both_rows else None,
         slaps_won=own["slap"] if game.has_both_rows and _judged_every_slap(game, deals) else None,

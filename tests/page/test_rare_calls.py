@@ -30,7 +30,7 @@ def test_a_foul_a_tied_slap_and_a_draw_reach_the_history_and_the_report(tab, ser
         tab.go_back()
         tab.locator("#games li", has_text="unfinished").get_by_role("link", name="Report").click()
         expect(tab.locator("tr", has_text="Two hands").locator("td")).to_have_text(fouls)
-        expect(tab.locator("tr", has_text="Slaps won").locator("td")).to_have_text(["0", "0"])
+        expect(tab.locator("tr", has_text="Slaps won").locator("td")).to_have_text(["\N{EN DASH}"] * 2)
         for kind, words in (("Foul", "one hand"), ("Slap", "Too close to call")):
             tab.get_by_label("Kind of event").select_option(kind)
             expect(tab.locator(".chosen")).to_contain_text(words, ignore_case=True)

@@ -40,7 +40,7 @@ def words_in(game):
 @pytest.mark.parametrize("end", [[], [WON]])
 def test_a_game_of_speed_has_no_rows_stalls_fouls_slaps_or_deals(start, end):
     words = words_in(game_of([start, *PLAY, *end], rules=SPEED))
-    assert re.findall(r"\b(?:rows?|stalls?|fouls?|slaps?|deals|\d deal|each deal|overlooked|gaps?)\b", words) == []
+    assert not re.findall(r"\b(?:rows?|stalls?|fouls?|slaps?|deals|\d deal|each deal|overlooked|gaps?|spits)\b", words)
     assert "speed, with no-wrap" in words and "bo: 1 play, 1 illegal play." in words
     assert ("ann wins" in words) == bool(end)
 
@@ -53,6 +53,15 @@ def test_in_speed_the_cards_that_are_turned_up_are_nobodys_and_the_winner_has_no
 
 def test_each_deal_of_speed_is_a_game_though_no_win_was_called():
     assert len(games_of([DEALT, *PLAY, event(60, "deal", cards=DEALT.cards), *short_match(60)[1:4]], rules=SPEED)) == 2
+
+
+def test_a_game_with_no_call_says_why_it_has_no_clips():
+    assert "made no call" in words_in(game_of([event(0, "deal", reason="begun"), *PLAY[:3]], rules=SPEED))
+
+
+def test_a_player_who_has_finished_no_game_has_no_tally_of_wins(home):
+    write_log(home / "games/1.jsonl", [DEALT, *PLAY], rules=SPEED)
+    assert careers(load_history().games)[0].record == "played 1 unfinished game"
 
 
 def test_speed_is_scored_apart_from_spit(home):
@@ -78,12 +87,13 @@ def test_what_needs_a_row_that_is_out_of_view_is_left_out(reason, seen):
         [event(0, "deal", cards={"A": 26, "B": 26}), event(0, "notice", reason=reason, text="?"), *rows, *PLAY]
     )
     figures = statistics_for("A", game)
-    assert (figures.plays, figures.slaps_won, figures.moves_overlooked) == (1, None, None)
+    assert {figures.plays, figures.longest_run, figures.fouls, figures.slaps_won, figures.moves_overlooked} == {None}
+    assert (figures.illegal_plays, figures.reaction_s) == (0, 1)
     assert {finding.player for finding in findings(game, moments(game))} == set(seen)
     shown = contents(game, None)
     assert (list(shown["coaching"]), shown["counts"], shown["curves"]) == (list(seen), None, None)
     assert [len(places) for places in shown["tables"]["events"][-1]["table"]["rows"].values()] == [0, 5 * len(seen)]
-    assert re.findall(r"\b(?:stalls?|slaps?|\d deals?|ahead)\b", words_in(game)) == []
+    assert re.findall(r"\b(?:stalls?|slaps?|fouls?|\d deals?|ahead)\b", words_in(game)) == []
 
 
 def test_a_row_stays_out_of_view_in_the_next_game_until_a_call_shows_otherwise():

@@ -91,6 +91,14 @@ def test_a_count_that_rests_on_a_doubtful_stretch_is_left_out():
 FIRST_DEAL = GAME[:22]
 
 
+@pytest.mark.parametrize(
+    "then", [event(10, "notice", reason="rule_mismatch"), event(60, "deal")], ids=["a notice", "the next deal"]
+)
+def test_plays_are_left_out_where_a_deal_was_not_followed_to_its_end(then):
+    game = game_of([*GAME[:5], then])
+    assert statistics_for("A", game).plays is None
+
+
 def test_slaps_are_counted_only_if_each_was_judged():
     assert [statistics_for(player, game_of(FIRST_DEAL)).slaps_won for player in "AB"] == [0, 1]
     unseen = [line for line in FIRST_DEAL if line.type not in ("deal_end", "slap")]

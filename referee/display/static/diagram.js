@@ -44,7 +44,7 @@ class Diagram {
       });
     }
     for (const [pile, element] of Object.entries(this.piles)) {
-      this.#drawCard(element, table.piles[pile], { pile }, `The ${pile} spit pile`);
+      this.#drawCard(element, table.piles[pile], { pile }, `The ${pile} ${places.A || places.B ? "spit " : ""}pile`);
       element.classList.toggle("marked", pile === marked);
     }
   }

@@ -29,6 +29,13 @@ function setText(selector, text) {
   if ($(selector).textContent !== text) $(selector).textContent = text;
 }
 
+function phaseWords({ table, rules }) {
+  if (table.phase === "searching" && rules.is_speed) return "Looking for the piles";
+  // Without both rows, a still table may only be a player thinking.
+  const isBlind = !table.rows.A?.length || !table.rows.B?.length;
+  return PHASES[table.phase === "stalled" && isBlind ? "playing" : table.phase];
+}
+
 function showBanner(text, tone = "plain", age = "") {
   setText("#call", text);
   $("#call").className = text.length > 70 ? "very-long" : text.length > 28 ? "long" : "";
@@ -44,7 +51,8 @@ function drawBanner() {
   // A busy computer still makes some calls, and with the sound off this is where they are seen.
   const isNews = caption?.age_s < FRESH_S && !caption.text.includes(trouble);
   if (trouble && !isNews) return showBanner(trouble, "fault");
-  if (!caption) return showBanner(table.phase === "searching" ? "Deal both rows" : PHASES[table.phase]);
+  const dealing = state.rules.is_speed ? "Deal for Speed" : "Deal both rows";
+  if (!caption) return showBanner(table.phase === "searching" ? dealing : phaseWords(state));
   showBanner(caption.text, caption.tone, caption.age_s < FRESH_S ? "fresh" : "stale");
 }
 
@@ -52,7 +60,8 @@ let drawnRules = null;
 function drawRules() {
   if (drawnRules === JSON.stringify(state.rules)) return;
   drawnRules = JSON.stringify(state.rules);
-  const { in_force, noticed, suggested, calls_off } = state.rules;
+  const { is_speed, in_force, noticed, suggested, calls_off } = state.rules;
+  for (const part of document.querySelectorAll("[data-game]")) part.hidden = (part.dataset.game === "speed") !== is_speed;
   setText("#in-force span", in_force.join(" · ") || "Standard Spit");
   setText("#calls-off span", calls_off.join(" · "));
   $("#calls-off").hidden = !calls_off.length;
@@ -61,7 +70,7 @@ function drawRules() {
       el("span", {}, el("small", {}, "You play it this way, so I allow it"), words),
       el("button", { className: "primary", onclick: () => press("keep-rule", { rule }) }, "Keep this rule"))));
   $("#suggested-rules").hidden = !suggested;
-  if (suggested) setText("#suggested-rules", `Play with: ${suggested.words}`);
+  if (suggested) setText("#suggested-rules", suggested.words);
 }
 
 /** For a button that has no dialog to show a refusal in. */
@@ -72,7 +81,7 @@ async function press(path, body) {
 }
 
 function draw() {
-  setText("#phase", state.paused ? "Paused" : state.table.held ? "Start on hold" : PHASES[state.table.phase]);
+  setText("#phase", state.paused ? "Paused" : state.table.held ? "Start on hold" : phaseWords(state));
   setText("#source", state.fps ? `${state.source} · ${Math.round(state.fps)} frames a second` : state.source);
   $("#recording").hidden = !state.recording;
   $("#hold").ariaPressed = state.table.held;
@@ -90,7 +99,7 @@ function draw() {
   $("#play-now").hidden = !(state.has_start_page && state.demo_is_over);
   const invitation = "Now play your own game: start Spit Referee with no command, and choose Play.";
   showAdvice($("#advice"), !state.demo_is_over ? state.advice : state.has_start_page ? [] : [invitation]);
-  diagram.draw(state.table, state.names);
+  diagram.draw(state.rules.is_speed ? { ...state.table, rows: { A: [], B: [] } } : state.table, state.names);
   drawBanner();
   drawRules();
   if (replaying && book.calls.length > replaying.known) setText("#meanwhile", `Since then: ${$("#call").textContent}`);
