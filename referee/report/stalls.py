@@ -26,8 +26,11 @@ def _unprompted(events: list[Event]) -> Iterator[Event]:
     """The first card of each spit that answered no call."""
     call: Event | None = None
     lone: Event | None = None
+    is_over = False
     for event in events:
-        if event.type == "spit":
+        if event.type in ("deal", "deal_end"):  # a card that shows as the piles are taken up can pass for a spit card
+            is_over = event.type == "deal_end"
+        if event.type == "spit" and not is_over:
             is_other = lone and (event.player, event.pile) != (lone.player, lone.pile)
             joins = lone and is_other and event.t - lone.t < _SPITS_JOIN_S
             if not (joins or call):

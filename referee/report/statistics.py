@@ -107,8 +107,8 @@ def _judged_every_slap(game: GameRecord, deals: Sequence[Sequence[Event]]) -> bo
     for deal in deals:
         slaps = [event for event in deal if event.type == "slap"]
         on_two_piles = len({event.pile for event in deal if event.type in LANDINGS}) == 2
-        is_over = deal is not deals[-1] or any(event.type in ("deal_end", "counts") for event in deal)
-        was_missed = not slaps and on_two_piles and is_over and not game.rules.own_decks
+        # Even the last deal may have ended unseen.
+        was_missed = not slaps and on_two_piles and not game.rules.own_decks
         if was_missed or any(slap.player is None for slap in slaps):
             return False
     return True

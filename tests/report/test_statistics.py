@@ -101,7 +101,7 @@ def test_plays_are_left_out_where_a_deal_was_not_followed_to_its_end(then):
 
 def test_slaps_are_counted_only_if_each_was_judged():
     assert [statistics_for(player, game_of(FIRST_DEAL)).slaps_won for player in "AB"] == [0, 1]
-    unseen = [line for line in FIRST_DEAL if line.type not in ("deal_end", "slap")]
+    unseen = [line for line in FIRST_DEAL if line.type not in ("deal_end", "slap", "counts")]
     assert statistics_for("B", game_of(unseen)).slaps_won is None
 
 
@@ -130,6 +130,10 @@ def test_a_reaction_time_that_turns_on_an_ill_timed_card_is_left_out(left_t, rea
 def test_a_stall_counts_once_whether_or_not_it_was_called(tops, call, stalls):
     spits = [event(6, "spit", "A", "3C", pile="right"), event(8, "spit", "B", "8C", pile="left")]
     assert stalls_in(game_of([GAME[0], *row(0, "B", tops), *GAME[1:4], *call, *spits])) == stalls
+
+
+def test_a_card_that_shows_after_the_end_of_a_deal_is_no_stall():
+    assert stalls_in(game_of([*FIRST_DEAL, event(35, "spit", "A", "7S", pile="right")])) == 1
 
 
 def test_the_counts_of_each_deal_and_of_the_end():
