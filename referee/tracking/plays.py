@@ -195,7 +195,12 @@ class Plays:
     def _is_logged(self, act: Act) -> bool:
         same = [other for other in self.logged if other.card == act.card]
         # With a deck each, the opponent may lay the same card. Whose a spit card was is often a guess.
-        same = [other for other in same if other.player == act.player or "spit" in (act.type, other.type)]
+        twins = {each.t for each in self._search.best.story if each.card == act.card and each.player != act.player}
+        same = [
+            other
+            for other in same
+            if other.player == act.player or ("spit" in (act.type, other.type) and other.t not in twins)
+        ]
         return any(
             act.is_like(other) and not any(other.t < undone.t < act.t and not act.is_like(undone) for undone in same)
             for other in same

@@ -22,7 +22,7 @@ _LASTING_S = 6.0
 
 
 class _Source(NamedTuple):
-    t: float
+    card: Card
     in_row: bool
 
 
@@ -37,7 +37,8 @@ class SelfCheck:
         """Since when each face has lain in the middle, on no pile."""
         self._landed: dict[Card, float] = {}
         self._sources: dict[Player, deque[_Source]] = {player: deque(maxlen=_LAST_CARDS) for player in PLAYERS}
-        self._noted: set[Card] = set()
+        self._bringers: dict[Card, Player] = {}
+        """Whose hand last brought each card. The account may have that wrong."""
         self._astray_since: float | None = None
 
     def see(self, seen: Observation) -> None:
@@ -57,22 +58,34 @@ class SelfCheck:
         is_astray = sum(seen.t - t < _STRAYS_WITHIN_S for t in self._landed.values()) >= _STRAYS
         self._astray_since = (self._astray_since or seen.t) if is_astray else None
 
-    def note_cards(self, tracks: Tracks, account: Account, now: float) -> None:
+    def note_cards(self, tracks: Tracks, account: Account) -> None:
         """Each card that has come to lie on a pile should have been in its player's row, or be a spit card."""
         position = account.position
         for track in (track for side in SIDES for track in tracks.at[side] if track.confidence > SURE):
-            if not (track.card and track.clue and track.has_lain) or track.card in self._noted:
+            if not (track.card and track.clue and track.has_lain):
                 continue
-            self._noted.add(track.card)
-            player = min(PLAYERS, key=track.clue.fingers_mm.__getitem__)
+            is_noted = track.card in self._bringers
+            player = self._bringers[track.card] = min(PLAYERS, key=track.clue.fingers_mm.__getitem__)
+            if is_noted:
+                continue
             is_sourced, rival = tracks.in_row(track.card, math.inf) is not None, opponent(player)
             may_spit_alone = account.doubt or not position.row(rival).spit_cards
             is_spat = any(act.card == track.card and act.type == "spit" and not act.reason for act in account.story)
-            theirs = self._sources[rival]
-            if not is_sourced and theirs and not theirs[-1].in_row and now - theirs[-1].t < JOINS_SPIT_S:
-                theirs.pop()  # a pair of spit cards
-            elif position.row(player).is_seen and (is_sourced or not (is_spat and may_spit_alone)):
-                self._sources[player].append(_Source(now, is_sourced))
+            if position.row(player).is_seen and (is_sourced or not (is_spat and may_spit_alone)):
+                self._sources[player].append(_Source(track.card, is_sourced))
+        for sources in self._sources.values():
+            for source in [each for each in sources if not each.in_row and each.card in self._spat_in_pairs(account)]:
+                sources.remove(source)
+
+    def _spat_in_pairs(self, account: Account) -> set[Card]:
+        paired: set[Card] = set()
+        first = None
+        for act in (act for act in account.story if act.type == "spit" and act.card in self._bringers):
+            if first and self._bringers[first.card] != self._bringers[act.card] and act.t - first.t < JOINS_SPIT_S:
+                paired, first = paired | {first.card, act.card}, None
+            else:
+                first = act
+        return paired
 
     @property
     def agrees(self) -> bool:

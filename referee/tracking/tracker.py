@@ -179,7 +179,7 @@ class Tracker:
         seen, check = self._recent[-1], self._check
         position = deal.search.best.position
         check.see(seen)
-        check.note_cards(self.tracks, deal.search.best, seen.t)
+        check.note_cards(self.tracks, deal.search.best)
         # With one side pile left, a card from it comes alone, as a wrong card does.
         may_spit_alone = self.rules.speed and self._speed.side_piles == 1
         is_sure = self._legibility.is_legible and check.agrees and not may_spit_alone

@@ -130,7 +130,7 @@ def test_a_stuck_listener_misses_frames_but_no_event_and_a_failing_one_goes_on()
     listener = Slow()
     relay = Relay(listener)
     for number, frame in enumerate(chart_frames(100)):
-        relay.frame(frame)
+        relay.frame(frame, False)
         relay.event(number, None)
     listener.go.set()
     relay.close()

@@ -101,6 +101,15 @@ def test_with_own_decks_a_card_can_be_played_twice():
     assert table.told(*CARDS) == ["play A 6H on 5S", "play B 5C on 6H", "play B 6H on 5C"]
 
 
+def test_with_own_decks_the_twin_of_a_spit_card_is_a_play_of_its_own():
+    table = Table("5H 7S QD 9C", "6H 4C KS 10H", ["own-decks"])
+    table.spit("5H", "QH")
+    table.play("B", 0, "left", leaves="_")
+    table.play("A", 0, "left", leaves="_")
+    table.wait(4.0)
+    assert table.told("play") == ["play B 6H on 5H", "play A 5H on 6H"]
+
+
 def test_taking_back_a_legal_card_is_a_foul(table):
     table.play("A", 0, "left", leaves="_")
     table.wait(0.5)
