@@ -62,6 +62,8 @@ def _difference(state: State, view: GameView) -> str | None:
         if view.piles[side].card != (top := pile[-1] if pile else None):
             return f"the {side} pile shows {top}, not {view.piles[side].card}"
     for player, row in state.rows.items():
+        if not view.rows[player]:
+            return f"{player}'s row is not followed"
         for place, (stock, believed) in enumerate(zip(row, view.rows[player], strict=True)):
             shows = "face" if stock.face_up else "back" if stock.face_down else "empty"
             if (believed.shows, believed.card) != (shows, top := stock.face_up[-1] if stock.face_up else None):

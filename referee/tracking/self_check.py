@@ -33,6 +33,7 @@ class SelfCheck:
 
     def start_again(self) -> None:
         """With a new deal, or a new layout."""
+        self._first_t = math.inf
         self._strays: dict[Card, float] = {}
         """Since when each face has lain in the middle, on no pile."""
         self._landed: dict[Card, float] = {}
@@ -42,7 +43,7 @@ class SelfCheck:
         self._astray_since: float | None = None
 
     def see(self, seen: Observation) -> None:
-        middle_y = seen.middle_y_mm
+        middle_y, self._first_t = seen.middle_y_mm, min(self._first_t, seen.t)
         lying = {
             sight.card
             for sight in seen.strays
@@ -62,7 +63,7 @@ class SelfCheck:
         """Each card that has come to lie on a pile should have been in its player's row, or be a spit card."""
         position = account.position
         for track in (track for side in SIDES for track in tracks.at[side] if track.confidence > SURE):
-            if not (track.card and track.clue and track.has_lain):
+            if not (track.card and track.clue and track.has_lain) or track.since < self._first_t:
                 continue
             is_noted = track.card in self._bringers
             player = self._bringers[track.card] = min(PLAYERS, key=track.clue.fingers_mm.__getitem__)

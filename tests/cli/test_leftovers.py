@@ -40,6 +40,7 @@ def temporary(tmp_path, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(("ending", "code"), [(signal.SIGHUP, 0), (signal.SIGKILL, -signal.SIGKILL)])
 def test_no_copy_of_a_dropped_video_is_left(ending, code, temporary):
+    signal.signal(signal.SIGHUP, lambda *_: None)  # under nohup, the program would inherit its being ignored
     with running("--mute") as process:
         port, key = re.search(r"127\.0\.0\.1:(\d+)/(\w+)/", read_until(process, "Leave this window")).groups()
         page = HTTPConnection("127.0.0.1", int(port))

@@ -1,5 +1,7 @@
 """Spit with a row out of view, a table that disagrees with the account, and a layout that is revised."""
 
+from benchmarks.mix import mixed_game
+from benchmarks.trial import try_tracker
 from referee.events.calls import ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
 from referee.rules import Card
 from referee.tracking import corrections
@@ -95,3 +97,8 @@ def test_what_a_wrong_layout_hid_is_logged_when_it_is_revised_but_not_called(tab
         ("resync", "table"),
     ]
     assert tracker.view().piles["left"].card == Card.parse("KS")
+
+
+def test_the_last_deals_cards_are_not_held_against_the_new_rows():
+    trial = try_tracker(mixed_game(1010, 2), 1010)
+    assert [true for true in trial.score.missed if true["type"] == "stall"] == []
