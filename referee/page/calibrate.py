@@ -63,7 +63,7 @@ class CalibrationPage(Listener):
             {
                 "name": self._name,
                 "names": dict(status.setup.names),
-                "corners": status.camera.area and status.camera.area.corners,
+                "corners": status.camera.area and (status.setup.area or status.camera.area).corners,
                 "marks": [asdict(mark) for mark in status.camera.marks],
                 "advice": [status.trouble] if status.trouble else status.camera.advice,
             }

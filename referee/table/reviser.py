@@ -46,6 +46,9 @@ class Reviser:
         """The observer has had a layout for these rules, and one that was surely a game's."""
         self._fitted_t = -math.inf
         self._fitted: object = None
+        self._sites: set[Site] = set()
+        self._emptied_t = -math.inf
+        """When a site was last found bare."""
         self._taken: set[Site] = set()
         """The sites of the last revision. Going over a deal again for the same ones would end the same way."""
         self._has_played = False
@@ -71,7 +74,9 @@ class Reviser:
     ) -> list[Observation] | None:
         """If the layout or the plane is changed, the deal's observations as they now are."""
         everywhere, self._has_played = list(observer.sites), self._has_played or in_play
-        is_still = not in_play and all(t - site.changed_t > _AT_REST_S for site in everywhere)
+        self._emptied_t = t if self._sites.difference(everywhere) else self._emptied_t
+        self._sites = set(everywhere)
+        is_still = not in_play and t - max([self._emptied_t, *(site.changed_t for site in everywhere)]) > _AT_REST_S
         used = is_still, [(site, round(2 * as_stock_pile(site)), site.played_on) for site in everywhere]
         if used == self._fitted or t - self._fitted_t < _REFIT_S:
             return None

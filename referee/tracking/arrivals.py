@@ -75,8 +75,7 @@ def _has_vanished(track: Track, later: Sequence[Track], tracks: Sequence[Track])
 
 
 def _apart_mm(one: Track, other: Track) -> float:
-    assert one.sight and other.sight
-    return math.dist(one.sight.at_mm, other.sight.at_mm)
+    return math.dist(one.sight.at_mm, other.sight.at_mm) if one.sight and other.sight else math.inf
 
 
 def whose(track: Track, tracks: Sequence[Track], fingers_mm: Mapping[Player, float], middle_y_mm: float) -> Origin:
