@@ -58,7 +58,7 @@ def _rows_show(rules: Rules, tracks: Tracks, players: Sequence[Player] = PLAYERS
 
     def shows(track: Track | None) -> Shows | None:
         if track is None or track.shows != "back" or (track.is_clear and tracks.is_untouched(track.spot)):
-            return track and track.shows
+            return track.shows if track else None
         return "face" if any(each.confidence > SURE and each.clue for each in tracks.at[track.spot][-3:]) else None
 
     return [list(map(shows, row_tracks(rules, tracks, player))) for player in players]
