@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from referee.area import TableArea
 from referee.table.fitting import Viewpoint, fit_layout
 from referee.table.middle import fit_middle
-from referee.table.rows import Fit
+from referee.table.rows import Fit, point_of
 from referee.table.sites import Site
 
 _PLACES = {4: "four", 5: "five"}
@@ -76,7 +76,7 @@ def _looks_like_speed(sites: Sequence[Site], fit: Fit | None) -> bool:
 def _has_a_pile_to_turn(fit: Fit) -> bool:
     """Spit cards may lie in line with a row too, so a back counts only if it is no further off than the piles are."""
     for row in fit.rows:
-        at = [(complex(*site.at_mm), site.face > 0.5) for site in row.filled]
+        at = [(point_of(site), site.face > 0.5) for site in row.filled]
         tops = [point for point, is_face in at if is_face]
         pitch_mm = abs(tops[-1] - tops[0]) / (len(tops) - 1) if len(tops) > 1 else 0.0
         if any(abs(point - top) < 1.15 * pitch_mm for point, is_face in at for top in tops if not is_face):
