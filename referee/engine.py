@@ -88,9 +88,8 @@ class Referee:
             return []
         self._tick = _tick_of(frame)
         tracker = self._tracker
-        if self._calibrator.observer:
-            self._calibrator.observer.minds_haze = tracker.phase in ("playing", "stalled")
-        seen = self._calibrator.look(frame.image, frame.t, tracker.is_in_play, ready)
+        is_playing = tracker.phase in ("playing", "stalled")
+        seen = self._calibrator.look(frame.image, frame.t, tracker.is_in_play, ready, minds_haze=is_playing)
         observer = self._calibrator.observer
         events = self._notices(frame.t) + self._outage.follow(observer.haze if observer else None, frame.t)
         if not self._has_begun and self._calibrator.began_mid_game:

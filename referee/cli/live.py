@@ -38,8 +38,6 @@ def live(
     from referee.source import open_source
 
     settings = replace(load_settings(), language=options.language_from(language))
-    setup = remembered_setup(settings, source, players, rule, deck, profile, no_call)
-    if model:
-        setup = replace(setup, model=model, deck=setup.deck if model.is_dir() else deck)
+    setup = remembered_setup(settings, source, players, rule, deck, profile, no_call).with_model(model, deck)
     record = settings.record if record is None else record
     play("live", setup, open_source(setup.source), events, mute, None if no_page else own_page(port), record=record)

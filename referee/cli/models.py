@@ -106,16 +106,10 @@ def export(
     if os.path.lexists(file):
         raise RefereeError(f"{file} already exists. Choose another file name.")
     require_train_extra("Exporting a model")
-    from referee.decks.readers import load_reader
-    from referee.decks.store import load_deck
+    from referee.decks.readers import reader_model
     from referee.training.single_graph import single_graph
 
-    reader, layer = (bundled("models") / "reader.onnx").read_bytes(), None
-    if deck is not None:
-        layer = next((each.layer for each in load_reader(deck).taught), None)  # It says if the deck is damaged.
-        learned = load_deck(deck)
-        reader = learned.model if learned.layer or learned.is_retrained else reader
-    model = single_graph((bundled("models") / "locator.onnx").read_bytes(), reader, layer)
+    model = single_graph((bundled("models") / "locator.onnx").read_bytes(), *reader_model(deck))
     try:
         with replacing(file) as scratch:
             scratch.write_bytes(model)

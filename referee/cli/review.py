@@ -83,8 +83,7 @@ def review(
     import cv2
 
     def set_up(video: "Video") -> "Setup":
-        setup = replace(setup_for(video, given, rule, deck, area), words=words, model=model)
-        return replace(setup, deck=deck) if model and not model.is_dir() else setup
+        return replace(setup_for(video, given, rule, deck, area), words=words).with_model(model, deck)
 
     cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
     if deck or model:

@@ -24,8 +24,6 @@ class Outcome:
     before: Marks
     """The built-in reader's."""
     after: Marks
-    to_beat: float
-    """The accuracy of the deck that was already saved under the name, or 0."""
     saved: bool
 
 
@@ -49,13 +47,12 @@ class Course:
             layer, after = (
                 (fitted.astype("<f4").tobytes(), marks) if marks.accuracy > before.accuracy else (None, before)
             )
-        to_beat = self._saved_accuracy()
-        if saved := after.accuracy >= to_beat:
+        if saved := after.accuracy >= self._saved_accuracy():
             model = (bundled("models") / "reader.onnx").read_bytes()
             save_deck(name, LearnedDeck(model, after.accuracy, date.today(), layer))
         if saved or not cutouts_path(name).exists():
             save_cutouts(self._deck)
-        return Outcome(len(self._exam), before, after, to_beat, saved)
+        return Outcome(len(self._exam), before, after, saved)
 
     def _saved_accuracy(self) -> float:
         """The saved deck may be of other cards and fail this exam. Even so, only a good deck replaces a good one."""

@@ -41,6 +41,10 @@ class Setup:
         same = set(rules.names) == set(self.rules_in_force.names)
         return self if same else replace(self, rules=rules, kept_rules=())
 
+    def with_model(self, model: Path | None, named_deck: str | None) -> "Setup":
+        """A stock model names the cards itself, so a deck that was only remembered gives way to it."""
+        return replace(self, model=model, deck=named_deck if model and not model.is_dir() else self.deck)
+
     def as_event(self, t: float) -> Event:
         """The line that tells a log of a change to this set-up."""
         rules = self.rules_in_force.names

@@ -66,7 +66,7 @@ class Calibrator:
         self._searched: Image | None = None
 
     def look(
-        self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None
+        self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None, minds_haze: bool = False
     ) -> Observation | Revision | None:
         """None while there is no table to referee. `in_play` is from the first spit card until the piles are taken."""
         before, reviser = self.picture, self.reviser
@@ -84,9 +84,10 @@ class Calibrator:
             observer.end_deal()
             reviser.end_deal()
         self._idle_t = self._idle_t if in_play else t
-        if (seen := observer.look(picture, t, in_play, ready)) is None:
+        if (seen := observer.look(picture, t, in_play, ready, minds_haze)) is None:
             self._stirred_t = self._stirred_t if observer.is_still else t
-            if observer.haze == "zoomed" and t - self._stirred_t > _SEARCH_STILL_S:  # It may stay so.
+            may_stay_so = observer.clarity.is_wider or t - self._stirred_t > _SEARCH_STILL_S
+            if observer.haze == "zoomed" and may_stay_so:
                 self._search(picture, t)
             self.moves += not observer.haze and (in_play or reviser.is_dealt)
             return None

@@ -27,17 +27,22 @@ _UNSEEN_S = 1.5
 class Clarity:
     def __init__(self) -> None:
         self._zoomed_t = -math.inf
+        self.is_wider = False
+        """It has zoomed out, so that all of the table is still in the picture."""
 
     def haze(self, flat: Image, survey: Survey, t: float) -> Haze | None:
         """For a drawing of the table from above, while there are cards on it."""
         if is_blurred(flat):
             return "blurred"
-        sizes = [length_px(card.corners) / CARD_LENGTH_PX for card in survey.cards if card.score > _FOUND]
+        faces = (
+            card for card in survey.cards if card.face_up and card.score > _FOUND
+        )  # a cloth's checks pass for backs
+        sizes = [length_px(card.corners) / CARD_LENGTH_PX for card in faces]
         usual = sum(1 / _MOST_ZOOM < size < _MOST_ZOOM for size in sizes)
         # At first all of them must have changed, as the cards in the players' hands look larger too.
         goes_on = t - self._zoomed_t < _UNSEEN_S and usual < len(sizes) / 2
         if goes_on or (len(sizes) >= _LEAST_CARDS and not usual):
-            self._zoomed_t = t
+            self._zoomed_t, self.is_wider = t, max(sizes) < 1
         elif usual > len(sizes) / 2:
             self._zoomed_t = -math.inf
         return "zoomed" if t - self._zoomed_t < _UNSEEN_S else None

@@ -50,9 +50,7 @@ class Observer:
         self.loose: list[TableCard] = []
         self.is_still = False
         self.haze: Haze | None = None
-        self.minds_haze = False
-        """Only while cards are played: those that are gathered up are all blurred or lifted."""
-        self._clarity = Clarity()
+        self.clarity = Clarity()
         self._changes = Changes()
         self._maps: Image = np.zeros((1, 1, 3), np.uint8)
         self._surveyed: Survey | None = None
@@ -74,7 +72,7 @@ class Observer:
         """The camera has moved. The table's own coordinates stay as they were."""
         self.canvas = Canvas(to_picture, self.canvas.half_size_mm)
         self.cards, self._wanted, self._studied, self._changes = [], [], [], Changes()
-        self._studying, self.haze, self._clarity = {}, None, Clarity()
+        self._studying, self.haze, self.clarity = {}, None, Clarity()
 
     def watch(self, half_size_mm: tuple[float, float]) -> None:
         """Draw this much of the table from the next look on."""
@@ -105,14 +103,19 @@ class Observer:
         study = self._regions[side].study(start_t, end_t)
         return self._studies.start(lambda: [card.sight for card in study()])
 
-    def look(self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None) -> Observation | None:
-        """None when the camera turns out to have moved: it has been allowed for. None too while there is a `haze`."""
+    def look(
+        self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None, minds_haze: bool = False
+    ) -> Observation | None:
+        """None when the camera turns out to have moved: it has been allowed for. None too while there is a `haze`.
+
+        That is for minding only while cards are played: those that are gathered up are all blurred or lifted.
+        """
         flat, survey = (ready.flat, ready.survey) if ready else (self.canvas.draw(picture), None)
         changed, size = self._changes.find(flat), size_of(picture)
         self.is_still = changed is None
         if changed is not None:
             survey = survey or self._locator.survey(flat)
-            was_hazy, self.haze = self.haze, self._clarity.haze(flat, survey, t) if self.minds_haze else None
+            was_hazy, self.haze = self.haze, self.clarity.haze(flat, survey, t) if minds_haze else None
             if not self.haze:
                 self._take_in(survey, np.ones_like(changed) if was_hazy else changed, size, t)
         if self.haze:

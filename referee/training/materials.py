@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from string import ascii_uppercase, digits
 
 from numpy.random import Generator
+from PIL import ImageFont
 
 from referee.art import Art, CutOut, Deck, load_art
+from referee.art.lettering import can_print
 from referee.errors import RefereeError
 from referee.pixels import Image
 from referee.training.photos import list_photos, without_cards
@@ -31,9 +34,10 @@ class Materials:
 
 def load_materials(art_folder: Path | None, font_folder: Path | None, cut_out: CutOut | None = None) -> Materials:
     """With neither folder, everything is drawn. `datasets/README.md` describes them."""
-    fonts = sorted(font_folder.rglob("*.[oOtT][tT][fF]")) if font_folder else []
+    files = sorted(font_folder.rglob("*.[oOtT][tT][fF]")) if font_folder else []
+    fonts = [path for path in files if can_print(ascii_uppercase + digits, ImageFont.truetype(path))]
     if font_folder and not fonts:
-        raise RefereeError(f"There are no .ttf or .otf fonts in {font_folder}.")
+        raise RefereeError(f"There are no .ttf or .otf fonts with Latin letters in {font_folder}.")
     if art_folder is None:
         return Materials(Art([], [], [], []), fonts)
     art = load_art(art_folder, cut_out)

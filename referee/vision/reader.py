@@ -37,7 +37,7 @@ PAPER_SHARE, PAPER_LEVEL = 0.93, 220
 PRINT_SHARE, PRINT_LEVEL = 0.995, 0.5
 """But white is taken to be at least this level of what is paler than this share: a black card's print."""
 
-_FIRST_OUTPUTS = 31
+FIRST_OUTPUTS = 31
 """Decks learned with version 0.1 have only these."""
 _COURTS = slice(10, 13)
 _LEAST_COURT = 0.3
@@ -81,7 +81,7 @@ class Reader:
         self, model: Path | bytes | None = None, taught: Sequence[TaughtDeck] = (), folder: Path | None = None
     ) -> None:
         """`model` is a reader that was retrained for one deck. `folder` has other models than the built-in ones."""
-        self._network = Network(model or model_file("reader", folder), OUTPUTS, _FIRST_OUTPUTS)
+        self._network = Network(model or model_file("reader", folder), OUTPUTS, FIRST_OUTPUTS)
         # A reader that has learned one deck knows what its letters mean.
         self._index = None if model else IndexReader(model_file("index", folder))
         self.taught = list(taught)

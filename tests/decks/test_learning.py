@@ -120,7 +120,6 @@ def test_a_worse_run_leaves_the_saved_deck(gathered, good_deck, monkeypatch):
     content = good_deck.read_bytes()
     monkeypatch.setattr(tuning, "_RATE", 0)
     outcome = learn.Course("mine", gathered, LITTLE).learn(lambda done: None)
-    assert outcome.after.accuracy < outcome.to_beat
     assert not outcome.saved
     assert good_deck.read_bytes() == content
 

@@ -29,6 +29,15 @@ async function ask(path, body) {
   }
 }
 
+/** Draws the picture that the referee has at that path, if it has one. */
+async function drawPicture(canvas, path) {
+  const response = await request(path);
+  if (response.status !== 200) return;
+  const picture = await createImageBitmap(await response.blob());
+  Object.assign(canvas, { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
+  picture.close();
+}
+
 /** Which run of the referee is at this port. It fails if there is none, or if what answers does not have the key. */
 async function runAtThisPort() {
   const bytes = (text) => new TextEncoder().encode(text);

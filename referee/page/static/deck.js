@@ -99,11 +99,7 @@ function draw() {
 
 async function showCamera() {
   const canvas = [...document.querySelectorAll(".camera")].find((each) => each.offsetParent);
-  const response = canvas && (await request("deck-camera.jpg"));
-  if (response?.status !== 200) return;
-  const picture = await createImageBitmap(await response.blob());
-  Object.assign(canvas, { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
-  picture.close();
+  if (canvas) await drawPicture(canvas, "deck-camera.jpg");
 }
 
 async function follow() {

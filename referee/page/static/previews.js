@@ -14,12 +14,7 @@ class Preview {
     this.trouble.textContent = trouble ?? "";
     this.button.disabled = !works || Boolean(trouble);
     this.canvas.hidden = this.button.disabled;
-    if (this.button.disabled) return;
-    const response = await request(`preview/${this.number}`);
-    if (response.status !== 200) return;
-    const picture = await createImageBitmap(await response.blob());
-    Object.assign(this.canvas, { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
-    picture.close();
+    if (!this.button.disabled) await drawPicture(this.canvas, `preview/${this.number}`);
   }
 }
 
