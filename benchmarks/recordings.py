@@ -55,10 +55,10 @@ class Recording:
         return [seen for seen in self.looks if isinstance(seen, Observation)]
 
     def replay(self) -> list[Event]:
-        tracker = Tracker(self.rules, self._second_look)
+        tracker = Tracker(self.rules, self.second_look)
         return [event for seen in self.looks for event in tracker.take_in(seen)] + tracker.finish()
 
-    def _second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
         kept = (
             sights for (pile, t), sights in self.second_looks.items() if pile == side and start_t - 0.2 <= t <= end_t
         )

@@ -89,7 +89,7 @@ def score(truth: Iterable[Record], events: Iterable[Event]) -> Score:
     left = [told for told in left if not (told["type"] == "slap" and not told["player"] and _slap_near(truth, told))]
     result = Score()
     for true in truth:
-        matches = [told for told in left if told["type"] == true["type"] and _same(true, told)]
+        matches = [told for told in left if told["type"] == true["type"] and is_same(true, told)]
         if true.get("optional"):
             if matches:
                 left.remove(matches[0])
@@ -115,7 +115,7 @@ def print_figures(title: str, result: Score) -> None:
     print(title, *(f"  {line}" for line in result.summary()), sep="\n")
 
 
-def _same(true: Record, told: Record) -> bool:
+def is_same(true: Record, told: Record) -> bool:
     if true["type"] == "stall":  # the call must come while the table is stuck
         return bool(true["began"] - _EARLY_STALL_S <= told["decided"] <= true["until"])
     if abs(true["t"] - told["t"]) > _WINDOW_S.get(true["type"], _CARD_WINDOW_S):

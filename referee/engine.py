@@ -17,7 +17,7 @@ from referee.table.outage import Outage
 from referee.table.prefetch import Prefetched, Prefetcher
 from referee.table.preview import Preview
 from referee.tracking import corrections
-from referee.tracking.stalls import Patience
+from referee.tracking.patience import Patience
 from referee.tracking.tracker import Tracker
 from referee.view import CameraView, GameView
 from referee.vision.locator import Locator

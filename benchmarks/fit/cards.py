@@ -15,7 +15,7 @@ from referee.pixels import Floats
 from referee.tracking import card_state
 from referee.tracking.cues import NAMES
 
-_WIDTH, _BATCH, _LONGEST = 64, 48, 110
+_WIDTH, _BATCH, _LONGEST, _EPOCHS = 64, 48, 110, 20
 _RATE, _DECAY = 6e-3, 0.05
 _NOISE, _DROPOUT = 0.03, 0.03
 _NEWS_S = 1.0
@@ -23,7 +23,7 @@ _NEWS_S = 1.0
 _MAY_FAIL = {
     ("shows_elsewhere", "came_lately", "came_from_a", "carried", "carried_a"): 0.2,
     ("tips", "tips_a", "tips_on_pile", "tips_on_pile_a", "tip_outwards", "tips_beyond", "tips_beyond_a"): 0.15,
-    ("size", "grown"): 0.4,
+    ("size", "grown", "raised"): 0.3,
 }
 """How often each group of cues is withheld from a face, so that the model leans on none of them alone."""
 _ARM_LOST = 0.2
@@ -56,16 +56,17 @@ class Network(nn.Module):
         return told
 
 
-def fit_card_state(examples: Sequence[Example], epochs: int) -> dict[str, Floats]:
-    torch.manual_seed(0)
-    rng, network = np.random.default_rng(0), Network()
+def fit_card_state(examples: Sequence[Example], seed: int) -> dict[str, Floats]:
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    rng, network = np.random.default_rng(seed), Network()
     every = torch.from_numpy(np.concatenate([each.cues[:_LONGEST] for each in examples]))
     mean, spread = every.mean(0) * ~_FOR_A, every.std(0) + 1e-3
-    steps = epochs * math.ceil(len(examples) / _BATCH)
+    steps = _EPOCHS * math.ceil(len(examples) / _BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=steps, pct_start=0.1)
     rows = [_rows(each) for each in examples]
-    for _ in range(epochs):
+    for _ in range(_EPOCHS):
         for batch in _batches(rows, rng):
             batch = _varied(batch)
             cues = (batch.cues - mean) / spread

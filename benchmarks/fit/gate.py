@@ -11,13 +11,15 @@ from torch.nn import functional
 from benchmarks.fit.hearings import Hearing, calls_at
 from referee.tracking.gate import Gate
 
-_THRESHOLDS = (0.95, 0.97, 0.98, 0.99)
+_THRESHOLDS = [percent / 100 for percent in range(90, 100)]
 _MISSES_A_WRONG_CALL = 30
 """A false accusation is as bad as this many that go unsaid."""
 _DEADLINES_S = (0.6, 1.2, math.inf)
 _SHRINK, _UNTRIED, _STEPS = 0.1, 0.2, 800
 _USUAL_WEIGHT = -0.5
 """A doubt that the films seldom raise still counts for about this."""
+_LEAST_WEIGHT = -0.1
+"""One that no film bears out may still be borne out at a real table."""
 
 
 def fit_gate(hearings: Sequence[Hearing]) -> Gate:
@@ -26,8 +28,10 @@ def fit_gate(hearings: Sequence[Hearing]) -> Gate:
 
 
 def choose_threshold(fitted: Gate, hearings: Sequence[Hearing]) -> Gate:
+    accusations = [each for each in hearings if each.is_accusation]
+
     def worth(each: Gate) -> int:
-        return sum(1 if call.is_right else -_MISSES_A_WRONG_CALL for _, call in calls_at(each, hearings))
+        return sum(1 if call.is_right else -_MISSES_A_WRONG_CALL for _, call in calls_at(each, accusations))
 
     return max((fitted._replace(least_chance=chance) for chance in _THRESHOLDS), key=worth)
 
@@ -53,7 +57,7 @@ def fit_weights(hearings: Sequence[Hearing]) -> dict[str, float]:
     is_right, worth = torch.tensor([(float(looks[0].is_right), worth) for looks, worth in trials]).T
     prior, weights = torch.zeros(1, requires_grad=True), torch.zeros(len(names), requires_grad=True)
     # The films' decks are read better than a family's may be, so they cannot talk that doubt down.
-    most = torch.tensor([_USUAL_WEIGHT * (name == "misread") for name in names])
+    most = torch.tensor([_USUAL_WEIGHT if name == "misread" else _LEAST_WEIGHT for name in names])
     optimizer = torch.optim.Adam([prior, weights], 0.05)
     for _ in range(_STEPS):
         optimizer.zero_grad()

@@ -1,17 +1,20 @@
-"""Every accusation that the gate is asked about in a recorded episode, and whether it was right."""
+"""Every call that the gate is asked about in a recorded episode, and whether it was right."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from unittest.mock import patch
 
 from benchmarks.recordings import Recording
+from benchmarks.scoring import is_same
 from benchmarks.truth import Record
+from referee.events.event import Event
 from referee.tracking import gate
-from referee.tracking.account import Act
-from referee.tracking.gate import Gate
+from referee.tracking.gate import Gate, kind_of
 from referee.tracking.plays import CALL_WITHIN_S
 
-_SAME_S = 1.0
+_ACCUSATIONS = ("illegal_play", "foul")
+_HEARD_S = {"stall": 0.5, "deal_end": 0.5, "slap": 0.0}
+"""The game cannot go on without these, so a right one is let through once it has been heard for this long."""
 
 
 class Hearing(NamedTuple):
@@ -24,30 +27,40 @@ class Hearing(NamedTuple):
     evidence: Mapping[str, float]
     is_right: bool
 
+    @property
+    def is_accusation(self) -> bool:
+        return self.kind not in _HEARD_S
+
 
 def hearings_in(recording: Recording, name: str) -> list[Hearing]:
-    """Replay an episode with a gate that lets nothing through, so that each suspicion is heard to its end."""
+    """Replay an episode with a gate that accuses nobody, so that each suspicion is heard to its end."""
     hearings: list[Hearing] = []
+    first_t: dict[tuple[object, ...], float] = {}
+    held_up_t: dict[str, float] = {}
 
-    class Shut(Gate):
-        def passes(self, kind: str, act: Act, now: float, evidence: Mapping[str, float]) -> bool:
-            like = (true for true in recording.truth if _is_of(true, kind, act))
-            true = min(like, key=lambda true: abs(true["t"] - act.t), default=None)
-            if true and abs(true["t"] - act.t) > _SAME_S:
-                return False  # a true accusation that is mistimed says nothing of the evidence
-            case = name, kind, act.card, act.player, true["t"] if true else round(act.t / 3)
-            hearings.append(Hearing(kind, case, now - (true["t"] if true else act.t), evidence, true is not None))
-            return False
+    class Listening(Gate):
+        def passes(self, call: Event, evidence: Mapping[str, float]) -> bool:
+            true = next((true for true in recording.truth if _bears_out(true, call)), None)
+            if true and call.type in _HEARD_S:
+                held_up_t[call.type] = call.decided
+            elif call.decided < held_up_t.get(call.type, -CALL_WITHIN_S) + _HEARD_S.get(call.type, 0.0):
+                return False  # it was right until it was held up here
+            case = name, kind_of(call), call.card, call.player, true is None, true["t"] if true else round(call.t / 3)
+            heard_s = call.decided - first_t.setdefault(case, call.decided)
+            waited_s = call.decided - true["t"] if true and call.type in _ACCUSATIONS else heard_s
+            hearings.append(Hearing(kind_of(call), case, waited_s, evidence, true is not None))
+            return true is not None and call.type not in _ACCUSATIONS and heard_s >= _HEARD_S[call.type]
 
-    with patch.object(gate, "shipped_gate", lambda: Shut({}, 1.0)):
+    with patch.object(gate, "shipped_gate", lambda: Listening({}, 1.0)):
         recording.replay()
     return hearings
 
 
-def _is_of(true: Record, kind: str, act: Act) -> bool:
-    is_kind = true.get("card") == str(act.card) if kind == "illegal_play" else true.get("reason") == kind
-    is_accused = true["type"] in ("illegal_play", "foul") and true["player"] == act.player
-    return is_kind and is_accused and abs(true["t"] - act.t) <= CALL_WITHIN_S
+def _bears_out(true: Record, call: Event) -> bool:
+    if call.type == "stall" and true["type"] in ("deal_end", "game_end") and true["player"] is None:
+        return bool(0 <= call.decided - true["t"] <= CALL_WITHIN_S)  # with no spit cards left, it ends the deal
+    kinds = (call.type, "game_end") if call.type == "deal_end" else (call.type,)
+    return true["type"] in kinds and call.player == true.get("player") and is_same(true, call.to_json())
 
 
 def calls_at(fitted: Gate, hearings: Sequence[Hearing]) -> list[tuple[float, Hearing]]:

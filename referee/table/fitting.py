@@ -92,7 +92,9 @@ def sites_at(layout: Layout, sites: Sequence[Site]) -> list[tuple[Site | None, f
     found = [best(spot.at_mm, as_stock, 0.55 * CARD_WIDTH_MM, 0.6 * CARD_LENGTH_MM) for spot in layout.stock_spots()]
     piles = [spot.at_mm if spot.anchored else (math.inf, math.inf) for spot in layout.piles.values()]
     reach_mm = (0.85 if layout.rows["A"] else 0.6) * CARD_WIDTH_MM
-    return found + [best(at_mm, as_pile, reach_mm, 0.6 * CARD_LENGTH_MM) for at_mm in (*piles, *layout.side_piles)]
+    as_side_pile = [worth * (site.shows != "face") for site, worth in zip(sites, as_pile, strict=True)]
+    middle = (*((at_mm, as_pile) for at_mm in piles), *((at_mm, as_side_pile) for at_mm in layout.side_piles))
+    return found + [best(at_mm, worths, reach_mm, 0.6 * CARD_LENGTH_MM) for at_mm, worths in middle]
 
 
 def worth_of(layout: Layout, sites: Sequence[Site]) -> float:

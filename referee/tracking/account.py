@@ -66,6 +66,11 @@ class Account(NamedTuple):
         )
         return self._replace(position=self.position.renamed(old, new), story=story)
 
+    def owes_spit(self, t: float) -> bool:
+        """One player has just spat in good time, and the other has not."""
+        last = self.story[-1] if self.story and self.position.to_spit else None
+        return last is not None and not last.reason and t - last.t < _SAME_S
+
     def landed_t(self, side: Side) -> float | None:
         """When the top of a pile landed, if that was recent."""
         top = self.position.pile(side)[-1].card

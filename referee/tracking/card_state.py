@@ -1,6 +1,6 @@
 """The card-state model: from the cues of each look, whether a face is held, laid, beneath another or not there.
 
-It is a small recurrent network, fitted to simulated films by `benchmarks.fit`.
+It is the mean of a few small recurrent networks, each fitted to its own share of simulated films by `benchmarks.fit`.
 """
 
 import math
@@ -54,29 +54,31 @@ class Belief:
 
 class CardStateModel:
     def __init__(self, weights: Mapping[str, Floats]) -> None:
-        """They are named as PyTorch names a linear layer `take`, a GRU `follow` and a linear layer `tell`."""
-        self._weights = {name: np.ascontiguousarray(each.T, np.float32) for name, each in weights.items()}
-        self._blank = np.zeros(len(self._weights["tell.weight"]), np.float32)
+        """Each has an axis of networks first, and PyTorch's name for a linear `take`, a GRU `follow` or a `tell`."""
+        self._weights = {
+            name: np.ascontiguousarray(np.atleast_3d(each).swapaxes(1, 2), np.float32) for name, each in weights.items()
+        }
+        self._blank = np.zeros(self._weights["tell.weight"].shape[:2], np.float32)
 
     def update(self, beliefs: Sequence[Belief], cues: Sequence[Sequence[Sequence[float]]], t: float) -> None:
         """Take in one look, with a row of cues for each belief. A new one has rows for earlier looks too."""
-        memory = np.array([self._blank if each.memory is None else each.memory for each in beliefs])
+        memory = np.stack([self._blank if each.memory is None else each.memory for each in beliefs], axis=1)
         for index, rows in enumerate(cues):
-            for taken in self._take(rows[:-1]) if len(rows) > 1 else ():
-                memory[index] = self._follow(memory[index], taken)
+            for taken in self._take(rows[:-1]).swapaxes(0, 1) if len(rows) > 1 else ():
+                memory[:, index, None] = self._follow(memory[:, index, None], taken[:, None])
         memory = self._follow(memory, self._take([rows[-1] for rows in cues]))
-        outputs = self._layer("tell.{}", memory)
+        outputs = self._layer("tell.{}", memory).mean(axis=0)
         powers = np.exp(outputs[:, : len(STATES)].astype(float))
         chances = powers / powers.sum(axis=1, keepdims=True)
-        for belief, kept, states, told in zip(beliefs, memory, chances.tolist(), outputs.tolist(), strict=True):
-            belief.memory = kept
+        for index, (belief, states, told) in enumerate(zip(beliefs, chances.tolist(), outputs.tolist(), strict=True)):
+            belief.memory = memory[:, index]
             belief.update(states, told, t)
 
     def _take(self, rows: Sequence[Sequence[float]]) -> Floats:
         return self._layer("follow.{}_ih_l0", np.maximum(self._layer("take.{}", np.array(rows, np.float32)), 0))
 
     def _follow(self, memory: Floats, new: Floats) -> Floats:
-        old, size = self._layer("follow.{}_hh_l0", memory), len(self._blank)
+        old, size = self._layer("follow.{}_hh_l0", memory), memory.shape[-1]
         gates = (1 + np.tanh((new[..., :-size] + old[..., :-size]) / 2)) / 2
         fresh = np.tanh(new[..., -size:] + gates[..., :size] * old[..., -size:])
         return np.asarray(fresh + gates[..., size:] * (memory - fresh))
@@ -86,6 +88,7 @@ class CardStateModel:
 
 
 @cache
-def shipped_model() -> CardStateModel:
+def shipped_model(networks: tuple[int, int] | None = None) -> CardStateModel:
+    """With only that range of its networks, if one is given."""
     with np.load(bundled("models") / FILE_NAME) as weights:
-        return CardStateModel(weights)
+        return CardStateModel({name: each[slice(*networks or (None,))] for name, each in weights.items()})

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from referee.observation import Chances
 from referee.rules import DECK, UNREAD, Card, Player, Side
 from referee.tracking import odds
+from referee.tracking.costs import COSTS
 
 StockSpot: TypeAlias = tuple[Player, int]
 Spot: TypeAlias = Side | StockSpot
@@ -26,7 +27,7 @@ class Clue:
     """`time` says only that `weight` seconds have passed."""
     spot: Spot = "left"
     weight: float = 0.0
-    """What it costs an account to dismiss this as a mistake, or as a card that was only held there."""
+    """The log of the odds that it is so."""
     chances: Chances = ()
     after: float = -math.inf
     """When the place last showed anything else. Whatever led to this clue happened since."""
@@ -44,12 +45,25 @@ class Clue:
     """The same, that it is a spit card."""
     reaching: frozenset[Player] = frozenset()
     """Who had a hand out towards the piles."""
+    is_repeat: bool = False
+    """The place has shown this before."""
+    lain_s: float = 0.0
+    """How long ago a face that shows again seemed to land, if that was lately."""
     is_echo: bool = False
     """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
     is_settled: bool = False
     """The accounts have taken it in for good, so a revision would count as another card."""
     moved: bool = False
     """A card of this name last lay elsewhere on the pile."""
+
+    @property
+    def worth(self) -> float:
+        """What it costs an account to dismiss this as a mistake, or as a card that was only held there."""
+        if not isinstance(self.spot, str):
+            return self.weight * (COSTS.in_row_again if self.is_repeat else COSTS.in_row)
+        if self.shows != "face":
+            return self.weight  # this is weighed against giving up, which is not fitted
+        return self.weight * (COSTS.on_top_again if self.is_repeat else COSTS.laid if self.weight > 0 else COSTS.held)
 
 
 class Readings:
@@ -94,7 +108,7 @@ class Readings:
     def _mistaken_for(self, chances: Chances, card: Card) -> float:
         alias = self._looks_like.get(card)
         chance = max(_chance(chances, card), _chance(chances, alias) if alias else 0.0)
-        return max(0.0, _cost(chance / chances[0][1]) - odds.NEW_CARD) + 0.3 * (alias != chances[0][0])
+        return max(0.0, _cost(chance / chances[0][1]) - COSTS.new_card) + 0.3 * (alias != chances[0][0])
 
     def is_named(self, read: Card | None, card: Card) -> bool:
         return read == card or (read is not None and read == self._looks_like.get(card))
@@ -106,16 +120,16 @@ class Readings:
         """What the face in a clue may be, if it is a card that has not shown before."""
         chances = clue.chances
         if not chances or chances[0][1] < LEAST_NAMEABLE:
-            return [(UNREAD, odds.NEW_CARD if chances else odds.UNSEEN)]
-        vagueness = odds.NEW_CARD * (1 - chances[0][1])
+            return [(UNREAD, COSTS.new_card if chances else COSTS.unseen)]
+        vagueness = COSTS.new_card * (1 - chances[0][1])
         return [(card, vagueness + _cost(chance / chances[0][1])) for card, chance in chances[:3] if chance > 0.03]
 
     def misread_as(self, card: Card, really: Card) -> float:
         """That what was taken for `card` is another, which the camera now reads."""
         if card == UNREAD:
             return 0.0
-        cost = max(0.5, self.misread(card, really.__eq__, 1) - odds.NEW_CARD)
-        return cost + odds.DISTURB * (frozenset((card, really)) in self._apart)
+        cost = max(0.5, self.misread(card, really.__eq__, 1) - COSTS.new_card)
+        return cost + COSTS.disturb * (frozenset((card, really)) in self._apart)
 
     def misread(self, card: Card, could_be: Callable[[Card], bool], others: int = 8) -> float:
         """That what was taken for `card` is one of about so many others, such as those that would fit."""

@@ -8,15 +8,14 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple, TypeAlias
 
 from referee.observation import Observation, Point, Sight
 from referee.rules import PLAYERS
-from referee.tracking.faces import CARD_MM, Face, Faces
+from referee.tracking.faces import CARD_MM, FOLLOWED_S, Face, Faces
 from referee.tracking.track import BLINK_S, PLAINLY, lie_alike, turned_deg
 
-FOLLOWED_S = 3.0
-"""What becomes of a face is plain this long after it was last seen."""
 _PRELUDE_S = 0.8
 """Its story starts this long before it shows, with the hands that came first."""
 Row: TypeAlias = tuple[float, ...]
@@ -39,6 +38,8 @@ class Itself(NamedTuple):
     turned: float = 0.0
     moved_a: float = 0.0
     moved_outwards: float = 0.0
+    kept_still: float = 0.0
+    is_read_anew: float = 0.0
 
 
 class Course(NamedTuple):
@@ -68,6 +69,8 @@ class Around(NamedTuple):
     tips: float
     tips_a: float
     tip_outwards: float
+    tip_moved: float
+    tip_receded: float
     tips_beyond: float
     tips_beyond_a: float
     back_near: float
@@ -86,6 +89,7 @@ class Others(NamedTuple):
     pause: float
     pair: float
     is_first: float
+    raised: float
 
 
 NAMES = (*Itself._fields, *Course._fields, *Around._fields, *Others._fields)
@@ -101,14 +105,14 @@ class Cues:
     def update(self, seen: Observation) -> Iterator[tuple[Face, list[Row]]]:
         """A row for each face that is still followed. One that is new has its prelude first."""
         faces, recent = self.faces, self._recent
-        step_s = seen.t - recent[-1].t if recent else math.inf
+        last = recent[-1] if recent else seen._replace(t=-math.inf)
         faces.update(seen)
         showing = [face for face in faces.recent if face.last == seen.t]
         for face in (face for face in faces.recent if seen.t - face.last < FOLLOWED_S):
             rows = list(self._prelude(face)) if face.since == seen.t else []
             itself = _itself(face) if face.last == seen.t else Itself()
             course, others = _course(face, faces, seen), _others(face, faces, showing)
-            yield face, [*rows, (*itself, *course, *_around(face, seen, step_s), *others)]
+            yield face, [*rows, (*itself, *course, *_around(face, seen, last), *others)]
         recent.append(seen)
         while recent[0].t < seen.t - _PRELUDE_S:
             recent.popleft()
@@ -116,7 +120,7 @@ class Cues:
     def _prelude(self, face: Face) -> Iterator[Row]:
         before, after = (0.0,) * len(Itself._fields + Course._fields), (0.0,) * len(Others._fields)
         for last, seen in pairwise(self._recent):
-            yield (*before, *_around(face, seen, seen.t - last.t), *after)
+            yield (*before, *_around(face, seen, last), *after)
 
 
 def _itself(face: Face) -> Itself:
@@ -137,6 +141,8 @@ def _itself(face: Face) -> Itself:
         turned=math.log1p(turned_deg(sight, before)),
         moved_a=math.asinh(along),
         moved_outwards=math.asinh(across),
+        kept_still=math.log1p(10 * min(FOLLOWED_S, face.last - face.moved_t)),
+        is_read_anew=float(sight.read_t == face.last),
     )
 
 
@@ -158,7 +164,7 @@ def _course(face: Face, faces: Faces, seen: Observation) -> Course:
     )
 
 
-def _around(face: Face, seen: Observation, step_s: float) -> Around:
+def _around(face: Face, seen: Observation, last: Observation) -> Around:
     pile, at_mm = seen.piles[face.side], face.latest.at_mm
     side_mm = pile.at_mm[0] + 1.5 * CARD_MM * _outwards(face), pile.at_mm[1]
     tips = [[hand.tip_mm for hand in seen.hands if hand.player == player] for player in PLAYERS]
@@ -167,9 +173,10 @@ def _around(face: Face, seen: Observation, step_s: float) -> Around:
     lifted = [sight.at_mm for sight in seen.strays if sight.chances]
     of_a, of_b = (_nearest(at_mm, (at for at in lifted if way * (at[1] - at_mm[1]) > 0)) for way in (1, -1))
     nearest = min((*tips[0], *tips[1]), key=lambda tip: math.dist(tip, at_mm), default=at_mm)
+    came_from = min((hand.tip_mm for hand in last.hands), key=lambda tip: math.dist(tip, nearest), default=nearest)
     backs = [sight.at_mm for sight in (*pile.cards, *seen.strays) if sight.chances is None]
     return Around(
-        step=math.log(min(step_s, 1.0)),
+        step=math.log(min(seen.t - last.t, 1.0)),
         pile_plain=max((sight.confidence * (1 - math.sqrt(sight.fingers)) for sight in pile.cards), default=0.0),
         carried=of_a + of_b,
         carried_a=of_a - of_b,
@@ -182,6 +189,8 @@ def _around(face: Face, seen: Observation, step_s: float) -> Around:
         tips=at_a + at_b,
         tips_a=at_a - at_b,
         tip_outwards=max(at_a, at_b) * _offset(face, at_mm, nearest)[0] / CARD_MM,
+        tip_moved=max(at_a, at_b) * math.log1p(math.dist(came_from, nearest)),
+        tip_receded=_near(math.dist(came_from, at_mm)) - max(at_a, at_b),
         tips_beyond=beyond_a + beyond_b,
         tips_beyond_a=beyond_a - beyond_b,
         back_near=_nearest(at_mm, backs),
@@ -197,6 +206,8 @@ def _others(face: Face, faces: Faces, showing: list[Face]) -> Others:
     earlier = [other for other in sure if other.since < face.since - 2 * BLINK_S]
     beneath = (other.last for other in sure if other.side == face.side and other.since < face.since)
     opposite = (abs(other.since - face.since) for other in sure if other.side != face.side)
+    # A card's size on the table is known only roughly, but those that lay on this pile before were measured alike.
+    sizes = [each.latest.size for each in earlier if each.side == face.side and each.last - each.moved_t > BLINK_S]
     return Others(
         newer_over=over,
         newer_fingers=over * math.sqrt(newer.latest.fingers),
@@ -211,6 +222,7 @@ def _others(face: Face, faces: Faces, showing: list[Face]) -> Others:
         pause=min(FOLLOWED_S, face.since - max((other.since for other in earlier), default=-math.inf)),
         pair=math.exp(-min(opposite, default=math.inf) / BLINK_S),
         is_first=float(not any(other.side == face.side and other.since < face.since for other in sure)),
+        raised=math.tanh(20 * (face.latest.size - median(sizes))) if sizes else 0.0,
     )
 
 

@@ -7,18 +7,20 @@ from typing import NamedTuple
 from referee.events.event import Event
 from referee.observation import Observation, SecondLook
 from referee.rules import PLAYERS, UNREAD, Player, Row, Side
-from referee.tracking import odds
+from referee.tracking import gate, odds
 from referee.tracking.account import GUESSED, Account, Act
 from referee.tracking.clues import Clue, Spot
+from referee.tracking.evidence import against_act, may_lie_on_another
 from referee.tracking.fouls import Fouls
 from referee.tracking.hands import Hands, Visit
 from referee.tracking.house_rules import HouseRules
-from referee.tracking.innocence import may_lie_on_another
 from referee.tracking.moves import Moves
+from referee.tracking.patience import STILL_S, Patience
 from referee.tracking.plays import CALL_WITHIN_S, THINK_BACK_S, Plays
 from referee.tracking.search import Change, Search
 from referee.tracking.second_looks import SecondLooks
-from referee.tracking.stalls import STILL_S, Patience, Stalls
+from referee.tracking.stalls import Stalls
+from referee.tracking.track import BLINK_S
 from referee.tracking.tracks import Tracks
 
 _LOST_S = 1.0
@@ -151,17 +153,16 @@ class DealTracker:
             return any(is_proof)
         return sum(is_proof[-4:]) >= (2 if has_side_piles else 3)
 
-    def winner_of_speed(self, has_empty_hand: Callable[[Player], bool | None]) -> Ending | None:
-        """The count must say so. If it may be one out, the hand must be seen to be empty too."""
+    def winner_of_speed(self, has_empty_hand: Callable[[Player, int], bool]) -> Ending | None:
+        """The count must say so, and their hand must bear it out."""
         counted = self.search.counted
         outs = [(last, player) for player in PLAYERS if (last := self._last_card(player, counted))]
         if not outs:
             return None
         last, player = min(outs, key=lambda out: out[0].t)
         is_out = last.type == "play" and last.t > self.overruled_t and self._seen.t - last.t > _LAST_CARD_S
-        is_empty = has_empty_hand(player)
-        is_sure = counted.doubt == 0 if is_empty is None else is_empty and counted.doubt <= 1
-        return Ending(last.t, player) if is_out and is_sure and self._is_surely_out(player, last) else None
+        is_sure = is_out and has_empty_hand(player, counted.doubt) and self._is_surely_out(player, last)
+        return Ending(last.t, player) if is_sure else None
 
     def lose_row(self, player: Player) -> None:
         """Follow that player by the piles alone from now on."""
@@ -173,15 +174,15 @@ class DealTracker:
         self.search.settle(without_it, is_correction=False)
 
     def _is_surely_out(self, player: Player, last: Act) -> bool:
-        def agreed() -> bool:
-            return self.search.share(partial(self._is_out, player), with_lost=True) > odds.CALL_SHARE
-
-        if not agreed() or (
-            may_lie_on_another(last, self.search.best, self._hands) and self._seen.t - last.t < CALL_WITHIN_S
-        ):
+        now, search, is_out = self._seen.t, self.search, partial(self._is_out, player)
+        if search.share(is_out, with_lost=True) < 0.5:
             return False
-        self.search.think_twice(last.t - THINK_BACK_S, self._seen.t)
-        return agreed()
+        search.think_twice(last.t - THINK_BACK_S, now)
+        return gate.passes(
+            Event("deal_end", last.t, now, player),
+            **against_act(last, search.share(is_out, with_lost=True), search, self._tracks),
+            may_lie_on_another=may_lie_on_another(last, search.best, self._hands) and now - last.t < CALL_WITHIN_S,
+        )
 
     def _is_out(self, player: Player, account: Account) -> bool:
         last = self._last_card(player, account)
@@ -192,9 +193,12 @@ class DealTracker:
         row, now = account.position.row(player), self._seen.t
         if row.in_hand or any(row.face_up):
             return None
-        played = (act for act in reversed(account.story) if act.player == player)
-        if (last := next(played, None)) is None or last.type not in ("play", "illegal_play"):
+        played = [act for act in account.story if act.player == player]
+        if not played or played[-1].type not in ("play", "illegal_play"):
             return None
+        # Of two cards that seem to land together, either may have been the last.
+        together = (act for act in played if act.type == "illegal_play" and played[-1].t - act.t < BLINK_S)
+        last = next(together, played[-1])
         counted_out = account.position.has_cleared(self._house_rules.rules, player)
         if not row.is_seen or (counted_out and not account.doubt):
             return last if counted_out else None

@@ -3,13 +3,16 @@
 import math
 from dataclasses import dataclass, field
 
-from referee.observation import Observation, Sight
+from referee.observation import Observation, Point, Sight
 from referee.rules import Card, Side
 from referee.tracking.card_state import Belief
-from referee.tracking.track import AGAIN_S, BLINK_S, MEMORY_S, NAMED, PLAINLY, Track, lie_alike
+from referee.tracking.track import BLINK_S, MEMORY_S, NAMED, PLAINLY, Track, lie_alike
 
 CARD_MM = 63.0
 """A card's width, which is the scale of all that happens at a pile."""
+_STILL_MM = CARD_MM / 30
+FOLLOWED_S = 3.0
+"""What becomes of a face is plain this long after it was last seen."""
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -20,6 +23,8 @@ class Face(Track):
     latest: Sight
     before: Sight
     """The sight before the latest."""
+    rests_at: Point = (math.inf, math.inf)
+    moved_t: float = 0.0
     has_left: bool = False
     """It has since been seen somewhere else."""
     belief: Belief = field(default_factory=Belief)
@@ -38,7 +43,7 @@ class Face(Track):
         if side != self.side:
             return 0  # or a misreading over one pile would move a card that lies on the other
         if is_named:
-            return 3 * (unseen_s < AGAIN_S)
+            return 3 * (unseen_s < FOLLOWED_S)  # fingers on its edge can hide it from the locator
         # In flight a card is blurred, and often misread.
         return t - self.since < BLINK_S and math.dist(sight.at_mm, self.latest.at_mm) < CARD_MM
 
@@ -67,6 +72,8 @@ class Faces:
                 self.recent.append(face)
             face.spot = face.side = side
             face.last, face.before, face.latest = t, face.latest, sight
+            if math.dist(sight.at_mm, face.rests_at) > _STILL_MM:
+                face.rests_at, face.moved_t = sight.at_mm, t
             face.read(sight)
         in_rows = (sight for row in seen.rows.values() for place in row for sight in place.cards)
         for sight in (*in_rows, *seen.strays):

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from referee.events.event import Event
 from referee.rules import SIDES, opponent
 from referee.tracking import gate, odds
 from referee.tracking.account import Act
+from referee.tracking.evidence import against_act
 from referee.tracking.handling import handling_foul
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
-from referee.tracking.innocence import foul_evidence
 from referee.tracking.plays import CALL_WITHIN_S
 from referee.tracking.search import Search
 from referee.tracking.tracks import Tracks
@@ -43,12 +44,13 @@ class Fouls:
                 foul = act.reason if now - act.t < CALL_WITHIN_S and self._is_back_in_row(act) else None
             else:
                 foul = self._handling(act, story) if 0.3 < now - act.t < CALL_WITHIN_S else None
-            if foul and self._search.support(act, exactly=act.type in ("spit", "take_back")) > odds.CALL_SHARE:
+            support = self._search.support(act, exactly=act.type in ("spit", "take_back")) if foul else 0.0
+            if support > odds.CALL_SHARE:
                 self.judged = [*self.judged[-20:], act]
                 if not self._hands.blind_s(act.t - 2.0, now):
-                    evidence = foul_evidence(act, self._search, self._tracks)._asdict()
-                    is_sure = gate.shipped_gate().passes(foul, act, now, evidence)
-                    yield Event("foul" if is_sure else "suspicion", act.t, now, act.player, reason=foul)
+                    call = Event("foul", act.t, now, act.player, reason=foul)
+                    is_sure = gate.passes(call, **against_act(act, support, self._search, self._tracks))
+                    yield call if is_sure else replace(call, type="suspicion")
 
     def _spat_alone(self, spit: Act, story: tuple[Act, ...], now: float) -> bool:
         """The opponent had spit cards, and played on or kept still, while both piles were in view.
@@ -109,6 +111,6 @@ class Fouls:
         if first is None or first.type not in ("play", "illegal_play") or second.t - first.t > _APART_S:
             return None
         one, other = (self._tracks.in_row(act.card, act.t) for act in (first, second))
-        if not one or not other or self._search.support(first, exactly=False) < odds.STALL_SHARE:
+        if not one or not other or self._search.support(first, exactly=False) < odds.CALL_SHARE:
             return None
         return handling_foul(self._hands, first, second, (one, other))

@@ -1,4 +1,4 @@
-"""The one gate that an accusation must pass: the chance that it is right, fitted to films by `benchmarks.fit`."""
+"""The one gate that a spoken verdict must pass: the chance that it is right, fitted to films by `benchmarks.fit`."""
 
 import json
 import math
@@ -6,17 +6,19 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from referee.events.event import Event
 from referee.storage import bundled
-from referee.tracking.account import Act
 
 FILE_NAME = "gate.json"
+_SURE = 7.0
+"""Beyond odds with this log, about a thousand to one, more makes no difference."""
 
 
 class Gate(NamedTuple):
     weights: Mapping[str, Mapping[str, float]]
     """For each kind of call, what each piece of evidence adds to the log of its odds."""
     least_chance: float
-    """Higher calls later and less, and lower accuses wrongly."""
+    """Higher calls later and less, and lower calls wrongly."""
 
     def chance(self, kind: str, evidence: Mapping[str, float]) -> float:
         if (weights := self.weights.get(kind)) is None:
@@ -24,8 +26,22 @@ class Gate(NamedTuple):
         odds = weights["prior"] + sum(weights[name] * value for name, value in evidence.items())
         return (1 + math.tanh(odds / 2)) / 2
 
-    def passes(self, kind: str, act: Act, now: float, evidence: Mapping[str, float]) -> bool:
-        return self.chance(kind, evidence) > self.least_chance
+    def passes(self, call: Event, evidence: Mapping[str, float]) -> bool:
+        """Each piece of evidence is 0 at best, and grows with the doubt."""
+        return self.chance(kind_of(call), evidence) > self.least_chance
+
+
+def kind_of(call: Event) -> str:
+    return call.reason if call.type == "foul" and call.reason else call.type
+
+
+def doubt(weight: float) -> float:
+    """As evidence, from the log of some odds."""
+    return math.log1p(math.exp(min(2 * _SURE, _SURE - weight)))
+
+
+def passes(call: Event, **evidence: float) -> bool:
+    return shipped_gate().passes(call, evidence)
 
 
 @cache

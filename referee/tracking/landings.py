@@ -8,8 +8,9 @@ from referee.rules import SIDES, Card, Side
 from referee.tracking import odds
 from referee.tracking.card_state import BENEATH, ON_TOP, shipped_model
 from referee.tracking.clues import Clue, Readings, Spot
-from referee.tracking.cues import FOLLOWED_S, Cues
-from referee.tracking.faces import CARD_MM, Face
+from referee.tracking.costs import COSTS
+from referee.tracking.cues import Cues
+from referee.tracking.faces import CARD_MM, FOLLOWED_S, Face
 from referee.tracking.odds import log_odds
 from referee.tracking.track import AGAIN_S, BLINK_S, MEMORY_S, PLAINLY, SURE, Track
 
@@ -92,10 +93,16 @@ class Landings:
             face.told_t, self._showing[face.side] = t, face
         if t - face.told_t < AGAIN_S and (shown is face or not shown or shown.last > t - BLINK_S):
             return []
-        clue = Clue(t, "face", face.side, min(weight, odds.AGAIN), face.chances, is_echo=face.confidence < SURE)
+        clue = Clue(t, "face", face.side, min(weight, odds.AGAIN), face.chances, is_repeat=True)
+        lain_s = t - face.belief.landed_t
+        clue.is_echo, clue.lain_s = face.confidence < SURE, lain_s * (lain_s < FOLLOWED_S)
         self._place(clue, face, seen)
         clue.after, clue.in_rows = max(clue.after, face.told_t), self._last_in_rows()
-        clue.beside |= {other.card for other in self.faces if other.card and other.last == t and other is not face}
+        # A card that lay beside this one would show too.
+        others = [other for other in self.faces if other.card and other.last > t - AGAIN_S and other is not face]
+        clue.beside = frozenset(
+            each.card for each in others if each.card and (each.last == t or each.card in clue.beside)
+        )
         face.told_t, self._showing[face.side] = t, face
         return [clue]
 
@@ -139,6 +146,6 @@ def _is_stale(clue: Clue, face: Face, t: float) -> bool:
 def _off_pile(away_mm: dict[Side, float], nearest: Side) -> dict[Side, float]:
     """The cost of a card being on each pile that it is near."""
     least_mm = min(away_mm.values())
-    costs = {side: max(0.0, mm - odds.ON_PILE_MM) * odds.OFF_PILE_PER_MM for side, mm in away_mm.items()}
-    near = (side for side in SIDES if side == nearest or costs[side] < odds.MISPLACE)
-    return {side: costs[side] + odds.FURTHER_PILE_PER_MM * (away_mm[side] - least_mm) for side in near}
+    costs = {side: max(0.0, mm - odds.ON_PILE_MM) * COSTS.off_pile_per_mm for side, mm in away_mm.items()}
+    near = (side for side in SIDES if side == nearest or costs[side] < COSTS.misplace)
+    return {side: costs[side] + COSTS.further_pile_per_mm * (away_mm[side] - least_mm) for side in near}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from referee.rules import UNREAD, Card, Held, Laid, Player, Position, Row, Rules, Side, opponent
 from referee.rules.race import lost_race
-from referee.tracking import odds
 from referee.tracking.account import GUESSED, Account, Act, Bound
 from referee.tracking.clues import Clue
+from referee.tracking.costs import COSTS
 from referee.tracking.hands import Hands, Visit
 from referee.tracking.house_rules import HouseRules
 from referee.tracking.odds import cost_of
@@ -19,7 +19,7 @@ OUTAGE_S = 0.4
 _SEEN_LATE_S = 0.15
 """A card is seen to set off this much after it does."""
 _NEARLY_OUT = 3
-_ONE_RUN_S = 1.5
+_ONE_RUN_S, _HIDES_A_PLAY_S = 1.5, 0.4
 _AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
 
 
@@ -47,7 +47,7 @@ class Moves:
         return account.plus(self.busy_cost(row), account.position.with_row(player, row.lift(place, count)))
 
     def busy_cost(self, row: Row) -> float:
-        return odds.SECOND_CARD * max(0, len(row.in_hand) - self.rules.both_hands)
+        return COSTS.second_card * max(0, len(row.in_hand) - self.rules.both_hands)
 
     def face_down(self, account: Account, player: Player, place: int, some: bool) -> Account:
         """Learn that cards lie face down at a place, or that none do."""
@@ -58,7 +58,7 @@ class Moves:
         if agreed:
             return account.plus(0.0, account.position.with_row(player, agreed))
         cards = 1 if some else min(row.depths_at(place))
-        cost = odds.GUESSED_MISCOUNT if account.doubt >= GUESSED else odds.MISCOUNT + cards - 1
+        cost = COSTS.guessed_miscount if account.doubt >= GUESSED else COSTS.miscount + cards - 1
         return account.plus(cost, account.position.with_row(player, row.recount(place, int(some)))).doubted(cards)
 
     def turn_up(self, account: Account, player: Player, place: int, card: Card) -> Account:
@@ -104,19 +104,21 @@ class Moves:
         visits = [visit for visit in visits if visit.end > visits[-1].end - _ONE_RUN_S]
         free = [visit for visit in visits if not is_spent(visit)]
         if (blind_s := self.hands.blind_s(start, clue.t)) > OUTAGE_S and not (seen and free):
-            return Trip(0.0 if seen else -odds.UNSEEN / 2, clue.t, start, int(blind_s > 3 * OUTAGE_S))
+            return Trip(0.0 if seen else -COSTS.unseen / 2, clue.t, start, int(blind_s > 3 * OUTAGE_S))
         if seen:
-            whose = cost_of(clue.of_a if player == "A" else -clue.of_a)
+            whose = COSTS.whose_hand * cost_of(clue.of_a if player == "A" else -clue.of_a)
+            landed_t = min(clue.t, max(clue.t - clue.lain_s, (top_t or -math.inf) + _SEEN_LATE_S))
             if not visits:
-                return Trip(whose, clue.t, clue.t)
+                return Trip(whose, landed_t, landed_t)
             visit = visits[-1] if visits[-1].end > clue.t - 0.1 else (free or visits)[-1]
             # A hand that only goes back to its fan may never seem to leave the piles.
-            again = odds.SECOND_CARD if account.position.row(player).is_seen else odds.SAME_TRIP
-            return Trip(whose + again * (visit not in free), clue.t, visit.set_off_t)
+            again = COSTS.same_trip if account.position.row(player).is_seen else COSTS.same_trip_from_fan
+            return Trip(whose + again * (visit not in free), landed_t, visit.set_off_t)
         if not visits:
-            return Trip(odds.UNSEEN_HAND, clue.t, clue.t)
+            return Trip(COSTS.unseen_hand, clue.t, clue.t)
         visit = (free or visits)[0]
-        cost = _reach_cost(visit.nearest_mm) + 2 * odds.SECOND_CARD * (visit not in free)
+        cost = _reach_cost(visit.nearest_mm) + COSTS.unseen_same_trip * (visit not in free)
+        cost += COSTS.unseen_at_once * math.exp((start - clue.t) / _HIDES_A_PLAY_S)
         return Trip(cost, min(clue.t - 0.02, (visit.start + visit.end) / 2), visit.set_off_t)
 
     def play(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> Account:
@@ -125,11 +127,13 @@ class Moves:
             account = self._skip_spits(account)
         position, cost = account.position, trip.cost
         pile = position.pile(side)
-        cost += odds.FITS_BY_LUCK * (UNREAD in (card, pile[-1].card))
+        cost += COSTS.fits_by_luck * (UNREAD in (card, pile[-1].card))
         reason: str | None = self.rules.fault(card, pile[-1].card)
         if reason:
-            late = self._lost_race(account, player, card, side, trip)
-            reason, cost = ("too_late", cost + odds.TOO_LATE) if late else (reason, cost + odds.ILLEGAL)
+            reason = "too_late" if self._lost_race(account, player, card, side, trip) else reason
+            # Players who have just forgotten that colors alternate are likely to go on forgetting it.
+            color = COSTS.wrong_color / (1 + sum(act.reason == "color" for act in account.story))
+            cost += {"too_late": COSTS.too_late, "color": color, "rank": COSTS.illegal}[reason]
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
         return account.plus(cost, position).told(act).doubted(trip.doubt)
@@ -150,14 +154,17 @@ class Moves:
         cost, reason = trip.cost, None
         to_spit = tuple(each for each in position.to_spit if each != player)
         if player in position.to_spit:
-            cost += odds.MISPLACE * bool(pile and pile[-1].how == "spit" and not self._is_own(pile, player))
+            cost += COSTS.misplace * bool(pile and pile[-1].how == "spit" and not self._is_own(pile, player))
         else:
             to_spit = (rival,) if rival_may and len(position.tops) > 1 else ()
-            cost += odds.SKIPPED_SPIT * bool(position.to_spit) + odds.MISPLACE * (not pile and account.doubt < GUESSED)
+            cost += COSTS.skipped_spit * bool(position.to_spit)
+            cost += COSTS.misplace * (not pile and account.doubt < GUESSED)
             if not stuck:
                 # The first card seen on a pile may have lain there unseen since before the deal was joined.
-                cost, reason = cost + odds.EARLY_SPIT, "early_spit" if rival_may and pile else None
-        cost += odds.OTHER_PILE * bool(pile and rival_may and not self._is_own(pile, player))
+                cost, reason = cost + COSTS.early_spit, "early_spit" if rival_may and pile else None
+        cost += COSTS.other_pile * bool(pile and rival_may and not self._is_own(pile, player))
+        if self.rules.speed and any(laid.card == card for laid in position.left[:-1] + position.right[:-1]):
+            account = account.renamed(card, UNREAD).plus(COSTS.reshuffled)
         account = self.first_sight(account, player, card)
         account = self.draw(account, player) if position.row(player).is_seen else account
         position = account.position.land(side, Laid(card, player, "spit"))._replace(to_spit=to_spit)
@@ -173,8 +180,8 @@ class Moves:
         visits = [v for v in self.hands.visits(player, side, start, end) if landed_t is None or v.start > landed_t]
         blind = self.hands.blind_s(start, end) > OUTAGE_S
         legal = pile[-1].how == "play"
-        cost = odds.TAKE_BACK_LEGAL if legal else odds.TAKE_BACK_ILLEGAL
-        cost += odds.NO_HAND * (not visits and not blind)
+        cost = COSTS.take_back_legal if legal else COSTS.take_back_illegal
+        cost += COSTS.no_hand * (not visits and not blind)
         t = min(end, visits[-1].end) if visits else end
         act = Act("take_back", player, pile[-1].card, side, None, "took_back_legal" if legal and visits else None, t)
         return account.plus(cost, account.position.take_back(side, player)).told(act)
@@ -199,18 +206,18 @@ class Moves:
             else:
                 account = account.doubted()
         is_guess = account.doubt >= GUESSED and account.position.has_both_rows
-        return account.plus(odds.GUESSED_MISCOUNT if is_guess else odds.SKIPPED_SPIT)
+        return account.plus(COSTS.guessed_miscount if is_guess else COSTS.skipped_spit)
 
     def first_sight(self, account: Account, player: Player, card: Card) -> Account:
         if not account.position.has_shown(self.rules, card, player):
             return account
         # The first was misread, or it was only held over a pile and is counted in it wrongly.
-        return (account if self.rules.own_decks else account.renamed(card, UNREAD).doubted()).plus(odds.TWIN)
+        return (account if self.rules.own_decks else account.renamed(card, UNREAD).doubted()).plus(COSTS.twin)
 
     def draw(self, account: Account, player: Player) -> Account:
         row = account.position.row(player)
         if not row.spit_cards:
-            return account.plus(odds.GUESSED_MISCOUNT if account.doubt else odds.MISCOUNT).doubted()
+            return account.plus(COSTS.guessed_miscount if account.doubt else COSTS.miscount).doubted()
         return account.plus(0.0, account.position.with_row(player, row.draw()))
 
     @staticmethod
@@ -223,4 +230,4 @@ class Moves:
 
 
 def _reach_cost(away_mm: float) -> float:
-    return odds.NO_HAND * min(1.0, max(0.0, away_mm - _AT_PILE_MM) / (_OUT_OF_REACH_MM - _AT_PILE_MM))
+    return COSTS.short_reach * min(1.0, max(0.0, away_mm - _AT_PILE_MM) / (_OUT_OF_REACH_MM - _AT_PILE_MM))

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from referee.rules import PLAYERS, SIDES, UNREAD, Card, Laid, Player, Side
-from referee.tracking import from_hand, odds
+from referee.rules import PLAYERS, SIDES, UNREAD, Card, Held, Laid, Player, Side
+from referee.tracking import from_hand
 from referee.tracking.account import Account, Bound
 from referee.tracking.clues import LEAST_NAMEABLE, Clue
+from referee.tracking.costs import COSTS
 from referee.tracking.moves import Moves, Trip
 
 
@@ -25,12 +26,12 @@ def agrees(moves: Moves, account: Account, clue: Clue, side: Side) -> bool:
 def explain(moves: Moves, account: Account, clue: Clue, limit: Bound) -> Iterator[Account]:
     """Those that cost more than `limit` may be left out."""
     if clue.shows != "face":
-        yield account.plus(clue.weight)
+        yield account.plus(clue.worth)
         return
     if _is_beneath(account, clue):
-        yield account.plus(min(clue.weight, odds.MOST_BENEATH))
+        yield account.plus(min(clue.worth, COSTS.most_beneath))
     else:
-        yield account.plus(clue.weight + odds.WRONG_FEINT * _is_wrong_card(moves, account, clue))
+        yield account.plus(clue.worth + COSTS.wrong_feint * _is_wrong_card(moves, account, clue))
     for side, off_cost in sorted(clue.off_pile.items(), key=lambda each: each[1]):
         here = account.plus(off_cost if account.position.pile(side) or side != clue.spot else 0.0)
         for before in _unseen_moves(moves, here, clue, side, limit, most=2):
@@ -71,14 +72,14 @@ def _already_there(moves: Moves, account: Account, clue: Clue, side: Side, limit
         if laid.card == UNREAD or cost > (clue.weight if depth < 3 else 0):
             continue
         if all(above.card in clue.beside for above in pile[len(pile) - depth :]):
-            yield account.plus(cost + odds.NUDGE * (clue.moved and not depth and moves.rules.own_decks))
+            yield account.plus(cost + COSTS.nudge * (clue.moved and not depth and moves.rules.own_decks))
         if cost or clue.is_echo or not clue.chances or clue.chances[0][0] != laid.card:
             continue
-        cost = odds.NEW_CARD * (1 - clue.chances[0][1])
+        cost = COSTS.new_card * (1 - clue.chances[0][1])
         if depth == 1 and (fetched := moves.take_back(account, side, clue.t - 3.0, clue.t)):
             yield fetched.plus(cost)
         if depth:
-            cost += odds.DISTURB + odds.NO_HAND * (not clue.handled)
+            cost += COSTS.disturb + COSTS.no_hand * (not clue.handled)
             yield account.plus(cost, account.position.raised(side, depth + 1))
 
 
@@ -98,7 +99,7 @@ def _rejudged(moves: Moves, account: Account, side: Side) -> Account:
     pile = account.position.pile(side)
     if len(pile) < 2 or pile[-1].how != "play" or moves.rules.fits(pile[-1].card, pile[-2].card):
         return account
-    return account.plus(odds.ILLEGAL, account.position.with_pile(side, (*pile[:-1], pile[-1]._replace(how="illegal"))))
+    return account.plus(COSTS.illegal, account.position.with_pile(side, (*pile[:-1], pile[-1]._replace(how="illegal"))))
 
 
 def _unseen_moves(moves: Moves, account: Account, clue: Clue, side: Side, limit: Bound, most: int) -> Iterator[Account]:
@@ -106,14 +107,14 @@ def _unseen_moves(moves: Moves, account: Account, clue: Clue, side: Side, limit:
     if account.cost > limit.cost:
         return
     yield account
-    if not most or account.cost + odds.UNSEEN / 2 > limit.cost:
+    if not most or account.cost + min(COSTS.unseen, COSTS.unseen_take_back) > limit.cost:
         return
     pile = account.position.pile(side)
     if pile and pile[-1].how == "illegal" and (fetched := moves.take_back(account, side, clue.after, clue.t)):
-        yield from _unseen_moves(moves, fetched.plus(odds.UNSEEN / 2), clue, side, limit, most - 1)
+        yield from _unseen_moves(moves, fetched.plus(COSTS.unseen_take_back), clue, side, limit, most - 1)
     for player in PLAYERS:
         trip = moves.trip(account, player, side, clue, seen=False)
-        trip = trip._replace(cost=trip.cost + odds.UNSEEN)
+        trip = trip._replace(cost=trip.cost + COSTS.unseen)
         if account.cost + trip.cost <= limit.cost:
             for landed in _bring(moves, account, clue, player, side, trip, [(UNREAD, 0.0)], limit, seen=False):
                 yield from _unseen_moves(moves, landed, clue, side, limit, most - 1)
@@ -143,7 +144,7 @@ def _bring(
     row, pile = position.row(player), position.pile(side)
     if not row.is_seen:
         for name, cost in names:
-            named = account.plus(cost + odds.NEW_CARD * (name in clue.in_rows))
+            named = account.plus(cost + COSTS.new_card * (name in clue.in_rows))
             yield from from_hand.spit(moves, named, clue, player, side, trip, name, limit)
             if pile and cost <= spare:
                 yield from _play(
@@ -157,12 +158,12 @@ def _bring(
             continue
         is_elsewhere = clue.in_rows.get(card, -math.inf) >= (clue.t if seen and clue.chances else trip.t)
         if is_elsewhere or (not seen and moves.tracks.has_shown_since(card, trip.t)):
-            cost += odds.STILL_IN_ROW
+            cost += COSTS.still_in_row
         if held not in row.in_hand and not (seen and clue.chances):
-            cost += odds.UNSEEN_LIFT
+            cost += COSTS.unseen_lift
         if len(held.cards) > 1 and held not in row.in_hand:
             continue
-        if cost + odds.TOO_LATE * (not moves.rules.fits(card, pile[-1].card)) <= spare:
+        if cost + COSTS.too_late * (not moves.rules.fits(card, pile[-1].card)) <= spare:
             taken = moves.take(account.plus(cost), player, held)
             if len(held.cards) > 1:
                 rest = taken.position.row(player)
@@ -177,15 +178,16 @@ def _bring(
     for name, cost in names:
         # It would be a coincidence for a new card to have the name of one that has just shown.
         is_familiar = bool(pile) and name == pile[-1].card if moves.rules.own_decks else name in clue.in_rows
-        cost += odds.NEW_CARD * (is_familiar and name != UNREAD)
-        if cost + odds.EARLY_SPIT * (not stuck) <= spare:
-            yield moves.spit(account.plus(cost), player, name, side, trip, stuck and not position.to_spit)
-        if not pile or cost + odds.UNREAD > spare:
+        cost += COSTS.new_card * (is_familiar and name != UNREAD)
+        if cost + COSTS.early_spit * (not stuck) <= spare:
+            early = account.plus(cost + COSTS.unseen_early_spit * (not stuck and not seen))
+            yield moves.spit(early, player, name, side, trip, stuck and not position.to_spit)
+        if not pile or cost + COSTS.unread > spare:
             continue
         for place, cards in enumerate(row.face_up):
             if not cards and (row.spit_cards if moves.rules.own_decks else any(row.depths_at(place))):
-                turned = moves.lift(moves.turn_up(account.plus(cost + odds.UNREAD), player, place, name), player, place)
-                taken = moves.take(turned, player, turned.position.row(player).in_hand[-1])
+                turned = moves.turn_up(account.plus(cost + COSTS.unread), player, place, name)
+                taken = moves.take(turned, player, Held((name,), place))
                 yield from _play(moves, taken, player, name, side, trip, seen)
 
 
@@ -196,9 +198,9 @@ def _play(
     yield moves.play(account, player, card, side, trip)
     top, fits = account.position.pile(side)[-1].card, moves.rules.fits
     if seen and not fits(card, top):
-        cost = moves.readings.misread(top, lambda other: fits(card, other)) - odds.FITS_BY_LUCK
+        cost = moves.readings.misread(top, lambda other: fits(card, other)) - COSTS.fits_by_luck
         yield moves.play(account.renamed(top, UNREAD).plus(cost), player, card, side, trip)
-        cost = moves.readings.misread(card, lambda other: fits(other, top)) - odds.FITS_BY_LUCK
+        cost = moves.readings.misread(card, lambda other: fits(other, top)) - COSTS.fits_by_luck
         yield moves.play(account.plus(cost), player, UNREAD, side, trip)
         pile = account.position.pile(side)
         for depth in range(2, min(4, len(pile)) + 1) if pile[-1].how == "found" else ():
@@ -210,17 +212,19 @@ def pass_time(moves: Moves, account: Account, clue: Clue) -> Iterator[Account]:
     """Nobody holds a card for ever: it may have landed unseen, or never have been there."""
     position = account.position
     held = [(player, each) for player in PLAYERS for each in position.row(player).in_hand]
-    per_s = sum(odds.IN_HAND_PER_S if player in clue.reaching else odds.IN_IDLE_HAND_PER_S for player, _ in held)
-    per_s += odds.IN_IDLE_HAND_PER_S * (len(held) - len(dict(held))) * (not moves.rules.both_hands)
+    per_s = sum(COSTS.in_hand_per_s if player in clue.reaching else COSTS.in_idle_hand_per_s for player, _ in held)
+    per_s += COSTS.in_idle_hand_per_s * (len(held) - len(dict(held))) * (not moves.rules.both_hands)
+    per_s += COSTS.spit_owed_per_s * account.owes_spit(clue.t)
     yield account.plus(per_s * min(1.0, clue.weight))
     for player, each in held:
         taken = moves.take(account, player, each)
-        yield taken.plus(odds.BURIED + 2).doubted(len(each.cards))
+        yield taken.plus(COSTS.vanished).doubted(len(each.cards))
         for side in SIDES:
             pile = position.pile(side)
             trip = moves.trip(account, player, side, clue, seen=False)
-            if pile and len(each.cards) == 1 and trip.cost < odds.UNSEEN_HAND:
-                shown = odds.STILL_IN_ROW * moves.tracks.has_shown_since(each.cards[0], trip.t)
-                yield moves.play(taken.plus(odds.UNSEEN + 1 + shown), player, each.cards[0], side, trip)
-                buried = (*pile[:-1], Laid(each.cards[0], player, "found"), pile[-1])
-                yield taken.plus(odds.BURIED + trip.cost / 4, taken.position.with_pile(side, buried)).doubted()
+            if pile and len(each.cards) == 1 and trip.cost < COSTS.unseen_hand:
+                shown = COSTS.still_in_row * moves.tracks.has_shown_since(each.cards[0], trip.t)
+                yield moves.play(taken.plus(COSTS.unseen_top + shown), player, each.cards[0], side, trip)
+                if trip.set_off_t < (account.landed_t(side) or -math.inf):  # only a later card can cover it
+                    buried = (*pile[:-1], Laid(each.cards[0], player, "found"), pile[-1])
+                    yield taken.plus(COSTS.buried + trip.cost / 4, taken.position.with_pile(side, buried)).doubted()

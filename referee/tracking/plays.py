@@ -8,8 +8,8 @@ from referee.events.event import Event
 from referee.rules import UNREAD, Card
 from referee.tracking import gate, odds
 from referee.tracking.account import Act
+from referee.tracking.evidence import against_illegal_play, may_lie_on_another
 from referee.tracking.hands import Hands
-from referee.tracking.innocence import evidence_of, may_lie_on_another
 from referee.tracking.search import Search
 from referee.tracking.track import BLINK_S
 from referee.tracking.tracks import Tracks
@@ -74,8 +74,8 @@ class Plays:
             return None
         self._search.think_twice(self._suspects(now)[0].t - THINK_BACK_S, now)
         for act in self._suspects(now):
-            evidence = evidence_of(act, self._search, self._tracks, self._hands)
-            if gate.shipped_gate().passes("illegal_play", act, now, evidence._asdict()):
+            call = Event("illegal_play", act.t, now, act.player, act.card)
+            if gate.passes(call, **against_illegal_play(act, self._search, self._tracks, self._hands)):
                 return act
             is_studied = any(act.is_like(other) for other in self._studied)
             if not is_studied and self._search.support(act, exactly=False) > _WORTH_A_LOOK:

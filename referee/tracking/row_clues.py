@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from referee.rules import SIDES, UNREAD, Card, Held, Player
-from referee.tracking import odds
 from referee.tracking.account import Account, Bound
 from referee.tracking.clues import Clue
+from referee.tracking.costs import COSTS
 from referee.tracking.moves import Moves
 
 
@@ -21,15 +21,15 @@ def agrees(moves: Moves, account: Account, clue: Clue, player: Player, place: in
 
 
 def explain(moves: Moves, account: Account, clue: Clue, player: Player, place: int, limit: Bound) -> Iterator[Account]:
-    yield account.plus(clue.weight)
+    yield account.plus(clue.worth)
     cards = account.position.row(player).face_up[place]
-    handled = account.plus(0.0 if clue.handled else odds.NO_HAND)
+    handled = account.plus(0.0 if clue.handled else COSTS.no_hand)
     emptied = moves.lift(handled, player, place, len(cards)) if cards else handled
     if clue.shows != "face":
         if clue.shows == "bare" or not moves.rules.own_decks:
             yield moves.face_down(emptied if cards else account, player, place, clue.shows == "back")
         if clue.shows == "bare" and not moves.rules.own_decks and min(emptied.position.row(player).depths_at(place)):
-            unread = moves.turn_up(emptied, player, place, UNREAD).plus(odds.UNREAD)
+            unread = moves.turn_up(emptied, player, place, UNREAD).plus(COSTS.unread)
             yield moves.face_down(moves.lift(unread, player, place), player, place, False)
         return
 
@@ -58,7 +58,7 @@ def _turned_and_moved(moves: Moves, account: Account, player: Player, gap: int, 
     row = account.position.row(player)
     for place, cards in enumerate(row.face_up):
         if not cards and not moves.rules.own_decks and min(row.depths_at(place)):
-            lifted = moves.lift(moves.turn_up(account, player, place, name), player, place).plus(odds.UNREAD)
+            lifted = moves.lift(moves.turn_up(account, player, place, name), player, place).plus(COSTS.unread)
             yield _put(moves, lifted, player, lifted.position.row(player).in_hand[-1], gap, None)
 
 
@@ -90,11 +90,11 @@ def _put(moves: Moves, account: Account, player: Player, held: Held, place: int,
     row = account.position.row(player)
     there = row.face_up[place]
     if there and there[-1].rank == held.cards[-1].rank:
-        account = account.plus(0.0 if moves.rules.stack_ranks else odds.STACK_ANYWAY)
+        account = account.plus(0.0 if moves.rules.stack_ranks else COSTS.stack_anyway)
     elif there:
-        account = account.plus(odds.MISPLACE if held.place is not None else odds.PUT_BACK)
+        account = account.plus(COSTS.misplace if held.place is not None else COSTS.put_back)
     elif held.place == place:
-        account = account.plus(odds.PUT_BACK)
+        account = account.plus(COSTS.put_back)
     elif not there and held.place is not None:
         account = moves.face_down(account, player, place, False)
         row = account.position.row(player)

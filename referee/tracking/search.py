@@ -144,7 +144,7 @@ class Search:
     def agrees(self, account: Account, clue: Clue) -> bool:
         if clue.shows == "time":
             position, story = account.position, account.story
-            is_waiting = position.a.in_hand or position.b.in_hand
+            is_waiting = position.a.in_hand or position.b.in_hand or account.owes_spit(clue.t)
             return not (is_waiting or (story and story[0].t < clue.t - _STORY_S))
         if isinstance(clue.spot, str):
             return pile_clues.agrees(self._moves, account, clue, clue.spot)
@@ -166,7 +166,7 @@ def _lost_cost(account: Account, clue: Clue) -> float:
 
 
 def _merged(accounts: list[Account], most_cost: float) -> list[Account]:
-    """The likeliest, in order. Those that come to show the same cards become one, which keeps the likelier story."""
+    """The likeliest, in order. Those that come to show the same cards add their weights, with the likelier story."""
     accounts.sort(key=lambda account: account.cost)
     by_position: dict[object, Account] = {}
     for account in accounts:
@@ -183,10 +183,9 @@ def _merged(accounts: list[Account], most_cost: float) -> list[Account]:
                 act._replace(share=(act.share + ratio * _share_in(account, act, act.reason is not None)) / (1 + ratio))
                 for act in story
             )
-        # One mistake can be made in many ways, so the weights are not added.
         unsure = ratio > 0.2 and _pile_sizes(first) != _pile_sizes(account)
-        by_position[showing] = first._replace(story=story, doubt=max(first.doubt, int(unsure)))
-    return list(by_position.values())
+        by_position[showing] = first.plus(-math.log1p(ratio))._replace(story=story, doubt=max(first.doubt, int(unsure)))
+    return sorted(by_position.values(), key=lambda account: account.cost)
 
 
 def _pile_sizes(account: Account) -> tuple[int, ...]:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from referee.events.event import Event
 from referee.observation import Observation
 from referee.rules import SIDES, Player, Side, opponent, other_side
+from referee.tracking import gate
 from referee.tracking.account import Account
 from referee.tracking.hands import GRIP_MM, OUT, Hands, Step, Trail
 
@@ -16,8 +18,8 @@ _REST_S = 0.25
 """A hand that stays on a pile this long is not passing over it."""
 _REACTION_S = 0.35
 """A hand that reaches a pile this soon after the last card was already on its way, with a card of its own."""
-_CLEAR_LEAD_S = 0.065
-"""The smallest lead that timing can show. Less risks giving the slap to the wrong player."""
+_LEAD_UNIT_S, _AIM_UNIT_MM = 0.01, 6.0
+"""About how well a hand is timed and placed."""
 _MISSED_LOOK_S = 0.1
 _HOLDING_COVER, _PRESSING_COVER = 0.25, 0.7
 """A hand that covers less of a pile than this may be holding a card over it, or pressing down one that it brought."""
@@ -75,19 +77,28 @@ class SlapJudge:
         if not is_down or self._hands.blind_s(self._ended_t, seen.t):
             self._after_t = first.t
             return None
-        rival_t = min((each.earliest_t for each in arrivals if each.trail.player != player), default=math.inf)
+        rival = min((each for each in arrivals if each.trail.player != player), default=None, key=lambda each: each.t)
         # A last card may be timed late, and then the rival's slap would pass for a hand that was on its way.
-        resting = (visit for each in SIDES for visit in self._hands.visits(opponent(player), each, seen.t, seen.t))
-        rival_t = min([rival_t, *(v.start for v in resting if self._ended_t < v.start < first.t - _MISSED_LOOK_S)])
+        resting = [visit for each in SIDES for visit in self._hands.visits(opponent(player), each, seen.t, seen.t)]
+        was_there = any(self._ended_t < visit.start < first.t - _MISSED_LOOK_S for visit in resting)
         was_hidden = any(self._ended_t + _REACTION_S < t < first.t - _MISSED_LOOK_S for t in self._read_t.values())
-        self.slap = Slap(first.t, player if rival_t - first.t > _CLEAR_LEAD_S and not was_hidden else None, side)
+        here_mm, there_mm = (math.dist(steps[-1].tip_mm, seen.piles[each].at_mm) for each in (side, other_side(side)))
+        is_sure = gate.passes(
+            Event("slap", first.t, seen.t, player, pile=side),
+            close=gate.doubt((rival.t - first.t) / _LEAD_UNIT_S) if rival else 0.0,
+            rival_unseen=gate.doubt(max(0.0, rival.earliest_t - first.t) / _LEAD_UNIT_S) if rival else 0.0,
+            lies_on_top=pile.under == player and any(visit.side == side for visit in resting),
+            slapped_before=gate.doubt(0.0) * (was_there or was_hidden),
+            other_pile=gate.doubt((there_mm - here_mm) / _AIM_UNIT_MM) * (1 - pile.cover),
+        )
+        self.slap = Slap(first.t, player if is_sure else None, side)
         return self.slap
 
     def _arrivals(self) -> Iterator[_Arrival]:
         for trail in self._hands.trails:
             start = trail.steps[0]
             if start.t > self._after_t and start.t == trail.since and start.reach >= _ARRIVED and self._is_new(start):
-                yield _Arrival(start.t, start.t - _CLEAR_LEAD_S, trail)
+                yield _Arrival(start.t, start.t - _MISSED_LOOK_S / 2, trail)
             from_the_row = start.t == trail.since
             for before, step in pairwise(trail.steps):
                 from_the_row |= before.reach < OUT

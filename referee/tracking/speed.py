@@ -22,6 +22,8 @@ class SpeedTable:
     def __init__(self) -> None:
         self._owned_t, self._held_t = (dict.fromkeys(PLAYERS, -math.inf) for _ in range(2))
         """When each player last had a card on their side of the table, and one in their hand."""
+        self._lost_s = dict.fromkeys(PLAYERS, 0.0)
+        """The longest that each hand of cards has lately been out of sight."""
         self._side_piles_t = dict.fromkeys(SIDES, -math.inf)
         self._lying: dict[Point, float] = {}
         """Where other cards have lately shown, and when."""
@@ -48,6 +50,8 @@ class SpeedTable:
                 player: Player = "A" if y > seen.middle_y_mm else "B"
                 self._owned_t[player] = t
                 if card.chances or card.arm_gap_mm < _IN_HAND_MM:
+                    gap_s = min(_OUT_OF_VIEW_S, t - self._held_t[player])
+                    self._lost_s[player] = max(gap_s, self._lost_s[player] * math.exp(-abs(gap_s) / _RESHUFFLE_S))
                     self._held_t[player] = t
             elif card.chances is None:
                 self._side_piles_t["left" if x < seen.piles["left"].at_mm[0] else "right"] = t
@@ -67,10 +71,12 @@ class SpeedTable:
         was_one, self._gathered = self.before_reshuffle is not None, None
         return was_one
 
-    def has_empty_hand(self, player: Player) -> bool | None:
-        """None if their cards have not been in view, so that nothing can be told from seeing none."""
+    def has_empty_hand(self, player: Player, doubt: int) -> bool:
+        """With counts that may be out by `doubt`, cards that were in view must be gone for longer than ever before."""
         unseen_s = self._now - self._held_t[player]
-        return None if unseen_s > _OUT_OF_VIEW_S else unseen_s > _GONE_S
+        if not doubt:
+            return unseen_s > _GONE_S
+        return self._lost_s[player] + _GONE_S * min(2, doubt) < unseen_s < _OUT_OF_VIEW_S
 
     @property
     def side_piles(self) -> int:

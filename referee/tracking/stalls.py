@@ -3,52 +3,26 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
 from referee.events.event import Event
-from referee.rules import DECK, PLAYERS, UNREAD, Card, Player, Position, Rules, Side
-from referee.rules.race import ILLEGAL_STANDS_S
-from referee.tracking import odds
+from referee.rules import DECK, PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules, Side
+from referee.tracking import gate, odds
 from referee.tracking.account import Account
 from referee.tracking.clues import Spot
 from referee.tracking.fouls import JOINS_SPIT_S
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
+from referee.tracking.patience import ANSWER_S, STILL_S, Patience
 from referee.tracking.search import Search
+from referee.tracking.track import BLINK_S, MEMORY_S
 from referee.tracking.tracks import Tracks
 
-STILL_S = 0.35
-"""How long the hands must keep still before "Spit!". Shorter risks a player who has begun to spit."""
-_UNKNOWN_S, _HASTY_S = 0.85, 1.2
-"""The same, until the players have shown that they wait for the call, and after they have not."""
-_RESTING_S = 1.0
-"""The same, where a hand hides a place: one that lies there this long is resting."""
 _GAP_LEFT_S = 3.5
 """A gap that nobody uses for this long shows that there is nothing to fill it with, where the counts are in doubt."""
 _SPIT_AGAIN_S, _OVERLOOKED_S, _HIDDEN_S = 5.0, 8.0, 4.0
 _MOST_REPEATS = 2
 _SURE_COST = -math.log(1 - odds.CALL_SHARE)
-
-
-class Patience:
-    """How long to wait before "Spit!". A hand that has left the picture may be fetching a spit card unprompted."""
-
-    def __init__(self, call_s: float = 0.0) -> None:
-        self.take_back_s = call_s + ILLEGAL_STANDS_S
-        """How long an illegal card has to go back. Where players hear the call, that starts once it has been said."""
-        self.called_t = -math.inf
-        self._waited = 0
-        self._spat_t = -math.inf
-
-    @property
-    def still_s(self) -> float:
-        return STILL_S if self._waited >= 2 else _HASTY_S if self._waited < 0 else _UNKNOWN_S
-
-    def note_spit(self, t: float) -> None:
-        """A spit card has landed, other than the first two of a deal."""
-        if self._spat_t < max(self.called_t, t - JOINS_SPIT_S):
-            waited = self._spat_t < self.called_t < t - _HASTY_S
-            self._waited = self._waited + 1 if waited else -3
-        self._spat_t = t
 
 
 class Stalls:
@@ -68,6 +42,8 @@ class Stalls:
         self._position: Position | None = None
         self.changed_t = -math.inf
         """When a card last moved."""
+        self._free_t: dict[Spot, float] = {}
+        """When a move could last have changed each place."""
         self._said: set[str] = set()
         """What has been said since then."""
         self.called_t: float | None = None
@@ -80,37 +56,81 @@ class Stalls:
 
     def update(self, now: float) -> Iterator[Event]:
         best = self._search.best
-        position, rules = best.position, self._house_rules.rules
+        position = best.position
         if position != self._position:
+            self._free_t |= dict.fromkeys(self._open_to_change(self._position) if self._position else (), now)
             self._position, self.changed_t, self._said = position, now, set()
-        piles = tuple(position.tops.values())
-        if piles != self._called_at:
+        if tuple(position.tops.values()) != self._called_at:
             self.called_t = None
         still_s = now - self._hands.moved_t
         if still_s < STILL_S or "overruled" in self._said or self._search.accounts[0].lost_t is not None:
             return
-        quiet_s = min(still_s, now - self.changed_t)
         if not position.tops:
             yield from self._call_again(now)
-        elif hidden := self._hidden(position, now, still_s):
-            if isinstance(hidden, str) and self._studied_t < now - quiet_s - STILL_S:
+            return
+        quiet_s, hidden = min(still_s, now - self.changed_t), self._hidden(position, now)
+        if (is_stuck := self._is_stuck(best, now, quiet_s)) and (calls := list(self._judge(best, now, hidden))):
+            yield from calls
+        elif hidden and self.called_t is None:
+            spot = next(iter(hidden))
+            if isinstance(spot, str) and self._studied_t < now - quiet_s - STILL_S:
                 self._studied_t = now
-                self._study(hidden)
+                self._study(spot)
             elif quiet_s > _HIDDEN_S and self._hands.blind_s(now - _HIDDEN_S, now) == 0:
-                where = {"pile": hidden} if isinstance(hidden, str) else {"player": hidden[0], "place": hidden[1]}
+                where = {"pile": spot} if isinstance(spot, str) else {"player": spot[0], "place": spot[1]}
                 yield from self._once(Event("hidden", now - quiet_s, now, **where))
-        elif self._is_stuck(best, now, quiet_s):
-            most_spit_cards = max(position.row(player).spit_cards for player in PLAYERS)
-            if most_spit_cards <= min(best.doubt, 2):
-                self.is_blocked = (not best.doubt and position.is_stuck(rules)) or quiet_s > _SPIT_AGAIN_S
-            elif piles == self._called_at:
-                yield from self._call_again(now)
-            elif still_s > (self._patience.still_s if self._cannot_move(best, math.inf, rules) else _HASTY_S):
-                self.called_t, self._called_at, self._repeats = now, piles, 0
-                self._patience.called_t = now
-                yield Event("stall", now - quiet_s, now)
-        elif quiet_s > _OVERLOOKED_S and not position.to_spit and (movers := self._movers(best)):
+        elif not (is_stuck or position.to_spit) and quiet_s > _OVERLOOKED_S and (movers := self._movers(best)):
             yield from self._once(Event("overlooked", now - quiet_s, now, movers[0] if len(movers) == 1 else None))
+
+    def _judge(self, best: Account, now: float, hidden: dict[Spot, float]) -> Iterator[Event]:
+        """The likeliest account has no move."""
+        position, rules, still_s = best.position, self._house_rules.rules, now - self._hands.moved_t
+        piles, quiet_s = tuple(position.tops.values()), min(still_s, now - self.changed_t)
+        if self._patience.stuck_t < self.changed_t - BLINK_S:
+            self._patience.stuck_t = now - quiet_s
+        if piles == self._called_at:
+            yield from self._call_again(now) if not any(side in hidden for side in SIDES) else ()
+            return
+        is_last = max(position.row(player).spit_cards for player in PLAYERS) <= min(best.doubt, 2)
+        wait_s = self._patience.still_s if self._cannot_move(best, math.inf, rules) else ANSWER_S
+        may_have_changed = any(t <= self._free_t.get(at, -math.inf) - BLINK_S for at, t in hidden.items())
+        if may_have_changed or (still_s < wait_s and not is_last):
+            return
+        stall = Event("stall", now - quiet_s, now)
+        if not gate.passes(stall, **self._evidence(position, hidden, still_s, quiet_s)):
+            return
+        if is_last:
+            self.is_blocked = (not best.doubt and position.is_stuck(rules)) or quiet_s > _SPIT_AGAIN_S
+        else:
+            self.called_t, self._called_at, self._repeats = now, piles, 0
+            self._patience.called_t = now
+            yield stall
+
+    def _evidence(
+        self, position: Position, hidden: dict[Spot, float], still_s: float, quiet_s: float
+    ) -> dict[str, float]:
+        """A table that was seen to be stuck stays so under a resting hand, unless that brought a spit card."""
+        stuck = partial(self._cannot_move, quiet_s=quiet_s, rules=self._house_rules.firm)
+        support = self._search.share(stuck)
+        unsettled, sure = math.exp(STILL_S - still_s), odds.MOST_IN_ROW
+        return {
+            "other_accounts": gate.doubt(odds.log_odds(support)),
+            "misread": max(0.0, sure - self._misread_hiding_a_move(position)),
+            "pile_hidden": sure * unsettled * any(side in hidden for side in SIDES),
+            "row_hidden": sure * unsettled * any(spot not in SIDES for spot in hidden),
+            "spit_unanswered": bool(position.to_spit),
+        }
+
+    def _open_to_change(self, position: Position) -> Iterator[Spot]:
+        if not position.tops:
+            yield from self._places()
+        for player in PLAYERS:
+            for move in position.moves(self._house_rules.rules, player):
+                yield player, move.place
+                yield move.pile or (player, move.place if move.target is None else move.target)
+
+    def _places(self) -> list[tuple[Player, int]]:
+        return list(product(PLAYERS, range(len(self._house_rules.rules.stock_sizes))))
 
     def overrule(self) -> None:
         """The players say that there is a move. Nothing is called until a card has moved."""
@@ -132,22 +152,21 @@ class Stalls:
             self.called_t, self._repeats = now, self._repeats + 1
             yield Event("spit_again", now, now, rules=self._house_rules.named_in_calls)
 
-    def _hidden(self, position: Position, now: float, still_s: float) -> Spot | None:
-        """A place that may not be as it was last seen."""
-        tracks = self._tracks
+    def _hidden(self, position: Position, now: float) -> dict[Spot, float]:
+        """The places that may not be as they were last seen, and when that was."""
+        tracks, hidden = self._tracks, dict[Spot, float]()
         for side, top in position.tops.items():
-            visits = (visit for player in PLAYERS for visit in self._hands.visits(player, side, now - 10, now))
-            came_t = max((min(visit.end - 0.2, visit.start + 1.0) for visit in visits), default=now - 10)
+            visits = (visit for player in PLAYERS for visit in self._hands.visits(player, side, now - MEMORY_S, now))
+            came_t = max((min(visit.end - 0.2, visit.start + 1.0) for visit in visits), default=now - MEMORY_S)
             seen_t = tracks.last_seen_t(top)
-            if top == UNREAD or seen_t < came_t or self._hands.blind_s(seen_t, now):
-                return side
-        for player in PLAYERS:
-            for place in range(len(self._house_rules.rules.stock_sizes)):
-                shown = tracks.showing.get((player, place))
-                rests = shown is not None and still_s > _RESTING_S and shown.last > self.changed_t - 3.0
-                if not tracks.is_untouched((player, place)) and not rests:
-                    return player, place
-        return None
+            if top == UNREAD or self._hands.blind_s(seen_t, now):
+                hidden[side] = -math.inf
+            elif seen_t < came_t:
+                hidden[side] = seen_t
+        for spot in (spot for spot in self._places() if not tracks.is_untouched(spot)):
+            seen_t = shown.last if (shown := tracks.showing.get(spot)) else -math.inf
+            hidden[spot] = -math.inf if self._hands.blind_s(seen_t, now) else seen_t
+        return hidden
 
     def _is_stuck(self, best: Account, now: float, quiet_s: float) -> bool:
         position = best.position
@@ -160,21 +179,16 @@ class Stalls:
                 return False
         if any(not any(position.row(player).faces()) for player in PLAYERS) or quiet_s < STILL_S:
             return False
-        if not all(self._shows_as_counted(position, player) for player in PLAYERS):
-            return False
         # A rule that has only just been noticed may be none, so a move that needs it only delays the call.
-        stuck = partial(self._cannot_move, quiet_s=quiet_s, rules=self._house_rules.firm)
-        return (
-            stuck(best)
-            and self._search.share(lambda each: each.position.tops == position.tops and stuck(each)) > odds.STALL_SHARE
-            and not self._misread_may_hide_a_move(position)
-        )
+        is_as_counted = all(self._shows_as_counted(position, player) for player in PLAYERS)
+        return is_as_counted and self._cannot_move(best, quiet_s, self._house_rules.firm)
 
     def _shows_as_counted(self, position: Position, player: Player) -> bool:
         """An account may dismiss a card that it has miscounted, but that card can still be a move."""
         shown = (self._tracks.showing.get((player, place)) for place in range(len(position.row(player).face_up)))
         rows = zip(shown, position.row(player).face_up, strict=True)
-        return all(cards or track is None or track.shows == "bare" for track, cards in rows)
+        sights = (track.sight for track, cards in rows if track and track.sight and not cards)
+        return all(sight.chances is None and sight.cover > 0.5 for sight in sights)  # a sleeve can pass for a back
 
     def _cannot_move(self, account: Account, quiet_s: float, rules: Rules) -> bool:
         position = account.position
@@ -197,7 +211,8 @@ class Stalls:
         could_fill = any(None in row or (rules.stack_ranks and len(set(row)) < len(row)) for row in rows)
         return not moves and not (joined and could_fill)
 
-    def _misread_may_hide_a_move(self, position: Position) -> bool:
+    def _misread_hiding_a_move(self, position: Position) -> float:
+        """The cost of the likeliest."""
         fits, misread = self._house_rules.firm.fits, self._tracks.readings.misread
         tops = list(position.tops.values())
         cards = [cards[-1] for cards in position.a.face_up + position.b.face_up if cards]
@@ -209,7 +224,7 @@ class Stalls:
             return any(fits(card, other) for card in cards)
 
         costs = [misread(card, playable) for card in cards] + [misread(top, takes_a_card) for top in tops]
-        return min(costs) < _SURE_COST + 1
+        return min(costs)
 
     def _movers(self, best: Account) -> list[Player]:
         """Who surely has a move."""

@@ -8,9 +8,9 @@ from referee.observation import Observation
 from referee.rules import PLAYERS, SIDES, Card, Player, Position, Rules, short_handed
 from referee.tracking import dealing
 from referee.tracking.hands import Hands
+from referee.tracking.patience import STILL_S
 from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts
 from referee.tracking.speed import SpeedTable
-from referee.tracking.stalls import STILL_S
 from referee.tracking.tracks import Tracks
 
 BEGUN_S = 4.0

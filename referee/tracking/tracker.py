@@ -16,10 +16,10 @@ from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
 from referee.tracking.legibility import Legibility
 from referee.tracking.ownership import Ownership
+from referee.tracking.patience import Patience
 from referee.tracking.self_check import SelfCheck
 from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts, ShareOut
 from referee.tracking.speed import SpeedTable
-from referee.tracking.stalls import Patience
 from referee.tracking.starts import BEGUN_S, Start, Starts
 from referee.tracking.tracks import Tracks
 from referee.tracking.view import with_table

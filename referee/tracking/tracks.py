@@ -140,7 +140,8 @@ class Tracks:
         t, weight = (track.last, min(track.weight, odds.AGAIN)) if again else (track.since, track.weight)
         others = (each for each in self.at[spot] if each is not track and each.since < t and each.weight > odds.GLIMPSE)
         after = max([*(min(each.last, t) for each in others), track.told_t if again else -math.inf])
-        clue = Clue(t, track.shows, spot, weight, track.chances, after, is_echo=again and track.confidence < SURE)
+        clue = Clue(t, track.shows, spot, weight, track.chances, after, is_repeat=again)
+        clue.is_echo = again and track.confidence < SURE
         clue.handled = self._handled_t.get(spot, -math.inf) >= after - 0.2
         track.clue, track.told_t, self.showing[spot] = track.clue or clue, track.last, track
         return clue

@@ -113,12 +113,13 @@ def test_a_slap_is_not_given_to_the_second_hand_after_the_picture_was_lost():
     assert table.told("slap") == []
 
 
-def test_a_slap_is_on_the_pile_that_the_hand_covers_though_its_fingertips_seem_nearer_the_other():
+@pytest.mark.parametrize(("cover", "player"), [(1.0, "B"), (0.5, None)], ids=["a palm on it", "an arm across it"])
+def test_a_slap_is_on_the_pile_that_the_hand_covers_though_its_fingertips_seem_nearer_the_other(cover, player):
     table = a_clears()
     table.move("B", (-15.0, 0.0), 0.1)
-    table.covers["right"], table.covered_by = 0.5, "B"
+    table.covers["right"], table.covered_by = cover, "B"
     table.wait(0.5)
-    assert (table.last("slap").player, table.last("slap").pile) == ("B", "right")
+    assert (table.last("slap").player, table.last("slap").pile) == (player, "right")
 
 
 def test_a_hand_that_hides_a_pile_has_slapped_it_though_little_of_it_is_found():

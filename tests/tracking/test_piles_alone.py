@@ -17,6 +17,8 @@ def notices(table):
 
 def test_with_one_row_out_of_view_plays_are_checked_and_the_referee_says_once_what_it_cannot_do():
     table = Table(A_ROW, "")
+    # A card that was never seen in a row is read only once, so it has to be read well.
+    table.misread = {name: (name, 0.999) for name in ("JS", "3D")}
     table.spit("5S", "QH")
     table.lay("B", "JS", "right")
     table.play("A", 0, "left", leaves="_")

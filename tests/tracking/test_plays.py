@@ -115,7 +115,7 @@ def test_taking_back_a_legal_card_is_noticed(table):
     table.play("A", 0, "left", leaves="_")
     table.wait(3.5)
     table.take_back("A", "left", 0)
-    assert table.told(*CARDS)[1:] == ["take_back A 6H", "suspicion A took_back_legal"]
+    assert table.told(*CARDS)[1:] == ["take_back A 6H", "foul A took_back_legal"]
 
 
 def test_spitting_alone_with_a_move_on_the_table_is_logged_but_too_doubtful_to_say(table):
@@ -140,7 +140,7 @@ def test_two_cards_in_one_trip_is_noticed(table):
         table.wait(0.15)
     table.withdraw("A")
     table.wait(1.0)
-    assert table.told("foul", "suspicion") == ["suspicion A two_cards"]
+    assert table.told("foul", "suspicion") == ["foul A two_cards"]
 
 
 def test_playing_with_both_hands_is_a_foul(table):

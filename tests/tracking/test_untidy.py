@@ -62,6 +62,7 @@ def test_a_card_that_had_set_off_is_too_late_however_slow_the_race(table):
     table.play("A", 0, "left", leaves="_")
     table.move("B", (-70.0, -60.0), 2.0)
     table.lay("B", name, "left")
+    table.wait(0.5)
     assert table.told("illegal_play") == ["illegal_play B 4D on 6H too_late"]
 
 
