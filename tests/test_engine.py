@@ -47,9 +47,7 @@ def opening():
 def test_the_demo_game_is_refereed_as_it_was_played():
     referee, events = referee_of(demo_film())
     result = score(demo_game().truth, events)
-    assert result.invented == result.wrong_details == []
-    # The winner of this race is glimpsed only in the hand, which is too little to accuse the loser on.
-    assert [(true["card"], true["reason"]) for true in result.missed] == [("7C", "too_late")]
+    assert result.invented == result.wrong_details == result.missed == []
     assert sum(referee.game().cards.values()) == 52
 
 

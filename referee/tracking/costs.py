@@ -72,6 +72,7 @@ class Costs:
     unseen_same_trip: float
     unseen_take_back: float
     unseen_early_spit: float
+    """A card that was not seen to be laid is spat while a move exists."""
     unseen_top: float
     """A card has left a hand, and nothing has shown on the pile since."""
     unread: float

@@ -180,7 +180,7 @@ def _bring(
         is_familiar = bool(pile) and name == pile[-1].card if moves.rules.own_decks else name in clue.in_rows
         cost += COSTS.new_card * (is_familiar and name != UNREAD)
         if cost + COSTS.early_spit * (not stuck) <= spare:
-            early = account.plus(cost + COSTS.unseen_early_spit * (not stuck and not seen))
+            early = account.plus(cost + COSTS.unseen_early_spit * (not stuck and (not seen or clue.weight < 0)))
             yield moves.spit(early, player, name, side, trip, stuck and not position.to_spit)
         if not pile or cost + COSTS.unread > spare:
             continue
