@@ -12,9 +12,11 @@ from referee.tracking import gate
 from referee.tracking.gate import Gate, kind_of
 from referee.tracking.plays import CALL_WITHIN_S
 
-_ACCUSATIONS = ("illegal_play", "foul")
 _HEARD_S = {"stall": 0.5, "deal_end": 0.5, "slap": 0.0}
-"""The game cannot go on without these, so a right one is let through once it has been heard for this long."""
+"""The game cannot go on without these, so a right one is let through once it has been heard for this long.
+
+All other calls are accusations.
+"""
 
 
 class Hearing(NamedTuple):
@@ -47,9 +49,9 @@ def hearings_in(recording: Recording, name: str) -> list[Hearing]:
                 return False  # it was right until it was held up here
             case = name, kind_of(call), call.card, call.player, true is None, true["t"] if true else round(call.t / 3)
             heard_s = call.decided - first_t.setdefault(case, call.decided)
-            waited_s = call.decided - true["t"] if true and call.type in _ACCUSATIONS else heard_s
+            waited_s = call.decided - true["t"] if true and call.type not in _HEARD_S else heard_s
             hearings.append(Hearing(kind_of(call), case, waited_s, evidence, true is not None))
-            return true is not None and call.type not in _ACCUSATIONS and heard_s >= _HEARD_S[call.type]
+            return true is not None and call.type in _HEARD_S and heard_s >= _HEARD_S[call.type]
 
     with patch.object(gate, "shipped_gate", lambda: Listening({}, 1.0)):
         recording.replay()

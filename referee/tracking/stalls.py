@@ -69,7 +69,8 @@ class Stalls:
             yield from self._call_again(now)
             return
         quiet_s, hidden = min(still_s, now - self.changed_t), self._hidden(position, now)
-        if (is_stuck := self._is_stuck(best, now, quiet_s)) and (calls := list(self._judge(best, now, hidden))):
+        is_stuck = self._is_stuck(best, now, quiet_s)
+        if is_stuck and (calls := list(self._judge(best, now, hidden, still_s, quiet_s))):
             yield from calls
         elif hidden and self.called_t is None:
             spot = next(iter(hidden))
@@ -82,10 +83,12 @@ class Stalls:
         elif not (is_stuck or position.to_spit) and quiet_s > _OVERLOOKED_S and (movers := self._movers(best)):
             yield from self._once(Event("overlooked", now - quiet_s, now, movers[0] if len(movers) == 1 else None))
 
-    def _judge(self, best: Account, now: float, hidden: dict[Spot, float]) -> Iterator[Event]:
+    def _judge(
+        self, best: Account, now: float, hidden: dict[Spot, float], still_s: float, quiet_s: float
+    ) -> Iterator[Event]:
         """The likeliest account has no move."""
-        position, rules, still_s = best.position, self._house_rules.rules, now - self._hands.moved_t
-        piles, quiet_s = tuple(position.tops.values()), min(still_s, now - self.changed_t)
+        position, rules = best.position, self._house_rules.rules
+        piles = tuple(position.tops.values())
         if self._patience.stuck_t < self.changed_t - BLINK_S:
             self._patience.stuck_t = now - quiet_s
         if piles == self._called_at:
