@@ -51,6 +51,9 @@ class Costs:
     same_trip: float
     """A hand lays a second card, and is not seen to draw back between them."""
     same_trip_from_fan: float
+    haste: float
+    """A player lays two cards in the same instant. It falls off with the time between them."""
+    haste_with_both_hands: float
     wrong_feint: float
     """A card that is only held over a pile does not fit it."""
     off_pile_per_mm: float

@@ -19,7 +19,7 @@ OUTAGE_S = 0.4
 _SEEN_LATE_S = 0.15
 """A card is seen to set off this much after it does."""
 _NEARLY_OUT = 3
-_ONE_RUN_S, _HIDES_A_PLAY_S = 1.5, 0.4
+_ONE_RUN_S, _HIDES_A_PLAY_S, _FETCH_S = 1.5, 0.4, 0.3
 _AT_PILE_MM, _OUT_OF_REACH_MM = 65.0, 140.0
 
 
@@ -125,7 +125,7 @@ class Moves:
         """A card that has been taken from a row lands, whether or not it fits."""
         if account.position.to_spit and not self._spat_early(account):
             account = self._skip_spits(account)
-        position, cost = account.position, trip.cost
+        position, cost = account.position, trip.cost + self._haste(account, player, trip.t)
         pile = position.pile(side)
         cost += COSTS.fits_by_luck * (UNREAD in (card, pile[-1].card))
         reason: str | None = self.rules.fault(card, pile[-1].card)
@@ -137,6 +137,12 @@ class Moves:
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
         return account.plus(cost, position).told(act).doubted(trip.doubt)
+
+    def _haste(self, account: Account, player: Player, t: float) -> float:
+        """A hand needs time to fetch its next card."""
+        last_t = next((act.t for act in reversed(account.story) if act.player == player), -math.inf)
+        cost = COSTS.haste_with_both_hands if self.rules.both_hands else COSTS.haste
+        return cost * math.exp(-(((t - last_t) / _FETCH_S) ** 2))
 
     def _lost_race(self, account: Account, player: Player, card: Card, side: Side, trip: Trip) -> bool:
         pile, came_t = account.position.pile(side), account.landed_t(side)
@@ -151,7 +157,7 @@ class Moves:
         position = account.position
         pile, rival = position.pile(side), opponent(player)
         rival_may = bool(position.row(rival).spit_cards)
-        cost, reason = trip.cost, None
+        cost, reason = trip.cost + self._haste(account, player, trip.t), None
         to_spit = tuple(each for each in position.to_spit if each != player)
         if player in position.to_spit:
             cost += COSTS.misplace * bool(pile and pile[-1].how == "spit" and not self._is_own(pile, player))
