@@ -9,12 +9,12 @@ from benchmarks.games import ALL_GAMES
 from benchmarks.kitchen import READABLE_GAMES
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import read_truth
+from referee.app.live import Listener, LiveGame, Setup
+from referee.app.voice import Voice
 from referee.engine import Referee
-from referee.events.calls import Call
-from referee.events.event import Event
-from referee.live import Listener, LiveGame, Setup
-from referee.source import Frame, LiveSource, open_video
-from referee.voice import Voice
+from referee.games.events.calls import Call
+from referee.games.events.event import Event
+from referee.sources import Frame, LiveSource, open_video
 
 
 def run(data: Path) -> None:

@@ -10,13 +10,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.art import Art, drawn_art, load_art
-from referee.pixels import Image
+from referee.common.pixels import Image
+from referee.learning.art import Art, drawn_art, load_art
+from referee.learning.training.camera import photograph
+from referee.learning.training.props import pick
+from referee.learning.training.sprite import Sprite
+from referee.learning.training.stage import Stage, any_angle
 from referee.rules.cards import Card
-from referee.training.camera import photograph
-from referee.training.props import pick
-from referee.training.sprite import Sprite
-from referee.training.stage import Stage, any_angle
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.reader import Reader, Reading

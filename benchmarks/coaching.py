@@ -10,15 +10,15 @@ from pathlib import Path
 
 from benchmarks.mix import mixed_game
 from benchmarks.report_truth import figures, untruth
-from referee.events.lines import Line
-from referee.observation import Observation
-from referee.record.rows import RowLogger
-from referee.record.sitting import sitting_of
-from referee.record.table import moments
-from referee.report.coaching import candidates, findings
-from referee.simulator import CALM, HARD, Game, observe, play_game
+from datasets.simulator import CALM, HARD, Game, observe, play_game
+from referee.app.report.coaching import candidates, findings
+from referee.common.view import CameraView, Mark
+from referee.games.events.lines import Line
+from referee.games.record.rows import RowLogger
+from referee.games.record.sitting import sitting_of
+from referee.games.record.table import moments
+from referee.table.observation import Observation
 from referee.tracking.tracker import Tracker
-from referee.view import CameraView, Mark
 
 _MAX_DEALS = 2
 _DEALT_S = 2.0
@@ -73,7 +73,7 @@ def _camera_view(seen: Observation) -> CameraView:
     """There is no picture, so the marks are in millimetres."""
     places = [*(place for row in seen.rows.values() for place in row), *seen.piles.values()]
     marks = (
-        Mark(tuple((sight.at_mm[0] + x, sight.at_mm[1] + y) for x, y in _CORNERS_MM), str(sight.card))
-        for sight in (*(sight for place in places for sight in place.cards), *seen.strays)
+        Mark(tuple((detection.at_mm[0] + x, detection.at_mm[1] + y) for x, y in _CORNERS_MM), str(detection.card))
+        for detection in (*(detection for place in places for detection in place.cards), *seen.strays)
     )
     return CameraView(tuple(marks))

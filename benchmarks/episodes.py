@@ -15,10 +15,10 @@ import cv2
 
 from benchmarks.mix import RULES, SPEED_RULES
 from benchmarks.recordings import Recording, Whereabouts, record_frames, save
-from referee.art import Art, drawn_art, load_art
+from datasets.simulator import KITCHEN, LIFELIKE, Camera, Film, Game, play_game, skin_colored_table
+from referee.learning.art import Art, drawn_art, load_art
 from referee.rules import SIDES
-from referee.simulator import KITCHEN, LIFELIKE, Camera, Film, Game, play_game, skin_colored_table
-from referee.source import Frame
+from referee.sources import Frame
 
 Purpose: TypeAlias = Literal["fit", "choose", "measure"]
 FOLDER = Path("runs/episodes")

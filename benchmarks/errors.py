@@ -13,8 +13,8 @@ from pathlib import Path
 import typer
 
 from benchmarks.recordings import Recording, load
-from referee.observation import Observation, Place
 from referee.rules import PLAYERS, SIDES, Side
+from referee.table.observation import Observation, Place
 
 _LASTING_S = 0.4
 
@@ -52,16 +52,18 @@ def _pile_spells(recording: Recording, side: Side) -> Iterator[str]:
     ):
         spell = list(looks)
         if stack and spell[-1].t - spell[0].t > _LASTING_S:
-            sights = [sight for seen in spell for sight in seen.piles[side].cards]
-            right = max((sight.confidence for sight in sights if str(sight.card) == stack[-1]), default=0.0)
-            # A card that is held over the pile, or lies beside it, is no misreading of the top.
-            wrong = max((sight.confidence for sight in sights if str(sight.card) not in stack), default=0.0) * (
-                not right
+            detections = [detection for seen in spell for detection in seen.piles[side].cards]
+            right = max(
+                (detection.confidence for detection in detections if str(detection.card) == stack[-1]), default=0.0
             )
+            # A card that is held over the pile, or lies beside it, is no misreading of the top.
+            wrong = max(
+                (detection.confidence for detection in detections if str(detection.card) not in stack), default=0.0
+            ) * (not right)
             if right or wrong:
                 yield "wrong" if wrong > max(right, 0.85) else _by_confidence(max(right, wrong))
             else:
-                yield "beneath" if sights else "missed"
+                yield "beneath" if detections else "missed"
 
 
 def _hand_near(seen: Observation, side: Side) -> bool:

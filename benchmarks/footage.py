@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.process import ROOT
-from referee.art import drawn_art
-from referee.simulator import CALM, Camera, film, play_game, write_video
+from datasets.simulator import CALM, Camera, film, play_game, write_video
+from referee.learning.art import drawn_art
 
 FOLDER = ROOT / "runs" / "footage"
 _STYLE = replace(CALM, illegal=0.08)

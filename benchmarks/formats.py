@@ -13,9 +13,9 @@ import numpy as np
 from benchmarks.footage import game_video
 from benchmarks.process import calls_in, review
 from benchmarks.resave import FORMS, Form, resave
-from referee.events.log import read_log
-from referee.source import open_video
-from referee.source.photo import read_photo
+from referee.games.events.log import read_log
+from referee.sources import open_video
+from referee.sources.photo import read_photo
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.mirror import evidence, is_convincing

@@ -7,8 +7,8 @@ from pathlib import Path
 from benchmarks.process import review
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import read_truth
-from referee.events.event import Event
-from referee.events.log import read_log
+from referee.games.events.event import Event
+from referee.games.events.log import read_log
 
 SINGLE_DEALS = ("plain", "fast", "oblique", "dim", "sideways")
 ALL_GAMES = (*SINGLE_DEALS, "whole-game")

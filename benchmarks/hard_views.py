@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.pixels import Floats
-from referee.training import crops
-from referee.training.camera import photograph
-from referee.training.props import Props
-from referee.training.scenes import set_scene
+from referee.common.pixels import Floats
+from referee.learning.training import crops
+from referee.learning.training.camera import photograph
+from referee.learning.training.props import Props
+from referee.learning.training.scenes import set_scene
 from referee.vision.locator import Locator
 from referee.vision.reader import CROP_CORNERS, Reader, Reading
 
@@ -63,8 +63,8 @@ def mark_arms(locator: Locator, props: Props, count: int) -> str:
     on_arms, off_arms = [], []
     for _ in range(count):
         stage = set_scene(props, rng)
-        survey = locator.survey(photograph(stage.pixels, rng, 0.6))
-        true = cv2.resize((stage.arm > 0).astype(np.float32), survey.arm.shape, interpolation=cv2.INTER_AREA)
-        on_arms += list(survey.arm[true > 0.5] > 0.3)
-        off_arms += list(survey.arm[cv2.dilate(true, None) == 0] > 0.3)  # type: ignore[call-overload]
+        prediction = locator.predict(photograph(stage.pixels, rng, 0.6))
+        true = cv2.resize((stage.arm > 0).astype(np.float32), prediction.arm.shape, interpolation=cv2.INTER_AREA)
+        on_arms += list(prediction.arm[true > 0.5] > 0.3)
+        off_arms += list(prediction.arm[cv2.dilate(true, None) == 0] > 0.3)  # type: ignore[call-overload]
     return f"{np.mean(on_arms):.1%} of the cells under arms found, {np.mean(off_arms):.2%} of the others taken for one"

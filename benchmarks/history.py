@@ -6,12 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.process import measure
-from referee.events.event import Event
-from referee.events.lines import Line
-from referee.events.log import log_bytes
-from referee.events.stocks import StockTop
-from referee.record.header import header_for
-from referee.simulator import Game, play_game
+from datasets.simulator import Game, play_game
+from referee.games.events.event import Event
+from referee.games.events.lines import Line
+from referee.games.events.log import log_bytes
+from referee.games.events.stocks import StockTop
+from referee.games.record.header import header_for
 
 _GAMES, _DIFFERENT_GAMES = 1000, 10
 _NAMES = ("Red", "Blue", "Green")

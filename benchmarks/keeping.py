@@ -5,12 +5,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.history import true_lines
 from benchmarks.process import measure
-from referee.events.calls import DEFAULT_NAMES
-from referee.events.lines import Line
-from referee.events.log import log_bytes
-from referee.record.header import header_for
+from datasets.simulator import play_game
+from referee.games.events.calls import DEFAULT_NAMES
+from referee.games.events.lines import Line
+from referee.games.events.log import log_bytes
+from referee.games.record.header import header_for
 from referee.rules import Rules
-from referee.simulator import play_game
 
 _GAMES = 200
 

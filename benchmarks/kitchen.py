@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks.games import score_games
 from benchmarks.scoring import Score, print_faults, print_figures
 from referee.engine import Referee
-from referee.source import open_video
+from referee.sources import open_video
 
 READABLE_GAMES = ("untidy", "hesitant", "fussy", "racing", "young", "phone", "laptop")
 KITCHEN_GAMES = (*READABLE_GAMES, "cramped")

@@ -11,15 +11,15 @@ from unittest.mock import patch
 
 from miniaudio import Backend
 
+from referee.app.live import game
+from referee.app.voice import Samples, Speaker, Voice
+from referee.app.voice.playlist import Line
+from referee.app.voice.speaker import Fill
 from referee.cli import main, table_side
 from referee.engine import Referee
-from referee.events.calls import Call
-from referee.events.event import Event
-from referee.live import game
-from referee.source import Frame
-from referee.voice import Samples, Speaker, Voice
-from referee.voice.playlist import Line
-from referee.voice.speaker import Fill
+from referee.games.events.calls import Call
+from referee.games.events.event import Event
+from referee.sources import Frame
 
 judged: list[tuple[float, float, float]] = []
 """Each frame's own time, and when the engine took it and was done with it."""

@@ -15,11 +15,11 @@ import psutil
 from playwright.sync_api import Error, Page, sync_playwright
 
 from benchmarks.process import Usage, measure
-from referee.errors import RefereeError
-from referee.inifile import read_ini
-from referee.page.keys import Door
-from referee.pixels import Floats
-from referee.source import open_video
+from referee.app.page.keys import Door
+from referee.common.errors import RefereeError
+from referee.common.inifile import read_ini
+from referee.common.pixels import Floats
+from referee.sources import open_video
 
 
 @dataclass(frozen=True)

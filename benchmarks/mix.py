@@ -3,8 +3,8 @@
 from dataclasses import replace
 from random import Random
 
+from datasets.simulator import KITCHEN, Camera, Game, Style, play_game
 from referee.rules import Rules
-from referee.simulator import KITCHEN, Camera, Game, Style, play_game
 
 RULES = [
     Rules.named(names.split())

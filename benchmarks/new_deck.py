@@ -13,10 +13,10 @@ import cv2
 
 from benchmarks import photos
 from benchmarks.spreads import foreign_deck, photograph_rows, suit_rows
-from referee.decks.readers import load_reader
-from referee.pixels import Image
+from referee.common.pixels import Image
+from referee.learning.decks.readers import load_reader
 from referee.rules import DECK
-from referee.source.photo import read_photo
+from referee.sources.photo import read_photo
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.reader import Reader

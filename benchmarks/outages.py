@@ -12,7 +12,7 @@ from benchmarks.games import ALL_GAMES
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import Record, read_truth
 from referee.engine import Referee
-from referee.source import open_video
+from referee.sources import open_video
 
 _LENGTHS_S = (0.3, 0.6, 1.0, 2.0, 4.0, 8.0, 15.0)
 _BETWEEN_S = (12.0, 25.0)

@@ -8,7 +8,7 @@ import typer
 from benchmarks.mix import evening_camera, mixed_camera, mixed_game
 from benchmarks.scoring import print_figures
 from benchmarks.takes import RUNS, Count, Data, FilmOnly, Folder, Take, film_all, score_all, title_of
-from referee.simulator import EVENING, Camera, Game
+from datasets.simulator import EVENING, Camera, Game
 
 FOLDER = RUNS / "own-games"
 FIRST_SEED, MINUTES = 200_000, 30.0

@@ -15,13 +15,13 @@ import numpy as np
 import psutil
 from playwright.sync_api import BrowserType, Page, sync_playwright
 
-from referee.live import LiveGame, Setup
-from referee.phone import Phone
-from referee.phone.inbox import Inbox
-from referee.pixels import Image
-from referee.simulator import demo_film
-from referee.source import Frame
-from referee.voice import Voice
+from datasets.simulator.demo import demo_film
+from referee.app.live import LiveGame, Setup
+from referee.app.voice import Voice
+from referee.common.pixels import Image
+from referee.sources import Frame
+from referee.sources.phone import Phone
+from referee.sources.phone.inbox import Inbox
 
 _FILM_S, _WARM_UP_S, _MEASURED_S, _FPS = 10, 4.0, 15.0, 30
 

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from referee.events.calls import call_for
-from referee.events.log import read_log
+from referee.games.events.calls import call_for
+from referee.games.events.log import read_log
 
 ROOT = Path(__file__).parents[1]
 

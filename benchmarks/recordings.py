@@ -18,11 +18,11 @@ import typer
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import Record, read_truth
 from referee import engine
-from referee.events.event import Event
-from referee.observation import Observation, Revision, SecondLook, Sight
+from referee.common.storage import replacing
+from referee.games.events.event import Event
 from referee.rules import Card, Rules, Side
-from referee.source import Frame, open_video
-from referee.storage import replacing
+from referee.sources import Frame, open_video
+from referee.table.observation import Observation, Revision, SecondLook, TableDetection
 from referee.tracking.tracker import Tracker
 
 app = typer.Typer(help=__doc__)
@@ -44,7 +44,7 @@ class Recording:
     rules: Rules
     truth: list[Record]
     looks: list[Observation | Revision] = field(default_factory=list)
-    second_looks: dict[tuple[Side, float], list[Sight]] = field(default_factory=dict)
+    second_looks: dict[tuple[Side, float], list[TableDetection]] = field(default_factory=dict)
     """By pile and frame. A tracker that asks for others than were recorded gets nothing."""
     whereabouts: list[Whereabouts] = field(default_factory=list)
     """Only for our own simulator's games."""
@@ -58,12 +58,14 @@ class Recording:
         tracker = Tracker(self.rules, self.second_look)
         return [event for seen in self.looks for event in tracker.take_in(seen)] + tracker.finish()
 
-    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[TableDetection]]:
         kept = (
-            sights for (pile, t), sights in self.second_looks.items() if pile == side and start_t - 0.2 <= t <= end_t
+            detections
+            for (pile, t), detections in self.second_looks.items()
+            if pile == side and start_t - 0.2 <= t <= end_t
         )
-        found: Future[Sequence[Sight]] = Future()
-        found.set_result([sight for sights in kept for sight in sights])
+        found: Future[Sequence[TableDetection]] = Future()
+        found.set_result([detection for detections in kept for detection in detections])
         return found
 
 
@@ -80,11 +82,11 @@ def record_frames(frames: Iterable[Frame], rules: Rules, truth: list[Record]) ->
 
     class Tapped(Tracker):
         def __init__(self, rules: Rules, second_look: SecondLook) -> None:
-            def tapped(side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
+            def tapped(side: Side, start_t: float, end_t: float) -> Future[Sequence[TableDetection]]:
                 found = second_look(side, start_t, end_t)
-                sights = found.result()
-                for t in {sight.read_t for sight in sights}:
-                    recording.second_looks[side, t] = [sight for sight in sights if sight.read_t == t]
+                detections = found.result()
+                for t in {detection.read_t for detection in detections}:
+                    recording.second_looks[side, t] = [detection for detection in detections if detection.read_t == t]
                 return found
 
             super().__init__(rules, tapped)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from benchmarks.truth import Record
-from referee.simulator import KITCHEN, Game, Style, observe, play_game
+from datasets.simulator import KITCHEN, Game, Style, observe, play_game
 from referee.tracking.tracker import Tracker
 
 _DEALS, _OUTAGE_S = 5, 12.0

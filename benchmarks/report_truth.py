@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from referee.record.game import GameRecord
-from referee.report.coaching import Finding
-from referee.report.stalls import stalls_in
-from referee.report.statistics import statistics_for
+from datasets.simulator import Game
+from datasets.simulator.judge import Record, State
+from referee.app.report.coaching import Finding
+from referee.app.report.stalls import stalls_in
+from referee.app.report.statistics import statistics_for
+from referee.games.record.game import GameRecord
 from referee.rules import PLAYERS, Card, Player, opponent, other_side
-from referee.simulator import Game
-from referee.simulator.judge import Record, State
 
 WITHIN_S = 0.5
 """For a moment and a wait."""

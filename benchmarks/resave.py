@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 
-from referee.pixels import Floats, Image
-from referee.source import Frame
+from referee.common.pixels import Floats, Image
+from referee.sources import Frame
 
 _TICK = Fraction(1, 90_000)
 _AUDIO_RATE = 48_000

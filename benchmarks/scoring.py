@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 
 from benchmarks.truth import Record, owned_at, playing_at, rules_shown_by, spit_due_at
-from referee.events.event import Event
+from referee.games.events.event import Event
 from referee.rules import HOUSE_RULES
 
 KINDS = ("deal", "spit", "play", "illegal_play", "take_back", "stall", "foul", "deal_end", "slap", "game_end")

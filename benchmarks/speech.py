@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import av
 import numpy as np
 
-from referee.events.calls import CARD_KEYS, Call, call_for, score_call, spoken_name
-from referee.events.event import Event
-from referee.events.phrasebook import LANGUAGES, built_in
+from referee.app.voice import SAMPLE_RATE, Samples, Speech, piper_voice
+from referee.app.voice.clips import silence
+from referee.games.events.calls import CARD_KEYS, Call, call_for, score_call, spoken_name
+from referee.games.events.event import Event
+from referee.games.events.phrasebook import LANGUAGES, built_in
 from referee.rules import Card, Player
-from referee.voice import SAMPLE_RATE, Samples, Speech, piper_voice
-from referee.voice.clips import silence
 
 MODEL = "openai/whisper-small"
 NAMES = (

@@ -15,8 +15,8 @@ from benchmarks.footage import game_video
 from benchmarks.live_run import LiveRun, run_live
 from benchmarks.process import ROOT, calls_in, review
 from benchmarks.resave import FORMS, resave
-from referee.events.log import read_log
-from referee.source import open_video
+from referee.games.events.log import read_log
+from referee.sources import open_video
 
 _RIVALS = 4
 

@@ -8,7 +8,7 @@ import typer
 from benchmarks.mix import SPEED_RULES, evening_camera
 from benchmarks.scoring import print_figures
 from benchmarks.takes import RUNS, Series, Take, score_all
-from referee.simulator import EVENING, Camera, Game, play_game
+from datasets.simulator import EVENING, Camera, Game, play_game
 
 FOLDER = RUNS / "speed-games"
 FIRST_SEED, COUNT = 400_000, 20

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.art import Deck, draw_deck, draw_surface
-from referee.art.paint import CARD_H, CARD_W, arc, blank, cut_card, fill, hsv, line, resized, rosette, stamp
-from referee.art.patterns import floral, tiled
-from referee.art.pips import draw_pips
-from referee.pixels import Image
+from referee.common.pixels import Image
+from referee.learning.art import Deck, draw_deck, draw_surface
+from referee.learning.art.paint import CARD_H, CARD_W, arc, blank, cut_card, fill, hsv, line, resized, rosette, stamp
+from referee.learning.art.patterns import floral, tiled
+from referee.learning.art.pips import draw_pips
 from referee.rules import DECK, Card
 
 

@@ -12,13 +12,13 @@ from benchmarks.mix import evening_camera, mixed_game
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.takes import RUNS, Series, Take, judge_all
 from benchmarks.truth import Record
-from referee.events.event import Event
+from datasets.simulator import EVENING, Camera, Game
+from datasets.simulator.camera import project
+from datasets.simulator.layout import stock_spot
+from datasets.simulator.painter import ARM_SLOPE
+from referee.common.view import GameView
+from referee.games.events.event import Event
 from referee.rules import Card, Player
-from referee.simulator import EVENING, Camera, Game
-from referee.simulator.camera import project
-from referee.simulator.layout import stock_spot
-from referee.simulator.painter import ARM_SLOPE
-from referee.view import GameView
 
 FOLDER = RUNS / "starts"
 FIRST_SEED, COUNT = 300_000, 200

@@ -7,7 +7,7 @@ import time
 import cv2
 import torch
 
-import referee.training.yolo  # noqa: F401  It keeps Ultralytics offline.
+import referee.learning.training.yolo  # noqa: F401  It keeps Ultralytics offline.
 
 
 def frames_per_s(video: str, frames: int) -> float:

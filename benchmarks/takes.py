@@ -14,11 +14,11 @@ import typer
 
 from benchmarks.scoring import Score, print_faults, score
 from benchmarks.truth import read_truth, write_truth
-from referee.art import Art, drawn_art, load_art
+from datasets.simulator import Camera, Game, film, framed, skin_colored_table, write_video
 from referee.engine import Referee
-from referee.events.event import Event
-from referee.simulator import Camera, Game, film, framed, skin_colored_table, write_video
-from referee.source import open_video
+from referee.games.events.event import Event
+from referee.learning.art import Art, drawn_art, load_art
+from referee.sources import open_video
 
 RUNS = Path(__file__).parents[1] / "runs"
 _SKIN_COLORED_EVERY = 4
@@ -69,7 +69,9 @@ class Take:
         write_truth(video, self.game.truth)
         video.with_suffix(".rules").write_text(" ".join(self.game.rules.names) + "\n", "utf-8")
         if not video.exists():
-            write_video(film(self.game, self._art(), self.seed, self.camera, clutter=2), video, quickly=True)
+            write_video(
+                film(self.game, self._art(), self.seed, self.camera, clutter=2), video, preset="ultrafast", crf=25
+            )
         return video
 
     def referee(self, watch: Callable[[float, Referee], None] | None = None) -> list[Event]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.scoring import print_faults, score
-from referee.art import drawn_art, load_art
+from datasets.simulator import CALM, Camera, film, play_game
 from referee.engine import Referee
-from referee.events.event import Event
-from referee.simulator import CALM, Camera, film, play_game
-from referee.source import Frame
+from referee.games.events.event import Event
+from referee.learning.art import drawn_art, load_art
+from referee.sources import Frame
 
 _SEED = 2000
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from benchmarks.scoring import Score, score
-from referee.events.event import Event
-from referee.observation import Observation
-from referee.simulator.game import Game
-from referee.simulator.judge import State
-from referee.simulator.observer import observe
+from datasets.simulator.game import Game
+from datasets.simulator.judge import State
+from datasets.simulator.observer import observe
+from referee.common.view import GameView
+from referee.games.events.event import Event
+from referee.table.observation import Observation
 from referee.tracking.tracker import Tracker
-from referee.view import GameView
 
 _STUCK_S = 2.0
 _CHECK_EVERY_S = 0.25
@@ -49,7 +49,7 @@ def _in_plain_view(game: Game, state: State, seen: Observation) -> bool:
     places = [*seen.rows["A"], *seen.rows["B"], *seen.piles.values()]
     piles = [pile[-1] for pile in state.piles.values() if pile]
     tops = piles + [stock.face_up[-1] for row in state.rows.values() for stock in row if stock.face_up]
-    legible = {sight.card for place in places for sight in place.cards if sight.confidence >= _READABLE}
+    legible = {detection.card for place in places for detection in place.cards if detection.confidence >= _READABLE}
     hidden = any(not place.cards and not place.bare for place in places)
     touched = scene.mug_mm or any(arm.load for arm in scene.arms) or any(place.cover for place in places)
     return state.phase in ("ready", "playing", "stalled") and not touched and not hidden and legible >= set(tops)

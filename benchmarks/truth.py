@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from referee.common.storage import replacing
 from referee.rules import PLAYERS, Player, opponent
-from referee.storage import replacing
 
 Record: TypeAlias = dict[str, Any]
 """An event as a line of the log holds it."""

@@ -8,14 +8,14 @@ import numpy as np
 
 from benchmarks.hard_views import mark_arms, mark_reader
 from benchmarks.spreads import photograph_rows
-from referee.art import Art, draw_deck, draw_joker, drawn_art, load_art
-from referee.art.lettering import DUTCH, ENGLISH, FRENCH, GERMAN, RUSSIAN, SWEDISH
+from referee.learning.art import Art, draw_deck, draw_joker, drawn_art, load_art
+from referee.learning.art.lettering import DUTCH, ENGLISH, FRENCH, GERMAN, RUSSIAN, SWEDISH
+from referee.learning.training.camera import photograph
+from referee.learning.training.materials import VALIDATION_DECKS
+from referee.learning.training.photos import BoxedPhoto, list_photos
+from referee.learning.training.props import Props
+from referee.learning.training.scenes import set_scene
 from referee.rules.cards import JOKER, Card
-from referee.training.camera import photograph
-from referee.training.materials import VALIDATION_DECKS
-from referee.training.photos import BoxedPhoto, list_photos
-from referee.training.props import Props
-from referee.training.scenes import set_scene
 from referee.vision.finder import CardFinder, Detection
 from referee.vision.locator import Locator
 from referee.vision.quads import area, shared_area

@@ -13,10 +13,10 @@ from benchmarks.games import ALL_GAMES
 from benchmarks.resave import FORMS, resave
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import Record, read_truth
-from referee.area import TableArea
+from referee.common.area import TableArea
 from referee.engine import Referee
 from referee.rules import opponent, other_side
-from referee.source import Frame, open_video
+from referee.sources import Frame, open_video
 
 VARIANTS = ("mirrored", "turned by a profile", "as MJPEG")
 

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 import typer
 
-from referee.art.lettering import ENGLISH, FRENCH, GERMAN, RUSSIAN, Letters
-from referee.art.paint import CARD_H, CARD_W
+from referee.learning.art.lettering import ENGLISH, FRENCH, GERMAN, RUSSIAN, Letters
+from referee.learning.art.paint import CARD_H, CARD_W
 from referee.rules import DECK
 
 SHEETS = Path("/usr/share/aisleriot/cards")
@@ -38,6 +38,7 @@ def main(art: Path) -> None:
         size = ["-w", str(13 * CARD_W), "-h", str(5 * CARD_H)]
         png = subprocess.run(["rsvg-convert", *size, SHEETS / f"{name}.svgz"], check=True, capture_output=True).stdout
         sheet = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
+        assert sheet is not None
         pictures = [picture for row in np.split(sheet, 5) for picture in np.split(row, 13, axis=1)]
         folder = art / "decks" / name.replace("_", "-")
         folder.mkdir(parents=True, exist_ok=True)

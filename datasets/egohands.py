@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import typer
 
-from referee.pixels import Image
+from referee.common.pixels import Image
 
 LEAST_LENGTH_PX, LEAST_LEVEL = 70, 55
 
@@ -19,6 +19,7 @@ def main(stills: Path, art: Path) -> None:
     (art / "hands").mkdir(parents=True, exist_ok=True)
     for path in sorted(stills.glob("*.jpg")):
         photo, masks = cv2.imread(str(path)), cv2.imread(str(path.with_suffix(".mask.png")), cv2.IMREAD_GRAYSCALE)
+        assert photo is not None and masks is not None, f"{path} or its mask is not a picture"
         for number in range(1, 5):
             hand = _fingers_left(photo, (masks == number).astype(np.uint8) * 255, wrist_below=number < 3)
             if hand is not None:
@@ -30,7 +31,7 @@ def _fingers_left(photo: Image, mask: Image, wrist_below: bool) -> Image | None:
     points = np.argwhere(mask)[:, ::-1].astype(np.float32)
     if len(points) < 1500 or cv2.connectedComponents(mask)[0] != 2 or photo[mask > 0].mean() < LEAST_LEVEL:
         return None
-    (middle,), (axis, _), (along, across) = cv2.PCACompute2(points, None)
+    (middle,), (axis, _), (along, across) = cv2.PCACompute2(points, np.empty(0))
     if along < 1.6 * across or abs(axis[1]) < 0.4 or mask[:, [0, -1]].any() or mask[0].any():
         return None
     axis *= 1 if (axis[1] > 0) == wrist_below else -1

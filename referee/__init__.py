@@ -5,15 +5,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from referee.decks.readers import load_reader
+    from referee.common.errors import RefereeError
     from referee.engine import Referee
-    from referee.errors import RefereeError
-    from referee.events.calls import call_for
-    from referee.events.event import Event
-    from referee.events.log import read_log
+    from referee.games.events.calls import call_for
+    from referee.games.events.event import Event
+    from referee.games.events.log import read_log
+    from referee.learning.decks.readers import load_reader
     from referee.rules import Card, Rules
-    from referee.source import Frame, open_video
-    from referee.source.photo import read_photo
+    from referee.sources import Frame, open_video
+    from referee.sources.photo import read_photo
     from referee.vision.finder import Detection, find_cards
 
 # ONNX Runtime reports usage to its makers unless this is set before it is imported.
@@ -38,17 +38,17 @@ __all__ = [
 _MODULES = {
     "Card": "rules",
     "Detection": "vision.finder",
-    "Event": "events.event",
-    "Frame": "source",
+    "Event": "games.events.event",
+    "Frame": "sources",
     "Referee": "engine",
-    "RefereeError": "errors",
+    "RefereeError": "common.errors",
     "Rules": "rules",
-    "call_for": "events.calls",
+    "call_for": "games.events.calls",
     "find_cards": "vision.finder",
-    "load_reader": "decks.readers",
-    "open_video": "source",
-    "read_log": "events.log",
-    "read_photo": "source.photo",
+    "load_reader": "learning.decks.readers",
+    "open_video": "sources",
+    "read_log": "games.events.log",
+    "read_photo": "sources.photo",
 }
 
 

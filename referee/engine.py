@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from referee.area import TableArea
-from referee.events.calls import TAKE_BACK_CALL_S
-from referee.events.event import Event
+from referee.common.area import TableArea
+from referee.common.view import CameraView, GameView
+from referee.games.events.calls import TAKE_BACK_CALL_S
+from referee.games.events.event import Event
 from referee.rules import Card, Player, Rules, Side
-from referee.source import Frame
+from referee.sources import Frame
 from referee.table.calibrator import Calibrator
 from referee.table.obstacles import Obstacle
 from referee.table.outage import Outage
@@ -19,7 +20,6 @@ from referee.table.preview import Preview
 from referee.tracking import corrections
 from referee.tracking.patience import Patience
 from referee.tracking.tracker import Tracker
-from referee.view import CameraView, GameView
 from referee.vision.locator import Locator
 from referee.vision.reader import Reader
 
@@ -119,8 +119,8 @@ class Referee:
         self._tracker.patience = Patience(TAKE_BACK_CALL_S)
 
     def wait_at_most(self, seconds: float) -> None:
-        """Frames will not wait longer. A close study that is not done by then is taken in with a later frame."""
-        self._calibrator.studies.wait_at_most(seconds)
+        """Frames will not wait longer. A refinement that is not done by then is taken in with a later frame."""
+        self._calibrator.refinements.wait_at_most(seconds)
 
     def lose_sight(self) -> None:
         """Frames will be missing for a while: make no call that rests on what was seen before."""

@@ -38,9 +38,11 @@ def no_speech_engine(tmp_path, monkeypatch):
 def opening_video(tmp_path_factory):
     """The demo game from its deal to just after its first illegal play. Copy it before changing anything beside it."""
     from benchmarks.resave import Form, resave
-    from referee.simulator import demo_film, demo_game
-    from referee.source import Film
+    from datasets.simulator.demo import demo_game
+    from referee.cli.demo import CLIP
+    from referee.sources import open_video
 
     end_s = 1.5 + next(event["t"] for event in demo_game().truth if event["type"] == "illegal_play")
-    frames = takewhile(lambda frame: frame.t < end_s, Film("demo", demo_film()))
-    return resave(frames, tmp_path_factory.mktemp("opening"), Form("game.mp4", muxer_options={"movflags": "faststart"}))
+    form = Form("game.mp4", muxer_options={"movflags": "faststart"})
+    with open_video(CLIP) as clip:
+        return resave(takewhile(lambda frame: frame.t < end_s, clip), tmp_path_factory.mktemp("opening"), form)

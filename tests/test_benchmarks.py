@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from benchmarks import footage, formats
 from benchmarks.__main__ import main
-from referee.simulator import play_game
+from datasets.simulator import play_game
 
 
 @pytest.mark.slow

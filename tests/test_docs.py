@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from referee.cli import app
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 
 ROOT = Path(__file__).parents[1]
 
@@ -29,7 +29,7 @@ def test_the_train_extra_is_installed_by_a_path_that_may_hold_spaces(command, tm
     python, checkout = tmp_path / "my env" / "python", tmp_path / "my games"
     checkout.mkdir()
     (checkout / "pyproject.toml").touch()
-    monkeypatch.setattr("referee.storage._PACKAGE", checkout / "referee")
+    monkeypatch.setattr("referee.common.storage._PACKAGE", checkout / "referee")
     monkeypatch.setattr(sys, "executable", str(python))
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(RefereeError) as refusal:

@@ -13,10 +13,13 @@ import pytest
 
 from benchmarks.resave import Form, resave
 from benchmarks.scoring import score
+from datasets.simulator import Camera, film, play_game, skin_colored_table
+from datasets.simulator.demo import demo_game
 from referee import Frame, Referee, Rules, open_video
-from referee.area import TableArea
-from referee.art import drawn_art
-from referee.simulator import Camera, demo_film, demo_game, film, play_game, skin_colored_table
+from referee.cli.demo import CLIP
+from referee.common.area import TableArea
+from referee.learning.art import drawn_art
+from referee.sources import open_video
 from referee.table import calibrator
 from referee.vision.mirror import is_mirrored
 
@@ -45,7 +48,8 @@ def opening():
 
 
 def test_the_demo_game_is_refereed_as_it_was_played():
-    referee, events = referee_of(demo_film())
+    with open_video(CLIP) as clip:
+        referee, events = referee_of((frame.t, frame.image) for frame in clip)
     result = score(demo_game().truth, events)
     assert result.invented == result.wrong_details == result.missed == []
     assert sum(referee.game().cards.values()) == 52

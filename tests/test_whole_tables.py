@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.scoring import score
 from benchmarks.starts import faults
+from datasets.simulator import CALM, EVENING, Camera, film, framed, play_game
+from datasets.simulator.camera import project
 from referee import Frame, Referee, Rules
-from referee.art import drawn_art
-from referee.simulator import CALM, EVENING, Camera, film, framed, play_game
-from referee.simulator.camera import project
+from referee.learning.art import drawn_art
 
 pytestmark = pytest.mark.slow
 

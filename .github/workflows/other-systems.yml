@@ -40,7 +40,7 @@ jobs:
       - name: The demo called an illegal play
         run: grep '"illegal_play"' demo.jsonl
       - name: The cameras can be listed, though there are none
-        run: ${{ matrix.python }} -c "from referee.source import list_cameras; print(list_cameras())"
+        run: ${{ matrix.python }} -c "from referee.sources import list_cameras; print(list_cameras())"
 
       - name: Quick tests
         if: ${{ !cancelled() }}

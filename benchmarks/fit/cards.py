@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks.fit.labels import UNKNOWN, Example
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.tracking import card_state
 from referee.tracking.cues import NAMES
 

@@ -26,8 +26,8 @@ from benchmarks.fit.gate import choose_threshold, fit_gate
 from benchmarks.fit.hearings import Hearing, hearings_in
 from benchmarks.fit.labels import Example, examples_in
 from benchmarks.recordings import load
-from referee.pixels import Floats
-from referee.storage import bundled, replacing
+from referee.common.pixels import Floats
+from referee.common.storage import bundled, replacing
 from referee.tracking import card_state, costs, gate, landings
 
 _SHARES_OF_LOOKS = (1.0, 0.6)
@@ -35,7 +35,7 @@ _CHOOSING_SHARE = 1 / 6
 _NETWORKS = 3
 """Each leaves out a third of the episodes. The costs and the gate are fitted to what it says of those."""
 _ROUNDS = 2
-"""Other costs keep other accounts in the beam, so they are fitted in rounds, each on its share of the episodes."""
+"""Other costs keep other hypotheses in the beam, so they are fitted in rounds, each on its share of the episodes."""
 
 S = TypeVar("S")
 T = TypeVar("T")

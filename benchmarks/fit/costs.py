@@ -1,6 +1,6 @@
-"""Fitting the search's costs, so that the accounts which tell what truly happened get the most weight.
+"""Fitting the search's costs, so that the hypotheses which tell what truly happened get the most weight.
 
-An episode is replayed with costs that remember what they are the sum of. Each beam then says how its accounts would
+An episode is replayed with costs that remember what they are the sum of. Each beam then says how its hypotheses would
 rank under other costs, without another replay.
 """
 
@@ -16,11 +16,11 @@ from torch import nn
 
 from benchmarks.recordings import Recording, Whereabouts
 from benchmarks.truth import Record
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.rules import UNREAD, Card
 from referee.tracking import odds
-from referee.tracking.account import Account, Act
 from referee.tracking.costs import COSTS, Costs
+from referee.tracking.hypothesis import Act, Hypothesis
 from referee.tracking.tracker import Tracker
 
 _NAMES = [each.name for each in fields(Costs)]
@@ -38,7 +38,7 @@ _FREEDOM, _LEAST_FREEDOM, _STEPS = 0.2, 0.3, 300
 class Beam(NamedTuple):
     costs: Floats
     slopes: Floats
-    """How much each account's cost changes with each of `Costs`."""
+    """How much each hypothesis's cost changes with each of `Costs`."""
     are_right: Floats
 
 
@@ -72,7 +72,7 @@ class _Sum(float):
 
 
 def beams_in(recording: Recording) -> list[Beam]:
-    """Those in which some accounts tell the last few seconds better than others."""
+    """Those in which some hypotheses tell the last few seconds better than others."""
     truth = [true for true in recording.truth if true["type"] in _ACTS]
     sums: dict[str, Any] = {
         name: _Sum(getattr(COSTS, name), row) for name, row in zip(_NAMES, np.eye(len(_NAMES)), strict=True)
@@ -83,23 +83,23 @@ def beams_in(recording: Recording) -> list[Beam]:
         for seen in recording.looks:
             tracker.take_in(seen)
             if tracker.deal and not tracker.share_out and tracker.now > last_t + _EVERY_S:
-                accounts = [each for each in tracker.deal.search.accounts if each.lost_t is None]
+                hypotheses = [each for each in tracker.deal.search.hypotheses if each.lost_t is None]
                 last_t, near = tracker.now, [true for true in truth if abs(true["t"] - tracker.now) < 2 * _JUDGED_S]
                 tops = _tops_about(recording.whereabouts, last_t)
-                errors = np.array([_errors(each, near, last_t) + _wrong_tops(each, tops) for each in accounts])
+                errors = np.array([_errors(each, near, last_t) + _wrong_tops(each, tops) for each in hypotheses])
                 if len(set(errors.tolist())) > 1:
-                    slopes = np.array([getattr(each.cost, "slopes", np.zeros(len(_NAMES))) for each in accounts])
-                    costs = np.array([float(each.cost) for each in accounts])
+                    slopes = np.array([getattr(each.cost, "slopes", np.zeros(len(_NAMES))) for each in hypotheses])
+                    costs = np.array([float(each.cost) for each in hypotheses])
                     beams.append(Beam(costs - costs[0], slopes - slopes[0], errors == errors.min()))
     return beams
 
 
-def _errors(account: Account, truth: Sequence[Record], now: float) -> int:
+def _errors(hypothesis: Hypothesis, truth: Sequence[Record], now: float) -> int:
     """What it leaves out of the last few seconds, and what it makes up."""
     happened = [true for true in truth if true["t"] < now + _SLACK_S]
     due = (true for true in happened if now - _JUDGED_S < true["t"] < now - _SLACK_S)
-    missed = sum(not any(_tells(act, true) for act in account.story) for true in due)
-    told = (act for act in account.story if act.t > now - _JUDGED_S)
+    missed = sum(not any(_tells(act, true) for act in hypothesis.story) for true in due)
+    told = (act for act in hypothesis.story if act.t > now - _JUDGED_S)
     return missed + sum(not any(_tells(act, true) for true in happened) for act in told)
 
 
@@ -108,9 +108,9 @@ def _tops_about(whereabouts: Sequence[Whereabouts], now: float) -> set[Card]:
     return {pile[-1] for each in whereabouts[max(0, start - 1) : end] for pile in each.piles if pile}
 
 
-def _wrong_tops(account: Account, tops: set[Card]) -> int:
-    """Without these, an account that never puts an old mistake right would seem the best."""
-    return sum(top != UNREAD and top not in tops for top in account.position.tops.values())
+def _wrong_tops(hypothesis: Hypothesis, tops: set[Card]) -> int:
+    """Without these, a hypothesis that never puts an old mistake right would seem the best."""
+    return sum(top != UNREAD and top not in tops for top in hypothesis.position.tops.values())
 
 
 def _tells(act: Act, true: Record) -> bool:

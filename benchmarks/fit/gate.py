@@ -42,7 +42,7 @@ def fit_weights(hearings: Sequence[Hearing]) -> dict[str, float]:
     A call is made at the first look that passes. So a wrong one is judged by its surest look, and a right one by its
     surest up to each deadline.
     """
-    names, cases = list(hearings[0].evidence), defaultdict[object, list[Hearing]](list)
+    names, cases = list(hearings[0].features), defaultdict[object, list[Hearing]](list)
     for each in hearings:
         cases[each.case].append(each)
     trials = [
@@ -51,9 +51,9 @@ def fit_weights(hearings: Sequence[Hearing]) -> dict[str, float]:
         for deadline_s in (_DEADLINES_S if case[0].is_right else [math.inf])
         if (looks := [each for each in case if each.waited_s < deadline_s])
     ]
-    rows = [torch.tensor([[float(each.evidence[name]) for name in names] for each in looks]) for looks, _ in trials]
-    evidence = nn.utils.rnn.pad_sequence(rows, batch_first=True)
-    is_padding = torch.arange(evidence.shape[1]) >= torch.tensor([len(each) for each in rows])[:, None]
+    rows = [torch.tensor([[float(each.features[name]) for name in names] for each in looks]) for looks, _ in trials]
+    features = nn.utils.rnn.pad_sequence(rows, batch_first=True)
+    is_padding = torch.arange(features.shape[1]) >= torch.tensor([len(each) for each in rows])[:, None]
     is_right, worth = torch.tensor([(float(looks[0].is_right), worth) for looks, worth in trials]).T
     prior, weights = torch.zeros(1, requires_grad=True), torch.zeros(len(names), requires_grad=True)
     # The films' decks are read better than a family's may be, so they cannot talk that doubt down.
@@ -61,7 +61,7 @@ def fit_weights(hearings: Sequence[Hearing]) -> dict[str, float]:
     optimizer = torch.optim.Adam([prior, weights], 0.05)
     for _ in range(_STEPS):
         optimizer.zero_grad()
-        surest = (prior + evidence @ weights).masked_fill(is_padding, -math.inf).amax(dim=1)
+        surest = (prior + features @ weights).masked_fill(is_padding, -math.inf).amax(dim=1)
         loss = functional.binary_cross_entropy_with_logits(surest, is_right, worth, reduction="sum")
         # As if one more call with no doubt at all had been wrong half the time: a few right calls prove little.
         loss = loss + functional.binary_cross_entropy_with_logits(prior, torch.tensor([0.5])) * _UNTRIED

@@ -7,7 +7,7 @@ from unittest.mock import patch
 from benchmarks.recordings import Recording
 from benchmarks.scoring import is_same
 from benchmarks.truth import Record
-from referee.events.event import Event
+from referee.games.events.event import Event
 from referee.tracking import gate
 from referee.tracking.gate import Gate, kind_of
 from referee.tracking.plays import CALL_WITHIN_S
@@ -26,7 +26,7 @@ class Hearing(NamedTuple):
     case: tuple[object, ...]
     """The same for every look at one call."""
     waited_s: float
-    evidence: Mapping[str, float]
+    features: Mapping[str, float]
     is_right: bool
 
     @property
@@ -41,7 +41,7 @@ def hearings_in(recording: Recording, name: str) -> list[Hearing]:
     held_up_t: dict[str, float] = {}
 
     class Listening(Gate):
-        def passes(self, call: Event, evidence: Mapping[str, float]) -> bool:
+        def passes(self, call: Event, features: Mapping[str, float]) -> bool:
             true = next((true for true in recording.truth if _bears_out(true, call)), None)
             if true and call.type in _HEARD_S:
                 held_up_t[call.type] = call.decided
@@ -50,7 +50,7 @@ def hearings_in(recording: Recording, name: str) -> list[Hearing]:
             case = name, kind_of(call), call.card, call.player, true is None, true["t"] if true else round(call.t / 3)
             heard_s = call.decided - first_t.setdefault(case, call.decided)
             waited_s = call.decided - true["t"] if true and call.type not in _HEARD_S else heard_s
-            hearings.append(Hearing(kind_of(call), case, waited_s, evidence, true is not None))
+            hearings.append(Hearing(kind_of(call), case, waited_s, features, true is not None))
             return true is not None and call.type in _HEARD_S and heard_s >= _HEARD_S[call.type]
 
     with patch.object(gate, "shipped_gate", lambda: Listening({}, 1.0)):
@@ -69,6 +69,6 @@ def calls_at(fitted: Gate, hearings: Sequence[Hearing]) -> list[tuple[float, Hea
     """The look at which each call would be made, with the chance that the gate gives it."""
     calls: dict[tuple[object, ...], tuple[float, Hearing]] = {}
     for each in hearings:
-        if each.case not in calls and (chance := fitted.chance(each.kind, each.evidence)) > fitted.least_chance:
+        if each.case not in calls and (chance := fitted.chance(each.kind, each.features)) > fitted.least_chance:
             calls[each.case] = chance, each
     return list(calls.values())

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.recordings import Recording
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.rules import SIDES, Card
 from referee.tracking import card_state
+from referee.tracking.card_track import BLINK_S, SURE
 from referee.tracking.cues import Cues, Row
 from referee.tracking.faces import Face
-from referee.tracking.track import BLINK_S, SURE
 
 UNKNOWN = -1
 _LANDINGS = ("spit", "play", "illegal_play")

@@ -23,8 +23,8 @@ from referee.cli import (
     review,
 )
 from referee.cli.terminal import show, warn
-from referee.errors import RefereeError
-from referee.storage import keep_private, sweep
+from referee.common.errors import RefereeError
+from referee.common.storage import keep_private, sweep
 
 # Typer's own tracebacks can print local variables, and with them the password in a stream's URL.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -5,8 +5,8 @@ import sys
 import threading
 import webbrowser
 
+from referee.app.page.keys import Door
 from referee.cli.terminal import show
-from referee.page.keys import Door
 
 
 def announce(door: Door) -> None:

@@ -13,8 +13,8 @@ from referee.cli.terminal import show, warn
 from referee.table.profile import profile_path, unused_profile_name
 
 if TYPE_CHECKING:
-    from referee.pixels import Image
-    from referee.source import Source
+    from referee.common.pixels import Image
+    from referee.sources import Source
 
 _HELD_FPS = 30
 
@@ -30,14 +30,14 @@ def calibrate(
     name = unused_profile_name() if name is None else name
     profile_path(name)
 
+    from referee.app.live import LiveGame
+    from referee.app.page.calibrate import CalibrationPage
+    from referee.app.page.host import hosting
+    from referee.app.page.server import make_server
+    from referee.app.settings import load_settings
+    from referee.app.voice import Voice
     from referee.cli.remembered import remembered_setup
-    from referee.live import LiveGame
-    from referee.page.calibrate import CalibrationPage
-    from referee.page.host import hosting
-    from referee.page.server import make_server
-    from referee.settings import load_settings
-    from referee.source import Film, LiveSource, open_source
-    from referee.voice import Voice
+    from referee.sources import Film, LiveSource, open_source
 
     setup = remembered_setup(load_settings(), source, None, rule, deck, None)
     frames = open_source(setup.source)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli.terminal import progress, show, warn
-from referee.decks import store
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
+from referee.learning.decks import store
 
 if TYPE_CHECKING:
-    from referee.decks.learn import Outcome
+    from referee.learning.decks.learn import Outcome
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The deck's name, as given to --deck.")]
 Sources = Annotated[
@@ -29,9 +29,9 @@ app = typer.Typer(rich_markup_mode=None)
 def train(name: Name, sources: Sources) -> None:
     """Learn your own deck from a photo of it."""
     sheet = store.sheet_path(name)
-    from referee.decks.gather import gather
-    from referee.decks.learn import Course
-    from referee.decks.sheet import write_sheet
+    from referee.learning.decks.gather import gather
+    from referee.learning.decks.learn import Course
+    from referee.learning.decks.sheet import write_sheet
 
     gathered = gather(sources)
     write_sheet(gathered, sheet)
@@ -59,7 +59,7 @@ def _agrees(question: str) -> bool:
 
 
 def _show_outcome(name: str, outcome: "Outcome") -> None:
-    from referee.decks.gathered import name_cards
+    from referee.learning.decks.gathered import name_cards
 
     before, after = outcome.before, outcome.after
     show(f"Accuracy on {outcome.views} views not trained on: {before.accuracy:.1%} before, {after.accuracy:.1%} after.")
@@ -114,6 +114,6 @@ def import_(
     name: Annotated[str | None, typer.Option(help="What to call it, if not the file's name.")] = None,
 ) -> None:
     """Add a deck from another computer."""
-    from referee.decks.readers import import_deck
+    from referee.learning.decks.readers import import_deck
 
     show(f'Imported. Use it with: spit-referee live --deck "{import_deck(file, name)}"')

@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.cli import options
-from referee.events.calls import DEFAULT_NAMES
-from referee.events.switches import kinds_named
+from referee.games.events.calls import DEFAULT_NAMES
+from referee.games.events.switches import kinds_named
 from referee.rules import Player
 
 if TYPE_CHECKING:
-    from referee.page.attach import Page
+    from referee.app.page.attach import Page
+
+CLIP = Path(__file__).with_name("demo.mp4")
+"""Filmed by the simulator, from drawn art."""
 
 
 def demo(
@@ -37,11 +40,12 @@ def play_demo(
     mute: bool = False,
     language: str | None = None,
 ) -> None:
+    from referee.app.live import Setup
     from referee.cli.table_side import play
-    from referee.live import Setup
-    from referee.simulator import demo_film
-    from referee.source import Film
+    from referee.sources import Film, open_video
 
     words = options.words_for(options.language_from(language))
-    film = Film("a simulated game", demo_film())
-    play("demo", Setup(film.name, names, calls_off=calls_off, words=words), film, events, mute, page)
+    with open_video(CLIP) as clip:
+        # As a video it would skip frames to keep up, and on a slow computer the demo would miss its calls.
+        film = Film("a simulated game", ((frame.t, frame.image) for frame in clip))
+        play("demo", Setup(film.name, names, calls_off=calls_off, words=words), film, events, mute, page)

@@ -9,11 +9,11 @@ import typer
 from referee.cli import options
 from referee.cli.outputs import unused_names
 from referee.cli.terminal import show, warn
-from referee.errors import RefereeError
-from referee.storage import replacing
+from referee.common.errors import RefereeError
+from referee.common.storage import replacing
 
 if TYPE_CHECKING:
-    from referee.pixels import Image
+    from referee.common.pixels import Image
     from referee.vision.finder import Detection
 
 
@@ -27,8 +27,8 @@ def detect(
     model: options.Model = None,
 ) -> None:
     """Name the cards that no other card covers."""
-    from referee.decks.models import load_models
-    from referee.source.photo import read_photo
+    from referee.learning.decks.models import load_models
+    from referee.sources.photo import read_photo
     from referee.vision.language import Language
 
     finder, of_all, failed = load_models(deck, model).finder, Language(), []

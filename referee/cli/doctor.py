@@ -4,16 +4,16 @@ from itertools import chain
 
 import typer
 
+from referee.app.settings import Settings, load_settings
 from referee.cli import options
 from referee.cli.terminal import show
-from referee.errors import RefereeError
-from referee.settings import Settings, load_settings
+from referee.common.errors import RefereeError
 
 
 def doctor(source: options.Source = None, deck: options.Deck = None) -> None:
     """Check the camera, frame rate, voice, speaker and models."""
+    from referee.app.live.checkup import Finding, check_up
     from referee.cli.remembered import remembered_setup
-    from referee.live.checkup import Finding, check_up
 
     try:
         settings, mistakes = load_settings(), []

@@ -3,8 +3,8 @@
 import sys
 from importlib.util import find_spec
 
-from referee.errors import RefereeError
-from referee.storage import bundled
+from referee.common.errors import RefereeError
+from referee.common.storage import bundled
 
 _MODULES = ("torch", "ultralytics", "safetensors")
 

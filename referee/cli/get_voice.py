@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from referee.app.settings import load_settings, save_settings
 from referee.cli.terminal import progress, show
-from referee.settings import load_settings, save_settings
 
 
 def get_voice() -> None:
     """Download a natural voice (64 MB, from huggingface.co), and use it from now on."""
-    from referee.voice import Speech, piper_voice
+    from referee.app.voice import Speech, piper_voice
 
     settings = load_settings()
     with progress("Downloading the voice", 1) as advance:

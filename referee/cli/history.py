@@ -11,11 +11,11 @@ import typer
 from referee.cli import options
 from referee.cli.outputs import check_csv
 from referee.cli.terminal import show, warn
-from referee.errors import RefereeError
-from referee.storage import replacing
+from referee.common.errors import RefereeError
+from referee.common.storage import replacing
 
 if TYPE_CHECKING:
-    from referee.history.past import Result
+    from referee.games.history.past import Result
 
 _BARS = "▁▂▃▄▅▆▇█"
 _CHART_GAMES = 40
@@ -29,11 +29,11 @@ def history(
     port: options.Port = 0,
 ) -> None:
     """List past games, with head-to-head scores and each player's trends."""
-    from referee.history.past import load_history
+    from referee.games.history.past import load_history
 
     past = load_history()
     if past.unerased:
-        from referee.history.edits import finish_deleting
+        from referee.games.history.edits import finish_deleting
 
         finish_deleting()
     if csv:
@@ -47,8 +47,8 @@ def history(
 
 
 def _list(games: Sequence["Result"]) -> None:
-    from referee.display.wording import clock
-    from referee.history.scores import RECENT_GAMES, careers, head_to_head
+    from referee.app.display.wording import clock
+    from referee.games.history.scores import RECENT_GAMES, careers, head_to_head
 
     if not games:
         show("No games yet. Play one, or add a video with: spit-referee review VIDEO --keep")
@@ -80,7 +80,7 @@ def _chart(values: Sequence[float]) -> str:
 
 
 def _export(path: Path, games: Sequence["Result"]) -> None:
-    from referee.history.spreadsheet import history_csv
+    from referee.games.history.spreadsheet import history_csv
 
     check_csv(path, history_csv([]))
     try:
@@ -92,10 +92,10 @@ def _export(path: Path, games: Sequence["Result"]) -> None:
 
 
 def _serve(port: int) -> None:
+    from referee.app.page.history import history_routes
+    from referee.app.page.host import hosting
+    from referee.app.page.server import make_server
     from referee.cli.browser import announce
-    from referee.page.history import history_routes
-    from referee.page.host import hosting
-    from referee.page.server import make_server
 
     with hosting(lambda door: make_server("history.html", history_routes(), door), port) as door:
         announce(door)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from referee.app.settings import load_settings
 from referee.cli import options
 from referee.cli.outputs import check_log, refuse_clashes
-from referee.settings import load_settings
 
 
 def live(
@@ -35,7 +35,7 @@ def live(
 
     from referee.cli.remembered import remembered_setup
     from referee.cli.table_side import own_page, play
-    from referee.source import open_source
+    from referee.sources import open_source
 
     settings = replace(load_settings(), language=options.language_from(language))
     setup = remembered_setup(settings, source, players, rule, deck, profile, no_call).with_model(model, deck)

@@ -12,7 +12,7 @@ import typer
 from referee.cli import options
 from referee.cli.outputs import check_new
 from referee.cli.terminal import clock, show
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 
 app = typer.Typer(no_args_is_help=True, help="Save a mistake by the referee, or replay a saved one.")
 
@@ -22,8 +22,8 @@ STILL_MADE = 3
 @app.command()
 def replay(file: Annotated[Path, typer.Argument(metavar="FILE.zip", readable=False, show_default=False)]) -> None:
     """Referee a saved mistake again. The exit status is 0 if the mistake is gone, and 3 if it is still made."""
-    from referee.display.wording import describe, title
-    from referee.mistakes.replay import replay_mistake
+    from referee.app.display.wording import describe, title
+    from referee.games.mistakes.replay import replay_mistake
 
     replayed = replay_mistake(file)
     show(f"The player says: {replayed.mistake.claim.said or '(nothing)'}")
@@ -52,13 +52,13 @@ def save(
     profile: options.Profile = None,
 ) -> None:
     """Save a mistake that `review` made. A call at that time is taken to be the wrong one."""
+    from referee.app.report.reviewing import Review
     from referee.cli.review import setup_for
-    from referee.events.event import Event
-    from referee.mistakes.file import PRIVACY, save_mistake
-    from referee.mistakes.footage import Footage
-    from referee.mistakes.mistake import LONGEST_WORDS, Claim
-    from referee.report.reviewing import Review
-    from referee.source import open_video
+    from referee.games.events.event import Event
+    from referee.games.mistakes.file import PRIVACY, save_mistake
+    from referee.games.mistakes.footage import Footage
+    from referee.games.mistakes.mistake import LONGEST_WORDS, Claim
+    from referee.sources import open_video
 
     t = _seconds(at)
     if len(said) > LONGEST_WORDS:

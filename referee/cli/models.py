@@ -10,8 +10,8 @@ import typer
 
 from referee.cli.extra import require_train_extra
 from referee.cli.terminal import progress, show
-from referee.errors import RefereeError
-from referee.storage import bundled, replacing
+from referee.common.errors import RefereeError
+from referee.common.storage import bundled, replacing
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -57,13 +57,13 @@ def rebuild(
         if os.path.lexists(path) and not path.with_suffix(".safetensors").exists():
             raise RefereeError(f"{path} is not from an earlier run, and would be lost. Name another folder.")
     require_train_extra("Training")
-    from referee.decks.cutting import Cutter
-    from referee.training import rebuild as training
-    from referee.training.index_task import INDEX
-    from referee.training.locator_task import LOCATOR
-    from referee.training.loop import Plan
-    from referee.training.materials import load_materials
-    from referee.training.reader_task import READER
+    from referee.learning.decks.cutting import Cutter
+    from referee.learning.training import rebuild as training
+    from referee.learning.training.index_task import INDEX
+    from referee.learning.training.locator_task import LOCATOR
+    from referee.learning.training.loop import Plan
+    from referee.learning.training.materials import load_materials
+    from referee.learning.training.reader_task import READER
 
     materials = load_materials(art, fonts, Cutter().card_in)
     for task in (LOCATOR, READER, INDEX):
@@ -83,10 +83,10 @@ def dataset(
     deck: Annotated[str | None, typer.Option(metavar="NAME", help="Draw only the cards of this learned deck.")] = None,
 ) -> None:
     """Write generated scenes as an Ultralytics oriented-box data set of the cards that lie on top."""
-    from referee.decks.cutouts import load_cutouts
-    from referee.decks.cutting import Cutter
-    from referee.training.dataset import write_dataset
-    from referee.training.materials import load_materials
+    from referee.learning.decks.cutouts import load_cutouts
+    from referee.learning.decks.cutting import Cutter
+    from referee.learning.training.dataset import write_dataset
+    from referee.learning.training.materials import load_materials
 
     own = None if deck is None else load_cutouts(deck)
     materials = replace(load_materials(art, fonts, Cutter().card_in), only_deck=own)
@@ -106,8 +106,8 @@ def export(
     if os.path.lexists(file):
         raise RefereeError(f"{file} already exists. Choose another file name.")
     require_train_extra("Exporting a model")
-    from referee.decks.readers import reader_model
-    from referee.training.single_graph import single_graph
+    from referee.learning.decks.readers import reader_model
+    from referee.learning.training.single_graph import single_graph
 
     model = single_graph((bundled("models") / "locator.onnx").read_bytes(), *reader_model(deck))
     try:

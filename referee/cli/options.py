@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from referee.area import TableArea
+from referee.app.settings import Settings, load_settings, player_names, save_settings
 from referee.cli.terminal import warn
-from referee.errors import RefereeError
-from referee.events.calls import DEFAULT_NAMES
-from referee.events.phrasebook import LANGUAGES, Phrasebook, built_in, language_named, load_phrasebook
-from referee.events.switches import CALL_KINDS
+from referee.common.area import TableArea
+from referee.common.errors import RefereeError
+from referee.games.events.calls import DEFAULT_NAMES
+from referee.games.events.phrasebook import LANGUAGES, Phrasebook, built_in, language_named, load_phrasebook
+from referee.games.events.switches import CALL_KINDS
 from referee.rules import HOUSE_RULES, Player
-from referee.settings import Settings, load_settings, player_names, save_settings
 
 Source = Annotated[
     str | None,

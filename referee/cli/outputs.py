@@ -7,9 +7,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from referee.errors import RefereeError
-from referee.events.log import EventLog, read_header, read_log
-from referee.storage import numbered
+from referee.common.errors import RefereeError
+from referee.common.storage import numbered
+from referee.games.events.log import EventLog, read_header, read_log
 
 Command: TypeAlias = Literal["live", "review", "demo"]
 
@@ -118,7 +118,7 @@ def _is_report(path: Path) -> bool:
 
 
 def _was_left_by_live(report: Path) -> bool:
-    from referee.history.clips import beside
+    from referee.games.history.clips import beside
 
     logs = (path for path in report.parent.iterdir() if beside(path, ".report.html") == report)
     return any((read_header(log) or {}).get("command") == "live" for log in logs)

@@ -1,12 +1,12 @@
 """Joins the command line to the settings that the page remembered. The command line comes first."""
 
+from referee.app.live import Setup
+from referee.app.settings import Settings, rules_named
 from referee.cli import options
 from referee.cli.terminal import show, warn
-from referee.decks.store import list_decks
-from referee.events.switches import kinds_named
-from referee.live import Setup
-from referee.settings import Settings, rules_named
-from referee.source import list_cameras
+from referee.games.events.switches import kinds_named
+from referee.learning.decks.store import list_decks
+from referee.sources import list_cameras
 
 
 def remembered_setup(

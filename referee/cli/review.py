@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee.area import TableArea
+from referee.app.settings import rules_named
 from referee.cli import options
 from referee.cli.outputs import check_log, check_mp4, check_report, open_log, refuse_clashes, unused_names
 from referee.cli.summary import caption, summaries
 from referee.cli.terminal import clock, progress, show, warn
-from referee.errors import RefereeError
-from referee.events.calls import call_for
-from referee.events.event import Event
-from referee.events.log import read_header
-from referee.record.sitting import read_sitting
+from referee.common.area import TableArea
+from referee.common.errors import RefereeError
+from referee.games.events.calls import call_for
+from referee.games.events.event import Event
+from referee.games.events.log import read_header
+from referee.games.record.sitting import read_sitting
 from referee.rules import Player
-from referee.settings import rules_named
 
 if TYPE_CHECKING:
-    from referee.live import Setup
-    from referee.source import Video
+    from referee.app.live import Setup
+    from referee.sources import Video
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def review(
 
     cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
     if deck or model:
-        from referee.decks.models import load_models
+        from referee.learning.decks.models import load_models
 
         load_models(deck, model)  # a mistake in it is told once, not for each video
     failed = False
@@ -109,9 +109,9 @@ def setup_for(
     video: "Video", names: Mapping[Player, str] | None, rule: list[str] | None, deck: str | None, area: TableArea | None
 ) -> "Setup":
     """The command line comes before what a recording says of its game."""
+    from referee.app.live import Setup
+    from referee.app.live.label import setup_in
     from referee.cli.remembered import deck_if_still_there
-    from referee.live import Setup
-    from referee.live.label import setup_in
 
     recorded = setup_in(video.comment, video.name)
     if not rule and recorded.rules.names:
@@ -128,10 +128,10 @@ def setup_for(
 def _review(
     path: Path, outputs: Outputs, set_up: Callable[["Video"], "Setup"], keep: bool, given: Mapping[Player, str] | None
 ) -> None:
-    from referee.history.keeping import add_games
-    from referee.report.html import write_report
-    from referee.report.reviewing import Review
-    from referee.source.video import open_video
+    from referee.app.report.html import write_report
+    from referee.app.report.reviewing import Review
+    from referee.games.history.keeping import add_games
+    from referee.sources.video import open_video
 
     with open_video(path) as video:
         setup = set_up(video)
@@ -147,7 +147,7 @@ def _review(
                 log = stack.enter_context(open_log(outputs.events, review.header)) if outputs.events else None
                 film = None
                 if outputs.mp4:
-                    from referee.report.video import overlay_video
+                    from referee.app.report.video import overlay_video
 
                     film = stack.enter_context(overlay_video(outputs.mp4, setup.names, setup.words, warn))
                 with progress(video.name, video.duration_s) as done:
@@ -165,9 +165,9 @@ def _review(
 
 
 def _report_from_log(path: Path, outputs: Outputs, names: Mapping[Player, str] | None, keep: bool) -> None:
-    from referee.history.clips import clips_beside
-    from referee.history.keeping import add_games
-    from referee.report.html import write_report
+    from referee.app.report.html import write_report
+    from referee.games.history.clips import clips_beside
+    from referee.games.history.keeping import add_games
 
     sitting = read_sitting(path)
     if not (games := sitting.games()):

@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 
+from referee.app.page.host import hosting
+from referee.app.page.server import make_server
+from referee.app.page.start.dropped import DroppedVideo
+from referee.app.page.start.lobby import Games, Lobby
+from referee.app.page.start.routes import StartPage
 from referee.cli.browser import announce
 from referee.cli.demo import play_demo
 from referee.cli.remembered import remembered_setup
 from referee.cli.table_side import play
 from referee.cli.terminal import show
-from referee.page.host import hosting
-from referee.page.server import make_server
-from referee.page.start.dropped import DroppedVideo
-from referee.page.start.lobby import Games, Lobby
-from referee.page.start.routes import StartPage
-from referee.phone import home_addresses
+from referee.sources.phone import home_addresses
 
 
 def start(port: int, mute: bool, phone_address: str | None) -> None:

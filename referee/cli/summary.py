@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from referee.app.report.stalls import stalls_in
+from referee.app.report.statistics import tally
 from referee.cli.terminal import clock
-from referee.events.calls import Call
-from referee.events.event import Event
-from referee.record.doubts import doubts
-from referee.record.game import GameRecord
-from referee.report.stalls import stalls_in
-from referee.report.statistics import tally
+from referee.games.events.calls import Call
+from referee.games.events.event import Event
+from referee.games.record.doubts import doubts
+from referee.games.record.game import GameRecord
 from referee.rules import PLAYERS
 
 

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from referee.app.display.wording import CORRECTED
+from referee.app.live import Listener, LiveGame, Setup
+from referee.app.page.attach import Page, live_page
+from referee.app.page.keeper import Keeper
+from referee.app.page.recording import Recorder
+from referee.app.voice import Voice
 from referee.cli.browser import announce
 from referee.cli.keyboard import has_keyboard, on_space
 from referee.cli.outputs import Command, open_log, unused_names
 from referee.cli.summary import caption, summaries, summary
 from referee.cli.terminal import show, warn
-from referee.display.wording import CORRECTED
-from referee.errors import RefereeError
-from referee.events.calls import Call, call_for
-from referee.events.event import Event
-from referee.history.clips import beside
-from referee.live import Listener, LiveGame, Setup
-from referee.page.attach import Page, live_page
-from referee.page.keeper import Keeper
-from referee.page.recording import Recorder
-from referee.record.header import header_for
-from referee.record.unrefereed import nothing_refereed
-from referee.source import Source
-from referee.storage import new_game_file
-from referee.voice import Voice
+from referee.common.errors import RefereeError
+from referee.common.storage import new_game_file
+from referee.games.events.calls import Call, call_for
+from referee.games.events.event import Event
+from referee.games.history.clips import beside
+from referee.games.record.header import header_for
+from referee.games.record.unrefereed import nothing_refereed
+from referee.sources import Source
 
 
 class Captions(Listener):
@@ -104,8 +104,8 @@ def play(
 
 
 def _leave_report(log: Path, keeper: Keeper, is_kept: bool) -> None:
-    from referee.history.shelf import changing
-    from referee.report.html import write_report
+    from referee.app.report.html import write_report
+    from referee.games.history.shelf import changing
 
     [path] = unused_names(beside(log, ""), [".report.html"])
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 from referee.rules.cards import RANKS, Card
 
 Fault: TypeAlias = Literal["rank", "color"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.table.cards import SURE
 from referee.table.plane import fit_plane, stretch_px_per_mm
 from referee.table.sizes import CARD_LENGTH_MM

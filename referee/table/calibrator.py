@@ -7,23 +7,23 @@ from concurrent.futures import Future
 import cv2
 import numpy as np
 
-from referee.area import TableArea
-from referee.observation import Observation, Revision, Sight
-from referee.pixels import Floats, Image, size_of
+from referee.common.area import TableArea
+from referee.common.pixels import Floats, Image, size_of
 from referee.rules import Card, Side
 from referee.table.canvas import whole_table_mm
 from referee.table.card_search import CardSearch, mirror, surest_outlines
 from referee.table.cards import ON_TOP, SURE, TOUCHED, TableCard
 from referee.table.fitting import Viewpoint, fit_layout, layout_of, worth_of
 from referee.table.frame import frame_at
+from referee.table.observation import Observation, Revision, TableDetection
 from referee.table.observer import Observer
 from referee.table.plane import fit_plane, project
 from referee.table.prefetch import Prefetched
+from referee.table.refinements import Refinements
 from referee.table.reviser import Reviser
 from referee.table.seating import Seating
 from referee.table.sites import Sites
 from referee.table.sizes import PITCH_MM
-from referee.table.studies import Studies
 from referee.table.turning import Turning
 from referee.table.usage import FACE
 from referee.vision.finder import Detection
@@ -47,7 +47,7 @@ _PLAYED_S = 2.0
 class Calibrator:
     def __init__(self, locator: Locator, reader: Reader, places: int, area: TableArea | None = None) -> None:
         self._locator, self._reader = locator, reader
-        self.studies, self._turning, self.seating = Studies(), Turning(), Seating(area)
+        self.refinements, self._turning, self.seating = Refinements(), Turning(), Seating(area)
         self.reviser, self._card_search = Reviser(places, self.seating), CardSearch(locator, reader)
         self.observer: Observer | None = None
         self._mirror_faces = 0
@@ -115,8 +115,8 @@ class Calibrator:
         gone = self._first_faces - {site.card for site in self.observer.sites}
         return len(gone) >= max(2, len(self._first_faces) / 2)
 
-    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[Sight]]:
-        return self.observer.second_look(side, start_t, end_t) if self.observer else self.studies.start(tuple)
+    def second_look(self, side: Side, start_t: float, end_t: float) -> Future[Sequence[TableDetection]]:
+        return self.observer.second_look(side, start_t, end_t) if self.observer else self.refinements.start(tuple)
 
     def _first_look(self, t: float) -> Revision | None:
         if self.observer is None or self.picture is None:
@@ -151,9 +151,9 @@ class Calibrator:
         layout, shown = observer.layout, observer.shown
         if not in_play:
             return observer.is_still and not self.reviser.is_dealt
-        in_rows = [shown[spot][0] for spot in layout.stock_spots() if spot in shown]
+        in_rows = [shown[slot][0] for slot in layout.stock_slots() if slot in shown]
         crosswise = [card for card in in_rows if abs(card.turn_deg - 90) < _CROSSWISE_DEG]
-        if not any(spot.shown_t > -math.inf for spot in layout.stock_spots()):
+        if not any(slot.shown_t > -math.inf for slot in layout.stock_slots()):
             return not shown  # with no rows, the cards in the players' hands are at no place
         return not in_rows or _count_resting(observer.loose, t) > 1 or _count_resting(crosswise, t) > 0
 
@@ -206,7 +206,7 @@ class Calibrator:
             shift = frame_at(fit.middle, fit.heading, to_picture, self.seating.towards_a(viewpoint.picture_wh))
             layout, to_picture = layout_of(fit, t, shift), to_picture @ np.linalg.inv(shift)
             sites.move(shift)
-            self.observer = Observer(self._locator, self._reader, self.studies, to_picture, layout, sites)
+            self.observer = Observer(self._locator, self._reader, self.refinements, to_picture, layout, sites)
             self.seating.last_game = to_picture if self.reviser.is_dealt else self.seating.last_game
             self._watch(self.observer, picture, in_play=False)
 

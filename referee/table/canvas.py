@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.observation import Point
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
+from referee.table.observation import Point
 from referee.table.plane import project, stretch_px_per_mm
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.locator import CARD_LENGTH_PX, STRIDE

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.table.canvas import Canvas, whole_table_mm
 from referee.table.cards import ON_TOP, on_table
 from referee.table.plane import fit_plane, project
@@ -37,7 +37,7 @@ class CardSearch:
         """Knowing the plane, at a tenth of the cost. With too few faces to be worth reading, none is named."""
         if self._canvas is None or self._canvas.to_picture is not to_picture:
             self._canvas = Canvas(to_picture, whole_table_mm(to_picture, picture))
-        cards = on_table(self._locator.survey(self._canvas.draw(picture), 0.4).cards, self._canvas, 0.0)
+        cards = on_table(self._locator.predict(self._canvas.draw(picture), 0.4).cards, self._canvas, 0.0)
         quads = [project(to_picture, card.corners_mm) for card in cards]
         if sum(card.looks_face_up for card in cards) < least_faces:
             return [Detection(None, card.score, quad) for card, quad in zip(cards, quads, strict=True)]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.observation import Chances, Named, Point, Sight
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.rules import DECK, JOKER
 from referee.table.canvas import Canvas
+from referee.table.observation import Chances, Named, Point, TableDetection
 from referee.table.plane import outline_mm, project, turn_deg
 from referee.table.sizes import CARD_LENGTH_MM
 from referee.vision.blending import is_only_table
@@ -77,10 +77,10 @@ class TableCard(Named):
         return max(self.readings, key=_fit)
 
     @property
-    def sight(self) -> Sight:
+    def detection(self) -> TableDetection:
         chances = self.chances if self.face_up else None
         pose, arms = (self.at_mm, self.turn_deg), (self.cover, self.arm_gap_mm)
-        return Sight(*pose, chances, self.read_t, self.on_top, *arms, *self.hidden, self.size, self.under_a)
+        return TableDetection(*pose, chances, self.read_t, self.on_top, *arms, *self.hidden, self.size, self.under_a)
 
     def add(self, reading: Reading, language: Language, t: float) -> None:
         self.readings, self.read_t = (*self.readings, reading), t

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import cv2
 import numpy as np
 
-from referee.pixels import Image
-from referee.vision.locator import CARD_LENGTH_PX, Survey
+from referee.common.pixels import Image
+from referee.vision.locator import CARD_LENGTH_PX, Prediction
 from referee.vision.quads import length_px
 
 Haze: TypeAlias = Literal["blurred", "zoomed"]
@@ -30,12 +30,12 @@ class Clarity:
         self.is_wider = False
         """It has zoomed out, so that all of the table is still in the picture."""
 
-    def haze(self, flat: Image, survey: Survey, t: float) -> Haze | None:
+    def haze(self, flat: Image, prediction: Prediction, t: float) -> Haze | None:
         """For a drawing of the table from above, while there are cards on it."""
         if is_blurred(flat):
             return "blurred"
         faces = (
-            card for card in survey.cards if card.face_up and card.score > _FOUND
+            card for card in prediction.cards if card.face_up and card.score > _FOUND
         )  # a cloth's checks pass for backs
         sizes = [length_px(card.corners) / CARD_LENGTH_PX for card in faces]
         usual = sum(1 / _MOST_ZOOM < size < _MOST_ZOOM for size in sizes)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.observation import Point
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.table.layout import Layout
 from referee.table.middle import fit_middle, worth_in_the_middle
+from referee.table.observation import Point
 from referee.table.plane import project
 from referee.table.rows import Fit, Line, fit_rows, point_of
 from referee.table.sites import Site
@@ -89,8 +89,8 @@ def sites_at(layout: Layout, sites: Sequence[Site]) -> list[tuple[Site | None, f
 
     as_stock = [as_stock_pile(site) for site in sites]
     as_pile = as_spit_piles(sites) if layout.rows["A"] else [worth_in_the_middle(site) for site in sites]
-    found = [best(spot.at_mm, as_stock, 0.55 * CARD_WIDTH_MM, 0.6 * CARD_LENGTH_MM) for spot in layout.stock_spots()]
-    piles = [spot.at_mm if spot.anchored else (math.inf, math.inf) for spot in layout.piles.values()]
+    found = [best(slot.at_mm, as_stock, 0.55 * CARD_WIDTH_MM, 0.6 * CARD_LENGTH_MM) for slot in layout.stock_slots()]
+    piles = [slot.at_mm if slot.anchored else (math.inf, math.inf) for slot in layout.piles.values()]
     reach_mm = (0.85 if layout.rows["A"] else 0.6) * CARD_WIDTH_MM
     as_side_pile = [worth * (site.shows != "face") for site, worth in zip(sites, as_pile, strict=True)]
     middle = (*((at_mm, as_pile) for at_mm in piles), *((at_mm, as_side_pile) for at_mm in layout.side_piles))

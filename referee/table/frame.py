@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.area import TableArea
-from referee.pixels import Floats
+from referee.common.area import TableArea
+from referee.common.pixels import Floats
 from referee.table.layout import Layout
 from referee.table.plane import project, rigid
 from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
@@ -30,7 +30,7 @@ def direction_of_a(to_picture: Floats) -> Floats:
 
 
 def area_of(to_picture: Floats, layout: Layout, picture_wh: tuple[int, int]) -> TableArea:
-    points = np.array([*(spot.at_mm for spot in layout.spots()), *layout.side_piles])
+    points = np.array([*(slot.at_mm for slot in layout.slots()), *layout.side_piles])
     points = np.vstack([points, [(0.0, layout.row_y("A")), (0.0, layout.row_y("B"))]])
     half = np.abs(points).max(axis=0) + np.array([CARD_WIDTH_MM, CARD_LENGTH_MM]) / 2
     corners = project(to_picture, _AREA_SIGNS * half) / picture_wh

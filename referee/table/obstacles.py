@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from referee.area import TableArea
+from referee.common.area import TableArea
 from referee.table.fitting import Viewpoint, fit_layout
 from referee.table.middle import fit_middle
 from referee.table.rows import Fit, point_of

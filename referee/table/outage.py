@@ -1,7 +1,7 @@
 """Telling the players of a stretch in which the picture was not fit to judge by, and counting the time lost."""
 
-from referee.events.event import Event
-from referee.events.phrasebook import ENGLISH
+from referee.games.events.event import Event
+from referee.games.events.phrasebook import ENGLISH
 from referee.table.clarity import Haze
 
 _WORTH_A_WORD_S = 1.0

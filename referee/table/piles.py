@@ -1,4 +1,4 @@
-"""The spit piles as regions: whether one has changed, and a close study of it, now or a moment ago."""
+"""The spit piles as regions: whether one has changed, and a refinement of it, now or a moment ago."""
 
 from collections import deque
 from collections.abc import Callable
@@ -7,16 +7,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.observation import Point
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.table.canvas import PX_PER_MM, Canvas
 from referee.table.cards import ON_TOP, TableCard, is_card_long, lie_alike, size_of_card
+from referee.table.observation import Point
 from referee.table.plane import project
 from referee.vision.language import Language
 from referee.vision.locator import Locator
 from referee.vision.quads import length_px
 from referee.vision.reader import Reader
-from referee.vision.study import study
+from referee.vision.refinement import refine
 
 REACH_MM = 85.0
 """A card whose middle is this near a pile's may be on it. Real piles are two cards wide."""
@@ -85,7 +85,7 @@ class PileRegion:
         difference = np.abs(now / (now.max() + 1) - then / (then.max() + 1))
         return float(np.mean(difference > _NEW_PRINT))
 
-    def study(self, start_t: float, end_t: float) -> Callable[[], list[TableCard]]:
+    def refine(self, start_t: float, end_t: float) -> Callable[[], list[TableCard]]:
         """A job for any thread: find and read the top cards in the clearest frames between two times."""
         kept = list(self._snapshots)
         shown = [
@@ -105,7 +105,7 @@ class PileRegion:
         for rank, outline in enumerate(self._outlines(snapshot)):
             rough = project(snapshot.to_picture, outline.corners_mm).astype(np.float32)
             # All but the likeliest are mostly covered cards, which no outline would make sure.
-            fitted = study(self._reader, snapshot.picture, rough, 0.0 if rank else _SURE_ENOUGH)
+            fitted = refine(self._reader, snapshot.picture, rough, 0.0 if rank else _SURE_ENOUGH)
             corners_mm = project(np.linalg.inv(snapshot.to_picture), fitted.corners)
             card = TableCard.outlined(corners_mm, max(outline.score, fitted.certainty), snapshot.t, True)
             card.add(fitted.reading, self._language, snapshot.t)
@@ -128,7 +128,7 @@ class PileRegion:
                 borderMode=cv2.BORDER_REPLICATE,
             )
             view = cv2.resize(large, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-            for each in self._locator.survey(view, min_score=0.1).cards:
+            for each in self._locator.predict(view, min_score=0.1).cards:
                 corners_mm = project(np.linalg.inv(to_view), 2 * each.corners + 0.5)
                 on_pile = np.linalg.norm(corners_mm.mean(axis=0) - snapshot.at_mm) < REACH_MM
                 if each.face_up and on_pile and is_card_long(length_px(corners_mm)):

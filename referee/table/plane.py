@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.table.sizes import CARD_LENGTH_MM, CARD_WIDTH_MM
 
 _DIAGONAL_MM = math.hypot(CARD_WIDTH_MM, CARD_LENGTH_MM)

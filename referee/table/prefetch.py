@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import cv2
 
-from referee.pixels import Image
-from referee.source import Frame
+from referee.common.pixels import Image
+from referee.sources import Frame
 from referee.table.canvas import Canvas
 from referee.table.changes import Changes
-from referee.vision.locator import Locator, Survey
+from referee.vision.locator import Locator, Prediction
 
 
 @dataclass(frozen=True, slots=True)
 class Prefetched:
-    """It saves time and changes nothing: a look does it again if the canvas has moved, or the survey is lacking."""
+    """It saves time and changes nothing: a look does it again if the canvas has moved, or the prediction is lacking."""
 
     canvas: Canvas
     picture: Image
     flat: Image
-    survey: Survey | None
+    prediction: Prediction | None
 
 
 class Prefetcher:
@@ -29,5 +29,5 @@ class Prefetcher:
         picture = cv2.flip(frame.image, 1) if mirrored else frame.image
         flat = canvas.draw(picture)
         return Prefetched(
-            canvas, picture, flat, None if self._changes.find(flat) is None else self._locator.survey(flat)
+            canvas, picture, flat, None if self._changes.find(flat) is None else self._locator.predict(flat)
         )

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from referee.area import TableArea
-from referee.pixels import Floats, Image, size_of
+from referee.common.area import TableArea
+from referee.common.pixels import Floats, Image, size_of
+from referee.common.view import CameraView, Mark
 from referee.table.advice import Face, advise
 from referee.table.calibrator import Calibrator
 from referee.table.cards import ON_TOP, TOUCHED
@@ -13,7 +14,6 @@ from referee.table.frame import area_of
 from referee.table.observer import Observer
 from referee.table.plane import project
 from referee.table.sizes import CARD_LENGTH_MM
-from referee.view import CameraView, Mark
 
 _ADVISE_S = 2.0
 _LEAST_SHOWN = 0.5
@@ -63,10 +63,10 @@ class Preview:
         """Both rows, or Speed's piles, if each lies whole in the picture and has lately shown a card."""
         layout = observer.layout
         lines = list(layout.rows.values()) if layout.rows["A"] else [list(layout.piles.values())]
-        points = [np.array([spot.at_mm for spot in line]) for line in lines]
+        points = [np.array([slot.at_mm for slot in line]) for line in lines]
         ends = project(observer.canvas.to_picture, np.vstack(points)[:, None] + _ENDS_MM)
         is_whole = np.all((ends > 0) & (ends < picture.shape[1::-1]))
-        is_showing = all(any(self._t - spot.shown_t < _SHOWN_S for spot in line) for line in lines)
+        is_showing = all(any(self._t - slot.shown_t < _SHOWN_S for slot in line) for line in lines)
         return points if is_whole and is_showing else None
 
     def _fractions(self, points_px: Floats, picture: Image) -> tuple[tuple[float, float], ...]:

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from referee.area import TableArea
-from referee.errors import RefereeError
-from referee.inifile import read_ini, write_ini
-from referee.storage import numbered, saved_file
+from referee.common.area import TableArea
+from referee.common.errors import RefereeError
+from referee.common.inifile import read_ini, write_ini
+from referee.common.storage import numbered, saved_file
 
 CORNERS = ("near_left", "near_right", "far_right", "far_left")
 SIZE_RANGE_MM = (100, 2000)

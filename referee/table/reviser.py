@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from referee.observation import Observation
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.table.fitting import Viewpoint, fit_layout, layout_of, sites_at, worth_of
 from referee.table.frame import frame_at
 from referee.table.layout import Layout
+from referee.table.observation import Observation
 from referee.table.observer import Observer
 from referee.table.obstacles import Obstacle, find_obstacle
 from referee.table.plane import fit_plane, misfit_mm, project
@@ -149,8 +149,8 @@ class Reviser:
 
 def _is_another_middle(fit: Fit, old: Layout) -> bool:
     """Speed's side piles come and go, and while its middle is reshuffled any few cards may lie in line."""
-    spots = [spot.at_mm for spot in old.piles.values()]
-    has_moved = any(min(math.dist(pile.at_mm, at_mm) for at_mm in spots) > CARD_WIDTH_MM for pile in fit.piles)
+    slots = [slot.at_mm for slot in old.piles.values()]
+    has_moved = any(min(math.dist(pile.at_mm, at_mm) for at_mm in slots) > CARD_WIDTH_MM for pile in fit.piles)
     return has_moved and (fit.score > _PLAIN_MIDDLE or all(pile.played_on > 1 for pile in fit.piles))
 
 

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from referee.observation import Hand, Observation, Place, Point
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.rules import PLAYERS
 from referee.table.canvas import Canvas
 from referee.table.cards import TableCard
-from referee.table.layout import Layout, Spot
+from referee.table.layout import Layout, Slot
+from referee.table.observation import Hand, Observation, Place, Point
 from referee.table.plane import outline_mm, project, turn_deg
 from referee.vision.blending import is_only_table
 
@@ -30,7 +30,7 @@ WHOLE, _INNER, AROUND = _grid(0.9), _grid(0.55), _grid(1.3)
 _UPRIGHT_MM = outline_mm(np.zeros(2))
 _AS_IT_IS = np.eye(3)
 
-Shown: TypeAlias = dict[Spot, list[TableCard]]
+Shown: TypeAlias = dict[Slot, list[TableCard]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,42 +55,42 @@ class Scene:
         to_canvas = (_AS_IT_IS if self.to_canvas is None else self.to_canvas) @ np.linalg.inv(shift)
         return replace(self, cards=cards, hands=hands, to_canvas=to_canvas)
 
-    def describe(self, layout: Layout, shown: Shown, picture: Image | None = None) -> dict[Spot, Place]:
+    def describe(self, layout: Layout, shown: Shown, picture: Image | None = None) -> dict[Slot, Place]:
         """How much of each place is hidden, and whether it is bare."""
-        spots = layout.spots()
-        quads = self._quads([spot.at_mm for spot in spots])
+        slots = layout.slots()
+        quads = self._quads([slot.at_mm for slot in slots])
         quads_px = project(self.canvas.to_picture, quads)
         places = {}
-        for spot, (of_a, of_b, card), quad_px, visible in zip(
-            spots, self._shares(quads, _INNER), quads_px, self._are_in_picture(quads), strict=True
+        for slot, (of_a, of_b, card), quad_px, visible in zip(
+            slots, self._shares(quads, _INNER), quads_px, self._are_in_picture(quads), strict=True
         ):
             cover = of_a + of_b
-            if spot in shown or not visible:
+            if slot in shown or not visible:
                 bare = False
-            elif cover < 0.03 and not (spot.anchored and spot in layout.piles.values()):
+            elif cover < 0.03 and not (slot.anchored and slot in layout.piles.values()):
                 # In plain view a card would have been found, so only a sure sign of one outweighs that.
                 bare = card < 0.65 or (picture is not None and is_only_table(picture, quad_px))
             else:
                 bare = _shows_table(cover, card)
-            places[spot] = Place(spot.at_mm, (), bare, cover, PLAYERS[of_b > of_a] if cover > 0.02 else None)
+            places[slot] = Place(slot.at_mm, (), bare, cover, PLAYERS[of_b > of_a] if cover > 0.02 else None)
         return places
 
-    def observe(self, layout: Layout, shown: Shown, described: Mapping[Spot, Place]) -> Observation:
+    def observe(self, layout: Layout, shown: Shown, described: Mapping[Slot, Place]) -> Observation:
         """The layout then follows its cards."""
         places = {
-            spot: place._replace(at_mm=spot.at_mm, cards=tuple(card.sight for card in shown.get(spot, ())))
-            for spot, place in described.items()
+            slot: place._replace(at_mm=slot.at_mm, cards=tuple(card.detection for card in shown.get(slot, ())))
+            for slot, place in described.items()
         }
         rows = {
-            player: [places[spot] for spot in row] if self._is_in_view(row, shown) else []
+            player: [places[slot] for slot in row] if self._is_in_view(row, shown) else []
             for player, row in layout.rows.items()
         }
-        piles = {side: places[spot] for side, spot in layout.piles.items()}
+        piles = {side: places[slot] for side, slot in layout.piles.items()}
         placed = {card.at_mm for cards in shown.values() for card in cards}
         x_mm, y_mm = layout.half_size_mm
-        strays = [card.sight for card in self.cards if card.at_mm not in placed]
+        strays = [card.detection for card in self.cards if card.at_mm not in placed]
         hands = [hand for hand in self.hands if abs(hand.tip_mm[0]) < x_mm + 30 and abs(hand.tip_mm[1]) < y_mm + 30]
-        layout.follow(shown, [spot for spot, place in places.items() if place.bare], self.t)
+        layout.follow(shown, [slot for slot, place in places.items() if place.bare], self.t)
         return Observation(self.t, rows, piles, hands, strays)
 
     def are_bare(self, points: Sequence[Point]) -> list[bool]:
@@ -106,10 +106,10 @@ class Scene:
         ((of_a, of_b, _),) = self._shares(self._quads([at_mm]), AROUND)
         return of_a + of_b
 
-    def _is_in_view(self, row: Sequence[Spot], shown: Shown) -> bool:
-        if not row or any(spot in shown for spot in row):
+    def _is_in_view(self, row: Sequence[Slot], shown: Shown) -> bool:
+        if not row or any(slot in shown for slot in row):
             return bool(row)
-        return 2 * sum(self._are_in_picture(self._quads([spot.at_mm for spot in row]))) > len(row)
+        return 2 * sum(self._are_in_picture(self._quads([slot.at_mm for slot in row]))) > len(row)
 
     def _quads(self, points: Sequence[Point]) -> Floats:
         quads = np.array(points)[:, None] + _UPRIGHT_MM

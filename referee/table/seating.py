@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from referee.area import TableArea
-from referee.pixels import Floats
+from referee.common.area import TableArea
+from referee.common.pixels import Floats
 from referee.table.fitting import Viewpoint
 from referee.table.frame import direction_of_a, plane_of
 from referee.table.plane import project

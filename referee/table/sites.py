@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from referee.observation import Point
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 from referee.rules import Card
 from referee.table.cards import ON_TOP, SURE, TOUCHED, TableCard, is_card_long
+from referee.table.observation import Point
 from referee.table.plane import project, turn_deg
 from referee.vision.finder import Detection
 from referee.vision.quads import length_px

@@ -2,7 +2,7 @@
 
 import tomllib
 
-from referee.storage import bundled
+from referee.common.storage import bundled
 
 _SIZES = tomllib.loads((bundled("calibration") / "table.toml").read_text("utf-8"))
 

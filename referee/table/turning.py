@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 
 _SIDE_PX, _ANGLES, _RINGS = 64, 120, 16
 _EVERY_TURN = (np.arange(_ANGLES)[:, None] + np.arange(_ANGLES)) % _ANGLES

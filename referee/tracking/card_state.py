@@ -10,8 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from referee.pixels import Floats
-from referee.storage import bundled
+from referee.common.pixels import Floats
+from referee.common.storage import bundled
 
 STATES = ("not_there", "held", "on_top", "beneath", "taken_back")
 NOT_THERE, HELD, ON_TOP, BENEATH, TAKEN_BACK = range(len(STATES))

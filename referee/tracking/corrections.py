@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from copy import copy
 
-from referee.errors import RefereeError
-from referee.events.event import Event
+from referee.common.errors import RefereeError
+from referee.games.events.event import Event
 from referee.rules import PLAYERS, UNREAD, Card, Laid, Player, Position, Row, Side, opponent
-from referee.tracking.account import GUESSED, Account
 from referee.tracking.deal import DealTracker
+from referee.tracking.hypothesis import GUESSED, Hypothesis
 from referee.tracking.tracker import Tracker
 
 _ENDINGS = ("slap", "deal_end", "game_end")
@@ -35,7 +35,7 @@ def overrule(tracker: Tracker, call: Event) -> list[Event]:
         tracker.before_overrule[call.type, call.t] = deal, copy(share_out)
     if call.type == "illegal_play" and call.pile and call.card:
         side, card = call.pile, call.card
-        deal.search.settle(lambda account: _judged(account, side, card, None))
+        deal.search.settle(lambda hypothesis: _judged(hypothesis, side, card, None))
         deal.plays.whistled = [act for act in deal.plays.whistled if act.card != card]
     elif call.type == "stall" and deal.stalls.called_t is not None:
         deal.stalls.overrule()
@@ -44,7 +44,7 @@ def overrule(tracker: Tracker, call: Event) -> list[Event]:
     elif call.type in ("deal_end", "game_end") and share_out and share_out.ending.t == call.t:
         if call.type == "deal_end" or tracker.rules.own_decks or tracker.rules.speed:
             tracker.share_out, deal.overruled_t = None, call.t
-            deal.search.settle(lambda account: account.doubted(GUESSED))
+            deal.search.settle(lambda hypothesis: hypothesis.doubted(GUESSED))
             deal.stalls.overrule()
         else:
             share_out.set_counts(_even_counts(tracker), GUESSED)
@@ -63,7 +63,7 @@ def reinstate(tracker: Tracker, call: Event) -> list[Event]:
             share_out.set_counts(*share_out.next_counts({})[:2])
     elif call.type == "illegal_play" and tracker.deal and call.pile and call.card:
         side, card = call.pile, call.card
-        tracker.deal.search.settle(lambda account: _judged(account, side, card, call.reason))
+        tracker.deal.search.settle(lambda hypothesis: _judged(hypothesis, side, card, call.reason))
     return [_about(call, "reinstate", tracker.now)]
 
 
@@ -84,12 +84,12 @@ def correct_card(
         Event("correction", now, now, player, card, misread if misread != UNREAD else None, pile, "card", place=place)
     ]
 
-    def corrected(account: Account) -> Account:
+    def corrected(hypothesis: Hypothesis) -> Hypothesis:
         if not tracker.rules.own_decks and misread != card:
-            account = account.renamed(card, UNREAD)
+            hypothesis = hypothesis.renamed(card, UNREAD)
         if misread and misread != UNREAD:
-            return account.renamed(misread, card)
-        return account.plus(0.0, _with_top(account.position, card, pile, player, place))
+            return hypothesis.renamed(misread, card)
+        return hypothesis.plus(0.0, _with_top(hypothesis.position, card, pile, player, place))
 
     deal.search.settle(corrected)
     if misread and misread != UNREAD:
@@ -168,19 +168,19 @@ def _deal_in_play(tracker: Tracker) -> DealTracker:
     return tracker.deal
 
 
-def _judged(account: Account, side: Side, card: Card, fault: str | None) -> Account:
+def _judged(hypothesis: Hypothesis, side: Side, card: Card, fault: str | None) -> Hypothesis:
     """With that card as a legal play, or as an illegal one for the reason `fault`."""
     pile = tuple(
         laid._replace(how="illegal" if fault else "play") if laid.card == card else laid
-        for laid in account.position.pile(side)
+        for laid in hypothesis.position.pile(side)
     )
     story = tuple(
         act._replace(type="illegal_play" if fault else "play", reason=fault)
         if act.card == card and act.type == ("play" if fault else "illegal_play")
         else act
-        for act in account.story
+        for act in hypothesis.story
     )
-    return account._replace(position=account.position.with_pile(side, pile), story=story)
+    return hypothesis._replace(position=hypothesis.position.with_pile(side, pile), story=story)
 
 
 def _with_top(position: Position, card: Card, side: Side | None, player: Player | None, place: int | None) -> Position:

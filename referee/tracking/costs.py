@@ -1,4 +1,4 @@
-"""What each move and each oversight costs an account. `benchmarks.fit` fits them to the true events of films.
+"""What each move and each oversight costs a hypothesis. `benchmarks.fit` fits them to the true events of films.
 
 A cost is minus the log of a chance, so 2.3 is one in ten and 4.6 one in a hundred.
 """
@@ -6,7 +6,7 @@ A cost is minus the log of a chance, so 2.3 is one in ten and 4.6 one in a hundr
 import json
 from dataclasses import dataclass
 
-from referee.storage import bundled
+from referee.common.storage import bundled
 
 FILE_NAME = "costs.json"
 
@@ -94,7 +94,7 @@ class Costs:
     most_beneath: float
     """The most for dismissing a covered card that reads as the top. That mistake can last."""
 
-    # What each unit of a clue's weight is worth, as looks share their mistakes.
+    # What each unit of the evidence's weight is worth, as looks share their mistakes.
     laid: float
     held: float
     on_top_again: float

@@ -11,10 +11,10 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, TypeAlias
 
-from referee.observation import Observation, Point, Sight
 from referee.rules import PLAYERS
+from referee.table.observation import Observation, Point, TableDetection
+from referee.tracking.card_track import BLINK_S, PLAINLY, lie_alike, turned_deg
 from referee.tracking.faces import CARD_MM, FOLLOWED_S, Face, Faces
-from referee.tracking.track import BLINK_S, PLAINLY, lie_alike, turned_deg
 
 _PRELUDE_S = 0.8
 """Its story starts this long before it shows, with the hands that came first."""
@@ -124,25 +124,25 @@ class Cues:
 
 
 def _itself(face: Face) -> Itself:
-    sight, before = face.latest, face.before
-    across, along = _offset(face, before.at_mm, sight.at_mm)
+    detection, before = face.latest, face.before
+    across, along = _offset(face, before.at_mm, detection.at_mm)
     return Itself(
         shows=1.0,
-        doubt=_doubt(sight.confidence * (sight.card == face.card)),
-        on_top=sight.on_top,
-        fingers=math.sqrt(sight.fingers),
-        covered=sight.covered,
-        cover=math.sqrt(sight.cover),
-        arm_near=_near(2 * sight.arm_gap_mm),
-        under_a=sight.under_a,
-        size=math.tanh(10 * (sight.size - 1)),
-        grown=math.tanh(20 * (sight.size - before.size)),
+        doubt=_doubt(detection.confidence * (detection.card == face.card)),
+        on_top=detection.on_top,
+        fingers=math.sqrt(detection.fingers),
+        covered=detection.covered,
+        cover=math.sqrt(detection.cover),
+        arm_near=_near(2 * detection.arm_gap_mm),
+        under_a=detection.under_a,
+        size=math.tanh(10 * (detection.size - 1)),
+        grown=math.tanh(20 * (detection.size - before.size)),
         moved=_moved(face),
-        turned=math.log1p(turned_deg(sight, before)),
+        turned=math.log1p(turned_deg(detection, before)),
         moved_a=math.asinh(along),
         moved_outwards=math.asinh(across),
         kept_still=math.log1p(10 * min(FOLLOWED_S, face.last - face.moved_t)),
-        is_read_anew=float(sight.read_t == face.last),
+        is_read_anew=float(detection.read_t == face.last),
     )
 
 
@@ -170,14 +170,16 @@ def _around(face: Face, seen: Observation, last: Observation) -> Around:
     tips = [[hand.tip_mm for hand in seen.hands if hand.player == player] for player in PLAYERS]
     spots = at_mm, pile.at_mm, side_mm
     (at_a, at_b), (on_a, on_b), (beyond_a, beyond_b) = ([_nearest(to, each) for each in tips] for to in spots)
-    lifted = [sight.at_mm for sight in seen.strays if sight.chances]
+    lifted = [detection.at_mm for detection in seen.strays if detection.chances]
     of_a, of_b = (_nearest(at_mm, (at for at in lifted if way * (at[1] - at_mm[1]) > 0)) for way in (1, -1))
     nearest = min((*tips[0], *tips[1]), key=lambda tip: math.dist(tip, at_mm), default=at_mm)
     came_from = min((hand.tip_mm for hand in last.hands), key=lambda tip: math.dist(tip, nearest), default=nearest)
-    backs = [sight.at_mm for sight in (*pile.cards, *seen.strays) if sight.chances is None]
+    backs = [detection.at_mm for detection in (*pile.cards, *seen.strays) if detection.chances is None]
     return Around(
         step=math.log(min(seen.t - last.t, 1.0)),
-        pile_plain=max((sight.confidence * (1 - math.sqrt(sight.fingers)) for sight in pile.cards), default=0.0),
+        pile_plain=max(
+            (detection.confidence * (1 - math.sqrt(detection.fingers)) for detection in pile.cards), default=0.0
+        ),
         carried=of_a + of_b,
         carried_a=of_a - of_b,
         tips_on_pile=on_a + on_b,
@@ -251,5 +253,5 @@ def _nearest(to_mm: Point, points: Iterable[Point]) -> float:
     return _near(min((math.dist(point, to_mm) for point in points), default=math.inf))
 
 
-def _overlap(one: Sight, other: Sight) -> float:
+def _overlap(one: TableDetection, other: TableDetection) -> float:
     return max(0.0, 1 - (math.dist(one.at_mm, other.at_mm) / (1.2 * CARD_MM)) ** 2)

@@ -4,27 +4,27 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from referee.events.event import Event
-from referee.observation import Observation, SecondLook
+from referee.games.events.event import Event
 from referee.rules import PLAYERS, UNREAD, Player, Row, Side
+from referee.table.observation import Observation, SecondLook
 from referee.tracking import gate, odds
-from referee.tracking.account import GUESSED, Account, Act
-from referee.tracking.clues import Clue, Spot
-from referee.tracking.evidence import against_act, may_lie_on_another
+from referee.tracking.card_track import BLINK_S
+from referee.tracking.card_tracks import CardTracks
+from referee.tracking.evidence import Evidence, Spot
 from referee.tracking.fouls import Fouls
+from referee.tracking.gate_features import against_act, may_lie_on_another
 from referee.tracking.hands import Hands, Visit
 from referee.tracking.house_rules import HouseRules
+from referee.tracking.hypothesis import GUESSED, Act, Hypothesis
 from referee.tracking.moves import Moves
 from referee.tracking.patience import STILL_S, Patience
 from referee.tracking.plays import CALL_WITHIN_S, THINK_BACK_S, Plays
 from referee.tracking.search import Change, Search
 from referee.tracking.second_looks import SecondLooks
 from referee.tracking.stalls import Stalls
-from referee.tracking.track import BLINK_S
-from referee.tracking.tracks import Tracks
 
 _LOST_S = 1.0
-"""How long the account that has given up must lead, before the deal is given up."""
+"""How long the hypothesis that has given up must lead, before the deal is given up."""
 _LONG_OUTAGE_S, _ONE_PLAY_CHANGES = 2.5, 2
 """If more places have changed after such a loss of picture, too much was missed to follow on."""
 _REFILL_S = 3.3
@@ -46,8 +46,8 @@ class DealTracker:
     def __init__(
         self,
         house_rules: HouseRules,
-        start: Account,
-        tracks: Tracks,
+        start: Hypothesis,
+        tracks: CardTracks,
         hands: Hands,
         patience: Patience,
         second_look: SecondLook | None,
@@ -55,15 +55,15 @@ class DealTracker:
     ) -> None:
         self._house_rules, self._tracks, self._hands, self._seen = house_rules, tracks, hands, seen
         self._second_looks = SecondLooks(second_look, tracks)
-        clues, self._readings = tracks.recap(), tracks.readings
+        new_evidence, self._readings = tracks.recap(), tracks.readings
         self.search = Search(Moves(house_rules, hands, tracks), start, seen.t)
-        self.search.update(clues, seen.t)
+        self.search.update(new_evidence, seen.t)
         self.plays = Plays(self.search, tracks, hands, self._look_twice)
-        self.stalls = Stalls(house_rules, self.search, tracks, hands, patience, self._study_pile)
+        self.stalls = Stalls(house_rules, self.search, tracks, hands, patience, self._refine_pile)
         self._patience = patience
         self._fouls = Fouls(house_rules, self.search, tracks, hands)
         self._lost_since: float | None = None
-        self._before_outage: Account | None = None
+        self._before_outage: Hypothesis | None = None
         self._changed_unseen: set[Spot] = set()
         self._corrections: list[tuple[float, Change]] = []
         """Those that are yet to be made again, in a deal that is being gone over."""
@@ -78,22 +78,28 @@ class DealTracker:
         self._readings.keep_corrections(earlier._readings)
         self._corrections = [*earlier.search.corrections, *earlier._corrections]
 
-    def follow(self, seen: Observation, clues: list[Clue]) -> bool:
+    def follow(self, seen: Observation, new_evidence: list[Evidence]) -> bool:
         """Say whether there was anything new."""
         if seen.t - self._seen.t > _LONG_OUTAGE_S:
             self._before_outage, self._changed_unseen = self.search.best, set()
             self._house_rules.lose_sight()
         if (before := self._before_outage) and self._hands.blind_s(seen.t - _LONG_OUTAGE_S, seen.t):
-            firsts = (clue for clue in clues if self._hands.blind_s(clue.after, clue.t) > _LONG_OUTAGE_S)
+            firsts = (
+                evidence
+                for evidence in new_evidence
+                if self._hands.blind_s(evidence.after, evidence.t) > _LONG_OUTAGE_S
+            )
             self._changed_unseen |= {
-                clue.spot for clue in firsts if clue.weight >= odds.AGAIN and not self.search.agrees(before, clue)
+                evidence.spot
+                for evidence in firsts
+                if evidence.weight >= odds.AGAIN and not self.search.agrees(before, evidence)
             }
         self._seen = seen
         while self._corrections and self._corrections[0][0] <= seen.t:
             self.search.settle(self._corrections.pop(0)[1])
         news = self._second_looks.have_come
-        news |= self.search.update(clues + self._second_looks.take_in(seen), seen.t)
-        lost = self.search.accounts[0].lost_t is not None
+        news |= self.search.update(new_evidence + self._second_looks.take_in(seen), seen.t)
+        lost = self.search.hypotheses[0].lost_t is not None
         self._lost_since = (self._lost_since or seen.t) if lost else None
         return news
 
@@ -123,7 +129,7 @@ class DealTracker:
     def ending(self) -> Ending | None:
         if self.stalls.is_blocked:
             return Ending(max(self.stalls.changed_t, self._hands.moved_t), None)
-        likeliest, now = self.search.accounts[0], self._seen.t
+        likeliest, now = self.search.hypotheses[0], self._seen.t
         if not likeliest.position.has_both_rows:
             return None  # the player who cannot be seen may have gone out first
         shown = (self._tracks.showing.get(side) for side in likeliest.position.tops)
@@ -167,9 +173,9 @@ class DealTracker:
     def lose_row(self, player: Player) -> None:
         """Follow that player by the piles alone from now on."""
 
-        def without_it(account: Account) -> Account:
-            unseen = Row.unseen(max(1, account.position.row(player).cards))
-            return account.plus(0.0, account.position.with_row(player, unseen)).doubted(GUESSED)
+        def without_it(hypothesis: Hypothesis) -> Hypothesis:
+            unseen = Row.unseen(max(1, hypothesis.position.row(player).cards))
+            return hypothesis.plus(0.0, hypothesis.position.with_row(player, unseen)).doubted(GUESSED)
 
         self.search.settle(without_it, is_correction=False)
 
@@ -184,42 +190,42 @@ class DealTracker:
             may_lie_on_another=may_lie_on_another(last, search.best, self._hands) and now - last.t < CALL_WITHIN_S,
         )
 
-    def _is_out(self, player: Player, account: Account) -> bool:
-        last = self._last_card(player, account)
+    def _is_out(self, player: Player, hypothesis: Hypothesis) -> bool:
+        last = self._last_card(player, hypothesis)
         return last is not None and last.type == "play"
 
-    def _last_card(self, player: Player, account: Account) -> Act | None:
+    def _last_card(self, player: Player, hypothesis: Hypothesis) -> Act | None:
         """The card with which a player went out, if they have."""
-        row, now = account.position.row(player), self._seen.t
+        row, now = hypothesis.position.row(player), self._seen.t
         if row.in_hand or any(row.face_up):
             return None
-        played = [act for act in account.story if act.player == player]
+        played = [act for act in hypothesis.story if act.player == player]
         if not played or played[-1].type not in ("play", "illegal_play"):
             return None
         # Of two cards that seem to land together, either may have been the last.
         together = (act for act in played if act.type == "illegal_play" and played[-1].t - act.t < BLINK_S)
         last = next(together, played[-1])
-        counted_out = account.position.has_cleared(self._house_rules.rules, player)
-        if not row.is_seen or (counted_out and not account.doubt):
+        counted_out = hypothesis.position.has_cleared(self._house_rules.rules, player)
+        if not row.is_seen or (counted_out and not hypothesis.doubt):
             return last if counted_out else None
         shown = (self._tracks.showing.get((player, place)) for place in range(len(row.face_up)))
         looks_bare = all(track and track.shows == "bare" for track in shown)
         if self._house_rules.rules.own_decks:
-            return last if looks_bare and row.spit_cards <= account.doubt + 1 and now - last.t > _REFILL_S else None
+            return last if looks_bare and row.spit_cards <= hypothesis.doubt + 1 and now - last.t > _REFILL_S else None
         return last if looks_bare and counted_out else None
 
-    def _study_pile(self, side: Side, clues: Sequence[Clue] = ()) -> None:
+    def _refine_pile(self, side: Side, new_evidence: Sequence[Evidence] = ()) -> None:
         now = self._seen.t
         self._second_looks.ask(side, now, now)
-        self.search.update([*clues, *self._second_looks.take_in(self._seen)], now)
+        self.search.update([*new_evidence, *self._second_looks.take_in(self._seen)], now)
 
     def _look_twice(self, act: Act) -> None:
-        """Before accusing anyone, study the card, the pile as it was just before, and the rows as they are now."""
+        """Before accusing anyone, look again at the card, the pile as it was just before, and the rows as they are now."""
         beneath = [other.t for other in self.search.best.story if other.pile == act.pile and other.t < act.t]
         self._second_looks.ask(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05)
-        self._study_pile(act.pile, self._tracks.look_at_rows(self._seen))
+        self._refine_pile(act.pile, self._tracks.look_at_rows(self._seen))
 
 
 def _came_from_row(visit: Visit) -> bool:
     """A patch of cloth that passes for a hand stays where it is."""
-    return any(step.reach < 0.5 for step in visit.trail.between(visit.trail.since, visit.start))
+    return any(step.reach < 0.5 for step in visit.hand_track.between(visit.hand_track.since, visit.start))

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from referee.rules import PLAYERS, SIDES, Laid, Player, Position, Row, Rules, opponent, short_handed
 from referee.tracking import odds
-from referee.tracking.account import GUESSED, Account
-from referee.tracking.clues import Shows
-from referee.tracking.track import SURE, Track
-from referee.tracking.tracks import Tracks
+from referee.tracking.card_track import SURE, CardTrack
+from referee.tracking.card_tracks import CardTracks
+from referee.tracking.evidence import Shows
+from referee.tracking.hypothesis import GUESSED, Hypothesis
 
 _LAIN_S = 0.4
 """How long finished rows must lie untouched before the deal is called."""
@@ -19,11 +19,11 @@ _SPITS_GUESSED = 4
 """How many spit cards each player is taken to have used in a deal that is joined."""
 
 
-def row_tracks(rules: Rules, tracks: Tracks, player: Player) -> list[Track | None]:
+def row_tracks(rules: Rules, tracks: CardTracks, player: Player) -> list[CardTrack | None]:
     return [tracks.showing.get((player, place)) for place in range(len(rules.stock_sizes))]
 
 
-def pile_faces(tracks: Tracks, now: float) -> list[Track]:
+def pile_faces(tracks: CardTracks, now: float) -> list[CardTrack]:
     """The cards that surely lie on the spit piles."""
     shown = (tracks.showing.get(side) for side in SIDES)
     return [
@@ -31,7 +31,7 @@ def pile_faces(tracks: Tracks, now: float) -> list[Track]:
     ]
 
 
-def match_counts(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> bool:
+def match_counts(rules: Rules, tracks: CardTracks, owned: Mapping[Player, int]) -> bool:
     """Each row has cards at just the places that the player's would fill, as far as can be seen."""
     for player in PLAYERS:
         row = row_tracks(rules, tracks, player)
@@ -43,28 +43,28 @@ def match_counts(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> b
     return True
 
 
-def may_be_dealt(rules: Rules, tracks: Tracks) -> bool:
+def may_be_dealt(rules: Rules, tracks: CardTracks) -> bool:
     rows = _rows_show(rules, tracks)
     return not (any("back" in row or "face" not in row for row in rows) or all("bare" in row for row in rows))
 
 
-def wait_for_rows_s(rules: Rules, tracks: Tracks, owned: Mapping[Player, int]) -> float:
+def wait_for_rows_s(rules: Rules, tracks: CardTracks, owned: Mapping[Player, int]) -> float:
     """How long the rows must lie as they are to count as dealt."""
     return _LAIN_S if all(map(all, _rows_show(rules, tracks))) and match_counts(rules, tracks, owned) else _UNEXPECTED_S
 
 
-def _rows_show(rules: Rules, tracks: Tracks, players: Sequence[Player] = PLAYERS) -> list[list[Shows | None]]:
+def _rows_show(rules: Rules, tracks: CardTracks, players: Sequence[Player] = PLAYERS) -> list[list[Shows | None]]:
     """A back that a hand has come over may have been turned up, or be a face that the fingers hide."""
 
-    def shows(track: Track | None) -> Shows | None:
+    def shows(track: CardTrack | None) -> Shows | None:
         if track is None or track.shows != "back" or (track.is_clear and tracks.is_untouched(track.spot)):
             return track.shows if track else None
-        return "face" if any(each.confidence > SURE and each.clue for each in tracks.at[track.spot][-3:]) else None
+        return "face" if any(each.confidence > SURE and each.evidence for each in tracks.at[track.spot][-3:]) else None
 
     return [list(map(shows, row_tracks(rules, tracks, player))) for player in players]
 
 
-def have_begun(rules: Rules, tracks: Tracks, in_view: Sequence[Player], piles: int, is_short: bool) -> bool:
+def have_begun(rules: Rules, tracks: CardTracks, in_view: Sequence[Player], piles: int, is_short: bool) -> bool:
     """The players have spat without a call. One card in the middle may only be a stock pile that is out of line."""
     rows = _rows_show(rules, tracks, in_view)
     faces = [row.count("face") for row in rows]
@@ -74,7 +74,7 @@ def have_begun(rules: Rules, tracks: Tracks, in_view: Sequence[Player], piles: i
     return sum(unfinished[:1] if is_short else unfinished) < piles and piles >= 3 - len(rows)
 
 
-def rows_in_play(rules: Rules, tracks: Tracks, now: float, in_view: Sequence[Player]) -> list[Player] | None:
+def rows_in_play(rules: Rules, tracks: CardTracks, now: float, in_view: Sequence[Player]) -> list[Player] | None:
     """Whose rows can be followed in a deal that is under way, or None if the table shows no such deal."""
     piles = [track for track in pile_faces(tracks, now) if track.last - track.since > _LAIN_S]
     middle = [tracks.showing.get(side) for side in SIDES]
@@ -95,16 +95,16 @@ def rows_in_play(rules: Rules, tracks: Tracks, now: float, in_view: Sequence[Pla
     return followed if len(followed) == len(rows) or (now - began_t > _UNSEEN_ROW_S and not any(is_empty)) else None
 
 
-def fresh_deal(rules: Rules, owned: Mapping[Player, int], doubt: int, in_view: Sequence[Player]) -> Account:
+def fresh_deal(rules: Rules, owned: Mapping[Player, int], doubt: int, in_view: Sequence[Player]) -> Hypothesis:
     short = short_handed(rules, owned) if doubt < GUESSED else None
     a, b = (Row.dealt(rules, owned[player]) if player in in_view else Row.unseen(owned[player]) for player in PLAYERS)
     doubt = doubt if rules.speed or len(in_view) == 2 else GUESSED
-    return Account(0.0, Position(a, b, to_spit=(opponent(short),) if short else PLAYERS), doubt=doubt)
+    return Hypothesis(0.0, Position(a, b, to_spit=(opponent(short),) if short else PLAYERS), doubt=doubt)
 
 
 def joined_deal(
-    rules: Rules, tracks: Tracks, now: float, before: Position | None, followed: Sequence[Player]
-) -> Account:
+    rules: Rules, tracks: CardTracks, now: float, before: Position | None, followed: Sequence[Player]
+) -> Hypothesis:
     """A guess at a deal that began unseen. `before` is how it stood when it was last followed, if it was."""
     rows = []
     for player in PLAYERS:
@@ -131,4 +131,4 @@ def joined_deal(
         )
         for card in dict.fromkeys(filter(None, (*beside, track.card))):
             position = position.land(track.spot, Laid(card, None, "found"))
-    return Account(0.0, position, doubt=GUESSED)
+    return Hypothesis(0.0, position, doubt=GUESSED)

@@ -1,67 +1,158 @@
-"""The evidence against a verdict on a card, which the gate weighs.
-
-The accounts take each sight as a separate piece of evidence, and so are too sure. The rest is what they leave out.
-"""
+"""The evidence that a hypothesis has to explain, and what the readings so far say of each card."""
 
 import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, TypeAlias
 
-from referee.rules import DECK, PLAYERS, Card, other_side
-from referee.tracking.account import Account, Act
-from referee.tracking.card_state import ON_TOP
-from referee.tracking.faces import FOLLOWED_S, Face
-from referee.tracking.gate import doubt
-from referee.tracking.hands import Hands
-from referee.tracking.odds import MOST_IN_ROW, MOST_SURE, log_odds
-from referee.tracking.search import Search
-from referee.tracking.track import BLINK_S, MEMORY_S
-from referee.tracking.tracks import Tracks
+from referee.rules import DECK, UNREAD, Card, Player, Side
+from referee.table.observation import Chances
+from referee.tracking import odds
+from referee.tracking.costs import COSTS
 
+StockSpot: TypeAlias = tuple[Player, int]
+Spot: TypeAlias = Side | StockSpot
+Shows: TypeAlias = Literal["face", "back", "bare", "time"]
 
-def against_act(act: Act, support: float, search: Search, tracks: Tracks) -> dict[str, float]:
-    """For a foul, or the end of a deal. `support` is the share of the accounts that have it."""
-    return {
-        "other_accounts": doubt(log_odds(support)),
-        "only_held": doubt(tracks.laid_weight(act.card)),
-        "counts_in_doubt": bool(search.best.doubt),
-    }
+LEAST_NAMEABLE = 0.15
 
 
-def against_illegal_play(act: Act, search: Search, tracks: Tracks, hands: Hands) -> dict[str, float]:
-    assert act.on
-    best, is_race = search.best, act.reason == "too_late"
-    face, beneath = (_face_of(card, act.t, tracks) for card in (act.card, act.on))
-    seen_t = max(act.t - MEMORY_S, min(act.t, tracks.last_seen_t(act.on, before=act.t + BLINK_S)))
-    landed = {other.card for other in best.story if other.type != "take_back"}
-    missing = {card for p in PLAYERS for card in tracks.gone_from_row(p, act.t - FOLLOWED_S, act.t)} - landed
-    laid, is_showing = (face.weight, face.last == hands.now) if face else (0.0, False)
-    off_pile = face.clue.off_pile if face and face.clue else {}
-    here, there = (off_pile.get(side, MOST_SURE) for side in (act.pile, other_side(act.pile)))
-    sureness = (tracks.readings.misread(card, card.__ne__, len(DECK)) for card in (act.card, act.on))
-    return {
-        "other_accounts": doubt(log_odds(search.support(act, exactly=True))),
-        # A card that hovers is seen again and again, which makes the accounts surer than the looks allow.
-        "only_held": doubt(laid),
-        "touched": math.sqrt(face.latest.fingers) + math.sqrt(face.latest.cover) if is_showing and face else 0.0,
-        "misread": max(0.0, MOST_IN_ROW - min(sureness)),
-        "other_pile": doubt(there - here) * (len(off_pile) > 1),
-        "missing_card_bridges": any(search.rules.bridges(card, act.on, act.card) for card in missing),
-        "outage": min(1.0, hands.blind_s(seen_t, hands.now) / BLINK_S),
-        "winner_looks_on_top": is_race * doubt(-log_odds(beneath.belief.chances[ON_TOP])) if beneath else 0.0,
-        "no_row": not best.position.has_both_rows,
-        # It may have hovered until it was seen to lie still.
-        "unsettled": max(0.0, (face.moved_t if face and is_showing else hands.now) - act.t) ** 2,
-        # Accounts grow sure by seeing the same thing again, which the gate should not.
-        "waited": max(0.0, hands.now - act.t) ** 2,
-    }
+@dataclass(eq=False, slots=True)
+class Evidence:
+    """That a place showed something at a time. Its weight and its reading grow while the camera goes on seeing it."""
+
+    t: float
+    shows: Shows
+    """`time` says only that `weight` seconds have passed."""
+    spot: Spot = "left"
+    weight: float = 0.0
+    """The log of the odds that it is so."""
+    chances: Chances = ()
+    after: float = -math.inf
+    """When the place last showed anything else. Whatever led to this happened since."""
+    handled: bool = True
+    """A hand could have changed the place since then."""
+    off_pile: Mapping[Side, float] = field(default_factory=dict)
+    """For a card between the rows, the cost of its being on each pile that it is near."""
+    beside: frozenset[Card] = frozenset()
+    """Cards that could lie on the same pile, above this one, without covering it."""
+    in_rows: Mapping[Card, float] = field(default_factory=dict)
+    """When each card that has lately lain in a row was last seen there."""
+    of_a: float = 0.0
+    """The log of the odds that player A brought it, by how it came."""
+    spat: float = 0.0
+    """The same, that it is a spit card."""
+    reaching: frozenset[Player] = frozenset()
+    """Who had a hand out towards the piles."""
+    is_repeat: bool = False
+    """The place has shown this before."""
+    lain_s: float = 0.0
+    """How long ago a face that shows again seemed to land, if that was lately."""
+    is_echo: bool = False
+    """It repeats a doubtful reading, which has been counted once. So it says only that a face is there."""
+    is_settled: bool = False
+    """The hypotheses have taken it in for good, so a revision would count as another card."""
+    moved: bool = False
+    """A card of this name last lay elsewhere on the pile."""
+
+    @property
+    def worth(self) -> float:
+        """What it costs a hypothesis to dismiss this as a mistake, or as a card that was only held there."""
+        if not isinstance(self.spot, str):
+            return self.weight * (COSTS.in_row_again if self.is_repeat else COSTS.in_row)
+        if self.shows != "face":
+            return self.weight  # this is weighed against giving up, which is not fitted
+        return self.weight * (COSTS.on_top_again if self.is_repeat else COSTS.laid if self.weight > 0 else COSTS.held)
 
 
-def may_lie_on_another(act: Act, account: Account, hands: Hands) -> bool:
-    """The opponent has a card that is unaccounted for, and their hand was at the same pile just before."""
-    rivals = (player for player in PLAYERS if player != act.player and account.position.row(player).in_hand)
-    visits = (visit for player in rivals for visit in hands.visits(player, act.pile, act.t - 0.8, act.t))
-    return act.type != "take_back" and any(visit.nearest_mm < 85 for visit in visits)
+class Readings:
+    """The surest reading that each name has had in this deal, and the names that players have put right."""
+
+    def __init__(self) -> None:
+        self._surest: dict[Card, Chances] = {}
+        self._views: dict[Card, set[object]] = {}
+        self._looks_like: dict[Card, Card] = {}
+        """For a corrected card, what the camera takes it for."""
+        self._apart: set[frozenset[Card]] = set()
+        self._cost_as = lru_cache(4096)(self._mistaken_for)
+
+    def add(self, chances: Chances, view: object) -> None:
+        """`view` tells apart the places and poses in which a card has been read."""
+        if not chances:
+            return
+        card, chance = chances[0]
+        if card not in self._surest or chance > self._surest[card][0][1]:
+            self._surest[card] = chances
+        if chance > 0.9:
+            self._views.setdefault(card, set()).add(view)
+
+    def tell_apart(self, one: Card, other: Card) -> None:
+        """These were read from two cards, so neither is the other misread."""
+        self._apart.add(frozenset((one, other)))
+
+    def correct(self, misread: Card, card: Card) -> None:
+        self._looks_like[card] = self._looks_like.pop(misread, misread)
+        self._cost_as.cache_clear()
+
+    def keep_corrections(self, earlier: "Readings") -> None:
+        self._looks_like = dict(earlier._looks_like)
+
+    def cost_as(self, evidence: Evidence, card: Card) -> float:
+        """That the face shown is this card, which is known to be on the table."""
+        chances = evidence.chances
+        if not chances or evidence.is_echo or card == chances[0][0] or card == UNREAD:
+            return 0.0
+        return self._cost_as(chances, card)
+
+    def _mistaken_for(self, chances: Chances, card: Card) -> float:
+        alias = self._looks_like.get(card)
+        chance = max(_chance(chances, card), _chance(chances, alias) if alias else 0.0)
+        return max(0.0, _cost(chance / chances[0][1]) - COSTS.new_card) + 0.3 * (alias != chances[0][0])
+
+    def is_named(self, read: Card | None, card: Card) -> bool:
+        return read == card or (read is not None and read == self._looks_like.get(card))
+
+    def may_be(self, chances: Chances, card: Card) -> bool:
+        return bool(chances) and (chances[0][0] == card or self._cost_as(chances, card) < 1)
+
+    def new_names(self, evidence: Evidence) -> list[tuple[Card, float]]:
+        """What the face shown may be, if it is a card that has not shown before."""
+        chances = evidence.chances
+        if not chances or chances[0][1] < LEAST_NAMEABLE:
+            return [(UNREAD, COSTS.new_card if chances else COSTS.unseen)]
+        vagueness = COSTS.new_card * (1 - chances[0][1])
+        return [(card, vagueness + _cost(chance / chances[0][1])) for card, chance in chances[:3] if chance > 0.03]
+
+    def misread_as(self, card: Card, really: Card) -> float:
+        """That what was taken for `card` is another, which the camera now reads."""
+        if card == UNREAD:
+            return 0.0
+        cost = max(0.5, self.misread(card, really.__eq__, 1) - COSTS.new_card)
+        return cost + COSTS.disturb * (frozenset((card, really)) in self._apart)
+
+    def misread(self, card: Card, could_be: Callable[[Card], bool], others: int = 8) -> float:
+        """That what was taken for `card` is one of about so many others, such as those that would fit."""
+        if card in self._looks_like:
+            return math.inf
+        if (chances := self._surest.get(card)) is None:
+            return 1.0
+        listed = sum(chance for other, chance in chances[1:] if could_be(other))
+        is_alike = any(other.red == card.red and could_be(other) for other in DECK if other != card)
+        unlisted = _rest(chances) * others * (1.0 if is_alike else odds.OTHER_COLOR)
+        return _cost(listed + unlisted) + odds.OTHER_VIEW * min(2, max(0, len(self._views.get(card, ())) - 1))
 
 
-def _face_of(card: Card, t: float, tracks: Tracks) -> Face | None:
-    faces = (face for face in tracks.landings.faces if tracks.readings.is_named(face.card, card))
-    return max(faces, key=lambda face: (face.last > t - FOLLOWED_S, face.weight), default=None)
+def _rest(chances: Chances) -> float:
+    return max(0.0, 1 - sum(chance for _, chance in chances)) / (len(DECK) - len(chances))
+
+
+def _chance(chances: Chances, card: Card) -> float:
+    for name, chance in chances:
+        if name == card:
+            return chance
+    return _rest(chances)
+
+
+def _cost(chance: float) -> float:
+    return min(odds.MOST_SURE, -odds.MISREAD_POWER * math.log(min(1.0, chance + 1e-9)))

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.events.event import Event
+from referee.games.events.event import Event
 from referee.rules import SIDES, opponent
 from referee.tracking import gate, odds
-from referee.tracking.account import Act
-from referee.tracking.evidence import against_act
+from referee.tracking.card_tracks import CardTracks
+from referee.tracking.gate_features import against_act
 from referee.tracking.handling import handling_foul
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
+from referee.tracking.hypothesis import Act
 from referee.tracking.plays import CALL_WITHIN_S
 from referee.tracking.search import Search
-from referee.tracking.tracks import Tracks
 
 JOINS_SPIT_S = 5.0
 """An opponent who spits within this has agreed to it."""
@@ -24,7 +24,7 @@ _APART_S = 2.0
 
 
 class Fouls:
-    def __init__(self, house_rules: HouseRules, search: Search, tracks: Tracks, hands: Hands) -> None:
+    def __init__(self, house_rules: HouseRules, search: Search, tracks: CardTracks, hands: Hands) -> None:
         self._house_rules, self._search, self._tracks, self._hands = house_rules, search, tracks, hands
         self.judged: list[Act] = []
 
@@ -87,7 +87,7 @@ class Fouls:
             and (declined or now - spit.t > JOINS_SPIT_S)
             and best.position.row(rival).spit_cards > min(best.doubt, 2)
             and all(now - self._tracks.last_seen_t(top) < 1.0 for top in best.position.tops.values())
-            and self._search.share(lambda account: never_joined(account.story)) > odds.CALL_SHARE
+            and self._search.share(lambda hypothesis: never_joined(hypothesis.story)) > odds.CALL_SHARE
         )
 
     def _is_back_in_row(self, act: Act) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from referee.events.event import Event
-from referee.storage import bundled
+from referee.common.storage import bundled
+from referee.games.events.event import Event
 
 FILE_NAME = "gate.json"
 _SURE = 7.0
@@ -16,19 +16,19 @@ _SURE = 7.0
 
 class Gate(NamedTuple):
     weights: Mapping[str, Mapping[str, float]]
-    """For each kind of call, what each piece of evidence adds to the log of its odds."""
+    """For each kind of call, what each feature adds to the log of its odds."""
     least_chance: float
     """Higher calls later and less, and lower calls wrongly."""
 
-    def chance(self, kind: str, evidence: Mapping[str, float]) -> float:
+    def chance(self, kind: str, features: Mapping[str, float]) -> float:
         if (weights := self.weights.get(kind)) is None:
             return 0.0  # the films never showed one
-        odds = weights["prior"] + sum(weights[name] * value for name, value in evidence.items())
+        odds = weights["prior"] + sum(weights[name] * value for name, value in features.items())
         return (1 + math.tanh(odds / 2)) / 2
 
-    def passes(self, call: Event, evidence: Mapping[str, float]) -> bool:
-        """Each piece of evidence is 0 at best, and grows with the doubt."""
-        return self.chance(kind_of(call), evidence) > self.least_chance
+    def passes(self, call: Event, features: Mapping[str, float]) -> bool:
+        """Each feature is 0 at best, and grows with the doubt."""
+        return self.chance(kind_of(call), features) > self.least_chance
 
 
 def kind_of(call: Event) -> str:
@@ -36,12 +36,12 @@ def kind_of(call: Event) -> str:
 
 
 def doubt(weight: float) -> float:
-    """As evidence, from the log of some odds."""
+    """As a feature, from the log of some odds."""
     return math.log1p(math.exp(min(2 * _SURE, _SURE - weight)))
 
 
-def passes(call: Event, **evidence: float) -> bool:
-    return shipped_gate().passes(call, evidence)
+def passes(call: Event, **features: float) -> bool:
+    return shipped_gate().passes(call, features)
 
 
 @cache

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from referee.observation import Observation, Point
 from referee.rules import PLAYERS, Player, Side
+from referee.table.observation import Observation, Point
 
 GRIP_MM = 110.0
 """Fingertips this near the middle of a card may be holding it, or tossing it."""
@@ -37,7 +37,7 @@ class Step(NamedTuple):
 class Visit:
     """A hand's stay at a spit pile."""
 
-    trail: "Trail"
+    hand_track: "HandTrack"
     side: Side
     start: float
     end: float
@@ -47,7 +47,7 @@ class Visit:
 
 
 @dataclass(eq=False, slots=True)
-class Trail:
+class HandTrack:
     """One hand, followed from look to look."""
 
     player: Player
@@ -73,8 +73,8 @@ class Trail:
 class Hands:
     def __init__(self) -> None:
         self.now = -math.inf
-        self.trails: list[Trail] = []
-        self.present: list[Trail] = []
+        self.hand_tracks: list[HandTrack] = []
+        self.present: list[HandTrack] = []
         """Those that are in this look."""
         self.moved_t = -math.inf
         self._visits: deque[Visit] = deque()
@@ -87,73 +87,75 @@ class Hands:
                 self._gaps.append((self.now, t))
             self.moved_t = t
         self.now, self.present = t, []
-        self.trails = [trail for trail in self.trails if t - trail.steps[-1].t < _MEMORY_S]
+        self.hand_tracks = [hand_track for hand_track in self.hand_tracks if t - hand_track.steps[-1].t < _MEMORY_S]
         for player in PLAYERS:
             row, piles_y = seen.rows[player], seen.middle_y_mm
             hand_y = piles_y + (_HAND_MM if player == "A" else -_HAND_MM)
             row_y = sum(place.at_mm[1] for place in row) / len(row) if row else hand_y
             own = (hand.tip_mm for hand in seen.hands if hand.player == player)
             reaches = {tip: (tip[1] - row_y) / ((piles_y - row_y) or 1.0) for tip in own}
-            for trail, tip in self._match(player, [tip for tip, reach in reaches.items() if reach < _FURTHEST]):
-                self._extend(trail, Step(t, tip, reaches[tip]), seen)
+            for hand_track, tip in self._match(player, [tip for tip, reach in reaches.items() if reach < _FURTHEST]):
+                self._extend(hand_track, Step(t, tip, reaches[tip]), seen)
         while self._visits and self._visits[0].end < t - _MEMORY_S:
             self._visits.popleft()
 
     def forget(self) -> None:
         """Earlier looks are about to be given again."""
         self.now = self.moved_t = -math.inf
-        self.trails, self.present = [], []
+        self.hand_tracks, self.present = [], []
         self._visits.clear()
 
     def lose_sight(self) -> None:
         self._gaps.append((self.now - _BLINK_S, self.now))
 
-    def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[Trail, Point]]:
+    def _match(self, player: Player, tips: list[Point]) -> Iterator[tuple[HandTrack, Point]]:
         """The hands of the last look choose first, and of those the nearest."""
         pairs = []
-        for trail in self.trails if tips else ():
-            last = trail.steps[-1]
+        for hand_track in self.hand_tracks if tips else ():
+            last = hand_track.steps[-1]
             unseen_s = self.now - last.t
-            was_resting = last.t - trail.moved_t > _BLINK_S and unseen_s <= _LOST_S
-            if trail.player == player and (unseen_s <= _BLINK_S or was_resting):
+            was_resting = last.t - hand_track.moved_t > _BLINK_S and unseen_s <= _LOST_S
+            if hand_track.player == player and (unseen_s <= _BLINK_S or was_resting):
                 reach_mm = _FASTEST_MM_S * min(0.1, unseen_s + 0.02) if unseen_s <= _BLINK_S else 2 * _STILL_MM
                 for tip in tips:
                     if math.dist(last.tip_mm, tip) < reach_mm:
-                        miss_mm = math.dist(trail.heading_for(self.now), tip) + _MISSED_MM_S * unseen_s
-                        pairs.append((unseen_s > _BLINK_S, miss_mm, trail, tip))
-        for _, _, trail, tip in sorted(pairs, key=lambda pair: pair[:2]):
-            if trail.steps[-1].t < self.now and tip in tips:
+                        miss_mm = math.dist(hand_track.heading_for(self.now), tip) + _MISSED_MM_S * unseen_s
+                        pairs.append((unseen_s > _BLINK_S, miss_mm, hand_track, tip))
+        for _, _, hand_track, tip in sorted(pairs, key=lambda pair: pair[:2]):
+            if hand_track.steps[-1].t < self.now and tip in tips:
                 tips.remove(tip)
-                yield trail, tip
+                yield hand_track, tip
         for tip in tips:
-            self.trails.append(Trail(player, self.now, in_row_t=self.now - 0.2))
-            yield self.trails[-1], tip
+            self.hand_tracks.append(HandTrack(player, self.now, in_row_t=self.now - 0.2))
+            yield self.hand_tracks[-1], tip
 
-    def _extend(self, trail: Trail, step: Step, seen: Observation) -> None:
+    def _extend(self, hand_track: HandTrack, step: Step, seen: Observation) -> None:
         t = step.t
-        if math.dist(step.tip_mm, trail.rests_at) > _STILL_MM:
-            trail.rests_at, trail.moved_t = step.tip_mm, t
+        if math.dist(step.tip_mm, hand_track.rests_at) > _STILL_MM:
+            hand_track.rests_at, hand_track.moved_t = step.tip_mm, t
             # A hand that flickers into view at the table's edge has not moved.
-            if trail.steps or step.reach > 0:
+            if hand_track.steps or step.reach > 0:
                 self.moved_t = t
-        trail.steps.append(step)
-        self.present.append(trail)
+        hand_track.steps.append(step)
+        self.present.append(hand_track)
         if step.reach < OUT:
-            trail.in_row_t = t
+            hand_track.in_row_t = t
             return
-        trail.out_t = t
+        hand_track.out_t = t
         for side, pile in seen.piles.items():
             if (away_mm := math.dist(step.tip_mm, pile.at_mm)) < GRIP_MM:
-                visit = trail.visits.get(side)
-                if visit and visit.end > trail.in_row_t and t - visit.end <= _BLINK_S:
+                visit = hand_track.visits.get(side)
+                if visit and visit.end > hand_track.in_row_t and t - visit.end <= _BLINK_S:
                     visit.end, visit.nearest_mm = t, min(visit.nearest_mm, away_mm)
                 else:
-                    trail.visits[side] = Visit(trail, side, t, t, trail.in_row_t, away_mm)
-                    self._visits.append(trail.visits[side])
+                    hand_track.visits[side] = Visit(hand_track, side, t, t, hand_track.in_row_t, away_mm)
+                    self._visits.append(hand_track.visits[side])
 
     def visits(self, player: Player, side: Side, start: float, end: float) -> list[Visit]:
         return [
-            v for v in self._visits if v.end >= start and v.start <= end and v.side == side and v.trail.player == player
+            v
+            for v in self._visits
+            if v.end >= start and v.start <= end and v.side == side and v.hand_track.player == player
         ]
 
     def blind_s(self, start: float, end: float) -> float:
@@ -162,14 +164,17 @@ class Hands:
 
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(
-            trail.player == player and math.dist(trail.steps[-1].tip_mm, at_mm) < GRIP_MM for trail in self.present
+            hand_track.player == player and math.dist(hand_track.steps[-1].tip_mm, at_mm) < GRIP_MM
+            for hand_track in self.present
         )
 
     def reaching(self, since: float) -> frozenset[Player]:
-        return frozenset(trail.player for trail in self.trails if trail.out_t > since)
+        return frozenset(hand_track.player for hand_track in self.hand_tracks if hand_track.out_t > since)
 
     def are_out(self) -> set[Player]:
         """Who has a hand on its way to the spit piles, or there."""
         return {
-            trail.player for trail in self.present if trail.steps[-1].reach > OUT and self.now - trail.moved_t < 1.0
+            hand_track.player
+            for hand_track in self.present
+            if hand_track.steps[-1].reach > OUT and self.now - hand_track.moved_t < 1.0
         }

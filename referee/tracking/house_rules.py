@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-from referee.events.event import Event
+from referee.games.events.event import Event
 from referee.rules import HOUSE_RULES, PLAYERS, Card, Position, Rules
 from referee.rules.race import ILLEGAL_STANDS_S
 

@@ -2,11 +2,11 @@
 
 from itertools import combinations
 
-from referee.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
-from referee.events.event import Event
+from referee.games.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
+from referee.games.events.event import Event
 from referee.rules import JOKER, RANKS, SIDES, Card, Rules
-from referee.tracking.track import Track
-from referee.tracking.tracks import Tracks
+from referee.tracking.card_track import CardTrack
+from referee.tracking.card_tracks import CardTracks
 
 _CLEAR_VIEW_S = 0.8
 _READ_WELL = 0.85
@@ -22,7 +22,7 @@ class Legibility:
         """Names that two cards of one deck have had at once, so one is misread however sure the reader is."""
         self._said: set[str] = set()
 
-    def update(self, rules: Rules, tracks: Tracks, now: float) -> list[Event]:
+    def update(self, rules: Rules, tracks: CardTracks, now: float) -> list[Event]:
         clear = [track for track in tracks.showing.values() if track.last == now and _is_in_plain_view(track)]
         for track in clear:
             if track.spot not in SIDES:
@@ -41,5 +41,5 @@ class Legibility:
         return [Event("notice", now, now, text=text) for text in due]
 
 
-def _is_in_plain_view(track: Track) -> bool:
+def _is_in_plain_view(track: CardTrack) -> bool:
     return bool(track.chances) and track.is_clear and track.last - track.since > _CLEAR_VIEW_S

@@ -1,18 +1,18 @@
-"""Logging each card that lands or leaves once the accounts agree, and calling the illegal ones that pass the gate."""
+"""Logging each card that lands or leaves once the hypotheses agree, and calling the illegal ones that pass the gate."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from referee.events.event import Event
+from referee.games.events.event import Event
 from referee.rules import UNREAD, Card
 from referee.tracking import gate, odds
-from referee.tracking.account import Act
-from referee.tracking.evidence import against_illegal_play, may_lie_on_another
+from referee.tracking.card_track import BLINK_S
+from referee.tracking.card_tracks import CardTracks
+from referee.tracking.gate_features import against_illegal_play, may_lie_on_another
 from referee.tracking.hands import Hands
+from referee.tracking.hypothesis import Act
 from referee.tracking.search import Search
-from referee.tracking.track import BLINK_S
-from referee.tracking.tracks import Tracks
 
 CALL_WITHIN_S = 3.3
 """An act that is still in doubt by then is logged, and nothing is said."""
@@ -23,12 +23,12 @@ _SETTLES_S = 1.2
 
 
 class Plays:
-    def __init__(self, search: Search, tracks: Tracks, hands: Hands, look_twice: Callable[[Act], None]) -> None:
+    def __init__(self, search: Search, tracks: CardTracks, hands: Hands, look_twice: Callable[[Act], None]) -> None:
         self._search, self._tracks, self._hands, self._look_twice = search, tracks, hands, look_twice
         self.logged: list[Act] = []
         self.whistled: list[Act] = []
         """The cards that have been ordered back, until they go or stand."""
-        self._studied: list[Act] = []
+        self._refined: list[Act] = []
         self.is_behind = False
         """Some acts may be waiting to be logged."""
         self.has_suspect = False
@@ -57,7 +57,7 @@ class Plays:
             pile = [laid.card for laid in self._search.best.position.pile(act.pile)]
             is_left = now - act.t > wait_s and not any(self._hands.visits(act.player, act.pile, now, now))
             if act.card not in pile and now - self._tracks.last_seen_t(act.card) > BLINK_S:
-                # It can be snatched back so fast that the accounts come to doubt it was ever laid.
+                # It can be snatched back so fast that the hypotheses come to doubt it was ever laid.
                 self.whistled.remove(act)
                 if not self._is_logged(gone := act._replace(type="take_back", on=None, reason=None, t=now - BLINK_S)):
                     self.logged.append(gone)
@@ -77,9 +77,9 @@ class Plays:
             call = Event("illegal_play", act.t, now, act.player, act.card)
             if gate.passes(call, **against_illegal_play(act, self._search, self._tracks, self._hands)):
                 return act
-            is_studied = any(act.is_like(other) for other in self._studied)
-            if not is_studied and self._search.support(act, exactly=False) > _WORTH_A_LOOK:
-                self._studied = [*self._studied[-5:], act]
+            is_refined = any(act.is_like(other) for other in self._refined)
+            if not is_refined and self._search.support(act, exactly=False) > _WORTH_A_LOOK:
+                self._refined = [*self._refined[-5:], act]
                 self._look_twice(act)
                 break
         return None

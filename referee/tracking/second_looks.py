@@ -4,16 +4,16 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 
-from referee.observation import Observation, SecondLook, Sight
 from referee.rules import Side
-from referee.tracking.clues import Clue
-from referee.tracking.tracks import Tracks
+from referee.table.observation import Observation, SecondLook, TableDetection
+from referee.tracking.card_tracks import CardTracks
+from referee.tracking.evidence import Evidence
 
 
 class SecondLooks:
-    def __init__(self, second_look: SecondLook | None, tracks: Tracks) -> None:
+    def __init__(self, second_look: SecondLook | None, tracks: CardTracks) -> None:
         self._second_look, self._tracks = second_look, tracks
-        self._asked: deque[tuple[Side, Future[Sequence[Sight]]]] = deque()
+        self._asked: deque[tuple[Side, Future[Sequence[TableDetection]]]] = deque()
 
     def ask(self, side: Side, start_t: float, end_t: float) -> None:
         if self._second_look:
@@ -23,9 +23,9 @@ class SecondLooks:
     def have_come(self) -> bool:
         return bool(self._asked) and self._asked[0][1].done()
 
-    def take_in(self, seen: Observation) -> list[Clue]:
-        clues = []
+    def take_in(self, seen: Observation) -> list[Evidence]:
+        new_evidence = []
         while self.have_come:
-            side, sights = self._asked.popleft()
-            clues += self._tracks.add_study(side, sights.result(), seen)
-        return clues
+            side, detections = self._asked.popleft()
+            new_evidence += self._tracks.add_refinement(side, detections.result(), seen)
+        return new_evidence

@@ -1,18 +1,18 @@
-"""Holding the account against the table: while they disagree nobody is accused, and if that lasts it is said."""
+"""Holding the hypothesis against the table: while they disagree nobody is accused, and if that lasts it is said."""
 
 import math
 from collections import deque
 from typing import NamedTuple
 
-from referee.events.calls import NO_ROWS_IN_VIEW, ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
-from referee.events.event import Event
-from referee.observation import Observation
+from referee.games.events.calls import NO_ROWS_IN_VIEW, ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
+from referee.games.events.event import Event
 from referee.rules import PLAYERS, Card, Player, Position, Rules, opponent
+from referee.table.observation import Observation
 from referee.tracking import odds
-from referee.tracking.account import Account
+from referee.tracking.card_track import SURE
+from referee.tracking.card_tracks import CardTracks
 from referee.tracking.fouls import JOINS_SPIT_S
-from referee.tracking.track import SURE
-from referee.tracking.tracks import Tracks
+from referee.tracking.hypothesis import Hypothesis
 
 _STRAYS, _STRAYS_WITHIN_S = 2, 8.0
 """So many cards that come to rest in the middle, on no pile, mean that there is a pile there."""
@@ -40,18 +40,18 @@ class SelfCheck:
         self._landed: dict[Card, float] = {}
         self._sources: dict[Player, deque[_Source]] = {player: deque(maxlen=_LAST_CARDS) for player in PLAYERS}
         self._bringers: dict[Card, Player] = {}
-        """Whose hand last brought each card. The account may have that wrong."""
+        """Whose hand last brought each card. The hypothesis may have that wrong."""
         self._astray_since: float | None = None
 
     def see(self, seen: Observation) -> None:
         middle_y, self._first_t = seen.middle_y_mm, min(self._first_t, seen.t)
         lying = {
-            sight.card
-            for sight in seen.strays
-            if sight.card
-            and sight.confidence > SURE
-            and sight.arm_gap_mm
-            and abs(sight.at_mm[1] - middle_y) < _MIDDLE_MM
+            detection.card
+            for detection in seen.strays
+            if detection.card
+            and detection.confidence > SURE
+            and detection.arm_gap_mm
+            and abs(detection.at_mm[1] - middle_y) < _MIDDLE_MM
         }
         self._strays = {card: self._strays.get(card, seen.t) for card in lying}
         for card, since in self._strays.items():
@@ -60,9 +60,9 @@ class SelfCheck:
         is_astray = sum(seen.t - t < _STRAYS_WITHIN_S for t in self._landed.values()) >= _STRAYS
         self._astray_since = (self._astray_since or seen.t) if is_astray else None
 
-    def note_cards(self, tracks: Tracks, account: Account) -> None:
+    def note_cards(self, tracks: CardTracks, hypothesis: Hypothesis) -> None:
         """Each card that has come to lie on a pile should have been in its player's row, or be a spit card."""
-        position = account.position
+        position = hypothesis.position
         for track in (face for face in tracks.landings.faces if face.confidence > SURE):
             if not (track.card and track.belief.laid > odds.CALL_SHARE) or track.since < self._first_t:
                 continue
@@ -71,19 +71,19 @@ class SelfCheck:
             if is_noted:
                 continue
             is_sourced, rival = tracks.in_row(track.card, math.inf) is not None, opponent(player)
-            may_spit_alone = account.doubt or not position.row(rival).spit_cards
-            is_spat = any(act.card == track.card and act.type == "spit" and not act.reason for act in account.story)
+            may_spit_alone = hypothesis.doubt or not position.row(rival).spit_cards
+            is_spat = any(act.card == track.card and act.type == "spit" and not act.reason for act in hypothesis.story)
             if position.row(player).is_seen and (is_sourced or not (is_spat and may_spit_alone)):
                 self._sources[player].append(_Source(track.card, is_sourced))
-        paired = self._spat_in_pairs(account)
+        paired = self._spat_in_pairs(hypothesis)
         for sources in self._sources.values():
             for source in [each for each in sources if not each.in_row and each.card in paired]:
                 sources.remove(source)
 
-    def _spat_in_pairs(self, account: Account) -> set[Card]:
+    def _spat_in_pairs(self, hypothesis: Hypothesis) -> set[Card]:
         paired: set[Card] = set()
         first = None
-        for act in (act for act in account.story if act.type == "spit" and act.card in self._bringers):
+        for act in (act for act in hypothesis.story if act.type == "spit" and act.card in self._bringers):
             if first and self._bringers[first.card] != self._bringers[act.card] and act.t - first.t < JOINS_SPIT_S:
                 paired, first = paired | {first.card, act.card}, None
             else:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from referee.events.event import Event
-from referee.observation import Observation
+from referee.games.events.event import Event
 from referee.rules import DECK, PLAYERS, SIDES, Card, Player, Rules, Side, fewer, lone_pile_taker, opponent, other_side
-from referee.tracking.account import Account
+from referee.table.observation import Observation
 from referee.tracking.deal import Ending
 from referee.tracking.hands import Hands
+from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.ownership import Ownership
 from referee.tracking.slap import SlapJudge, Takings
 
@@ -32,30 +32,30 @@ class ShareOut:
         self,
         rules: Rules,
         ending: Ending,
-        account: Account,
+        hypothesis: Hypothesis,
         hands: Hands,
         deck: int,
         given: frozenset[Player],
         ownership: Ownership,
     ) -> None:
         """`deck` is how many cards the deal began with. `given` are the players whose counts a person has put right."""
-        self._rules, self.ending, self.account, self._given = rules, ending, account, given
+        self._rules, self.ending, self.hypothesis, self._given = rules, ending, hypothesis, given
         self.counts: dict[Player, int] | None = None
         """What each player owns now, once it is known who takes what."""
-        self._deck, self.doubt = deck, account.doubt
+        self._deck, self.doubt = deck, hypothesis.doubt
         self.over = self._is_fixed = False
         self.winner: Player | None = None
-        self._judge = SlapJudge(hands, ending.t, account)
+        self._judge = SlapJudge(hands, ending.t, hypothesis)
         self._takings = Takings()
         self._takers: Mapping[Side, Player] = {}
-        self._sides = list(account.position.tops)
+        self._sides = list(hypothesis.position.tops)
         self._is_taken_up = False
         self._ownership = ownership
         """As it stood when the deal began."""
 
     def begin(self, recent: Iterable[Observation], now: float) -> list[Event]:
         """`recent` holds the last few seconds: a slap can come before the last card has been judged."""
-        ending, position = self.ending, self.account.position
+        ending, position = self.ending, self.hypothesis.position
         events = (
             [
                 Event(
@@ -92,9 +92,9 @@ class ShareOut:
             self._is_taken_up |= covered or not self.awaits_slap or since_s > _SLAP_WITHIN_S
         return not self._is_taken_up
 
-    def recount(self, account: Account) -> None:
-        self.account = account
-        self.doubt = self.doubt if self.counts else account.doubt
+    def recount(self, hypothesis: Hypothesis) -> None:
+        self.hypothesis = hypothesis
+        self.doubt = self.doubt if self.counts else hypothesis.doubt
 
     def update(self, seen: Observation, now: float) -> list[Event]:
         if self.over or self._is_fixed:
@@ -127,7 +127,7 @@ class ShareOut:
 
     def next_counts(self, tops: Mapping[Card, Player]) -> Counts:
         """For the next deal, whose rows show these cards. Those that were in a pile tell who took it."""
-        position, takers = self.account.position, self._takers
+        position, takers = self.hypothesis.position, self._takers
         if self._is_fixed and self.counts:
             return Counts(self.counts, self.doubt)
         for_a = sum(
@@ -142,31 +142,31 @@ class ShareOut:
             return self._estimate(takers)
         # Whoever cleared usually gets the smaller.
         smaller, first = min(SIDES, key=lambda side: len(position.pile(side))), self.ending.cleared or "A"
-        doubt = self.account.doubt + abs(len(position.left) - len(position.right))
+        doubt = self.hypothesis.doubt + abs(len(position.left) - len(position.right))
         return Counts(self._count({smaller: first, other_side(smaller): opponent(first)}), doubt)
 
     def _estimate(self, takers: Mapping[Side, Player]) -> Counts:
         """By counting what was played, or where that has been lost by which cards each player has shown."""
-        counts, doubt = self._count(takers), self.account.doubt
-        ownership = self._ownership.after(self._rules, self.account.position, self.ending.cleared is None, takers)
+        counts, doubt = self._count(takers), self.hypothesis.doubt
+        ownership = self._ownership.after(self._rules, self.hypothesis.position, self.ending.cleared is None, takers)
         if ownership.doubt < doubt and not self._given and self._deck == len(DECK):
             return Counts(ownership.counts, ownership.doubt, ownership)
         return Counts(counts, doubt, ownership)
 
     def _count(self, takers: Mapping[Side, Player]) -> dict[Player, int]:
-        position = self.account.position
+        position = self.hypothesis.position
         counts = {player: position.row(player).cards for player in PLAYERS}
         for side, player in takers.items():
             counts[player] += len(position.pile(side))
-        if len(self._given) < 2 and (self._given or self.account.doubt):
+        if len(self._given) < 2 and (self._given or self.hypothesis.doubt):
             # Estimates need not add up, but the deck does. The smaller count has had less room to drift.
             trusted = next(iter(self._given), fewer(counts) or "A")
-            if self.account.doubt or position.row(opponent(trusted)).spit_cards:
+            if self.hypothesis.doubt or position.row(opponent(trusted)).spit_cards:
                 counts[opponent(trusted)] = max(1, self._deck - counts[trusted])
         return counts
 
     def _share(self, takers: Mapping[Side, Player], now: float) -> list[Event]:
-        position, out = self.account.position, self.ending.cleared
+        position, out = self.hypothesis.position, self.ending.cleared
         self._takers = takers
         self.counts, self.doubt, _ = self._estimate(takers)
         if out and out not in takers.values():

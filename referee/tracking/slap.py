@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from referee.events.event import Event
-from referee.observation import Observation
+from referee.games.events.event import Event
 from referee.rules import SIDES, Player, Side, opponent, other_side
+from referee.table.observation import Observation
 from referee.tracking import gate
-from referee.tracking.account import Account
-from referee.tracking.hands import GRIP_MM, OUT, Hands, Step, Trail
+from referee.tracking.hands import GRIP_MM, OUT, Hands, HandTrack, Step
+from referee.tracking.hypothesis import Hypothesis
 
 _ARRIVED = 0.7
 """The share of the way to the piles at which hands are timed. Any further, and two hands run into one."""
@@ -37,14 +37,14 @@ class _Arrival(NamedTuple):
     t: float
     earliest_t: float
     """A hand that was not seen on its way may have come this early."""
-    trail: Trail
+    hand_track: HandTrack
 
 
 class SlapJudge:
-    def __init__(self, hands: Hands, ended_t: float, account: Account) -> None:
+    def __init__(self, hands: Hands, ended_t: float, hypothesis: Hypothesis) -> None:
         self._hands, self._ended_t, self._after_t = hands, ended_t, ended_t + _REACTION_S
-        late = (act.card for act in account.story if act.t > ended_t)
-        self._looks = dict.fromkeys((*account.position.a.faces(), *account.position.b.faces(), *late), 0)
+        late = (act.card for act in hypothesis.story if act.t > ended_t)
+        self._looks = dict.fromkeys((*hypothesis.position.a.faces(), *hypothesis.position.b.faces(), *late), 0)
         """How often each card that was not played in time has shown on a pile. Once may be a misreading."""
         self._brought_t = dict.fromkeys(SIDES, -math.inf)
         self._read_t = dict.fromkeys(SIDES, -math.inf)
@@ -54,7 +54,7 @@ class SlapJudge:
     def update(self, seen: Observation) -> Slap | None:
         """Returns the slap at the look that decides it."""
         for side, pile in seen.piles.items():
-            read = {sight.card for sight in pile.cards if sight.confidence > 0.85}
+            read = {detection.card for detection in pile.cards if detection.confidence > 0.85}
             self._read_t[side] = seen.t if read else self._read_t[side]
             for card in self._looks.keys() & read:
                 self._looks[card] += 1
@@ -62,8 +62,8 @@ class SlapJudge:
         arrivals = sorted(self._arrivals(), key=lambda arrival: arrival.t)
         if not arrivals or seen.t < arrivals[0].t + _REST_S:
             return None
-        first, player = arrivals[0], arrivals[0].trail.player
-        steps = first.trail.between(first.t, first.t + _REST_S)
+        first, player = arrivals[0], arrivals[0].hand_track.player
+        steps = first.hand_track.between(first.t, first.t + _REST_S)
         # From a low camera, fingertips are placed less well than the arm is.
         covered = [side for side, pile in seen.piles.items() if pile.under == player and pile.cover > _HOLDING_COVER]
         side = min(
@@ -77,7 +77,9 @@ class SlapJudge:
         if not is_down or self._hands.blind_s(self._ended_t, seen.t):
             self._after_t = first.t
             return None
-        rival = min((each for each in arrivals if each.trail.player != player), default=None, key=lambda each: each.t)
+        rival = min(
+            (each for each in arrivals if each.hand_track.player != player), default=None, key=lambda each: each.t
+        )
         # A last card may be timed late, and then the rival's slap would pass for a hand that was on its way.
         resting = [visit for each in SIDES for visit in self._hands.visits(opponent(player), each, seen.t, seen.t)]
         was_there = any(self._ended_t < visit.start < first.t - _MISSED_LOOK_S for visit in resting)
@@ -95,22 +97,31 @@ class SlapJudge:
         return self.slap
 
     def _arrivals(self) -> Iterator[_Arrival]:
-        for trail in self._hands.trails:
-            start = trail.steps[0]
-            if start.t > self._after_t and start.t == trail.since and start.reach >= _ARRIVED and self._is_new(start):
-                yield _Arrival(start.t, start.t - _MISSED_LOOK_S / 2, trail)
-            from_the_row = start.t == trail.since
-            for before, step in pairwise(trail.steps):
+        for hand_track in self._hands.hand_tracks:
+            start = hand_track.steps[0]
+            if (
+                start.t > self._after_t
+                and start.t == hand_track.since
+                and start.reach >= _ARRIVED
+                and self._is_new(start)
+            ):
+                yield _Arrival(start.t, start.t - _MISSED_LOOK_S / 2, hand_track)
+            from_the_row = start.t == hand_track.since
+            for before, step in pairwise(hand_track.steps):
                 from_the_row |= before.reach < OUT
                 if from_the_row and before.reach < _ARRIVED <= step.reach:
                     from_the_row = False
                     t = before.t + (step.t - before.t) * (_ARRIVED - before.reach) / (step.reach - before.reach)
                     if t > self._after_t:
-                        yield _Arrival(t, before.t if step.t - before.t > _MISSED_LOOK_S else t, trail)
+                        yield _Arrival(t, before.t if step.t - before.t > _MISSED_LOOK_S else t, hand_track)
 
     def _is_new(self, step: Step) -> bool:
         """Where two hands overlap, one that was there already can be found afresh."""
-        before = (each for trail in self._hands.trails for each in trail.between(step.t - _REST_S, step.t - 0.01))
+        before = (
+            each
+            for hand_track in self._hands.hand_tracks
+            for each in hand_track.between(step.t - _REST_S, step.t - 0.01)
+        )
         return not any(
             each.reach >= _ARRIVED
             and each.t < self._after_t + _REST_S

@@ -2,11 +2,11 @@
 
 import math
 
-from referee.observation import Observation, Point
 from referee.rules import PLAYERS, SIDES, Player
-from referee.tracking.account import Account
+from referee.table.observation import Observation, Point
+from referee.tracking.card_tracks import CardTracks
 from referee.tracking.hands import Hands
-from referee.tracking.tracks import Tracks
+from referee.tracking.hypothesis import Hypothesis
 
 _READY_S, _UNSURE_S = 1.2, 2.0
 """How long the table must lie still before the start is called, and how long if a player's cards are not in view."""
@@ -30,7 +30,7 @@ class SpeedTable:
         self._now = self._busy_t = -math.inf
         self._ran_out_t = -math.inf
         """When there were last no side piles."""
-        self._gathered: tuple[float, Account] | None = None
+        self._gathered: tuple[float, Hypothesis] | None = None
 
     def forget(self) -> None:
         """Earlier looks are about to be given again."""
@@ -57,12 +57,12 @@ class SpeedTable:
                 self._side_piles_t["left" if x < seen.piles["left"].at_mm[0] else "right"] = t
         self._ran_out_t = self._ran_out_t if self.side_piles else t
 
-    def note_gathering(self, account: Account) -> None:
+    def note_gathering(self, hypothesis: Hypothesis) -> None:
         """The middle piles have been taken up. If the side piles had run out, that is to make new ones."""
-        self._gathered = (self._now, account) if self._now - self._ran_out_t < _RESHUFFLE_S / 2 else None
+        self._gathered = (self._now, hypothesis) if self._now - self._ran_out_t < _RESHUFFLE_S / 2 else None
 
     @property
-    def before_reshuffle(self) -> Account | None:
+    def before_reshuffle(self) -> Hypothesis | None:
         """How the game stood, if it is only waiting for new side piles."""
         return self._gathered[1] if self._gathered and self._now - self._gathered[0] < _RESHUFFLE_S else None
 
@@ -83,7 +83,7 @@ class SpeedTable:
         """How many are left."""
         return sum(self._now - t < _LAIN_S for t in self._side_piles_t.values())
 
-    def is_ready(self, tracks: Tracks, hands: Hands) -> bool:
+    def is_ready(self, tracks: CardTracks, hands: Hands) -> bool:
         """Both middle cards lie face down between side piles, and nobody is still dealing."""
         middle = [track for side in SIDES if (track := tracks.showing.get(side)) and track.shows == "back"]
         if len(middle) < 2 or self.side_piles < 2:

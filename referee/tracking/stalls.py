@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 
-from referee.events.event import Event
+from referee.games.events.event import Event
 from referee.rules import DECK, PLAYERS, SIDES, UNREAD, Card, Player, Position, Rules, Side
 from referee.tracking import gate, odds
-from referee.tracking.account import Account
-from referee.tracking.clues import Spot
+from referee.tracking.card_track import BLINK_S, MEMORY_S
+from referee.tracking.card_tracks import CardTracks
+from referee.tracking.evidence import Spot
 from referee.tracking.fouls import JOINS_SPIT_S
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
+from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.patience import ANSWER_S, STILL_S, Patience
 from referee.tracking.search import Search
-from referee.tracking.track import BLINK_S, MEMORY_S
-from referee.tracking.tracks import Tracks
 
 _GAP_LEFT_S = 3.5
 """A gap that nobody uses for this long shows that there is nothing to fill it with, where the counts are in doubt."""
@@ -30,14 +30,14 @@ class Stalls:
         self,
         house_rules: HouseRules,
         search: Search,
-        tracks: Tracks,
+        tracks: CardTracks,
         hands: Hands,
         patience: Patience,
-        study: Callable[[Side], None],
+        refine: Callable[[Side], None],
     ) -> None:
-        """`study` takes a second look at a pile."""
-        self._patience, self._study = patience, study
-        self._studied_t = -math.inf
+        """`refine` takes a second look at a pile."""
+        self._patience, self._refine = patience, refine
+        self._refined_t = -math.inf
         self._house_rules, self._search, self._tracks, self._hands = house_rules, search, tracks, hands
         self._position: Position | None = None
         self.changed_t = -math.inf
@@ -63,7 +63,7 @@ class Stalls:
         if tuple(position.tops.values()) != self._called_at:
             self.called_t = None
         still_s = now - self._hands.moved_t
-        if still_s < STILL_S or "overruled" in self._said or self._search.accounts[0].lost_t is not None:
+        if still_s < STILL_S or "overruled" in self._said or self._search.hypotheses[0].lost_t is not None:
             return
         if not position.tops:
             yield from self._call_again(now)
@@ -74,9 +74,9 @@ class Stalls:
             yield from calls
         elif hidden and self.called_t is None:
             spot = next(iter(hidden))
-            if isinstance(spot, str) and self._studied_t < now - quiet_s - STILL_S:
-                self._studied_t = now
-                self._study(spot)
+            if isinstance(spot, str) and self._refined_t < now - quiet_s - STILL_S:
+                self._refined_t = now
+                self._refine(spot)
             elif quiet_s > _HIDDEN_S and self._hands.blind_s(now - _HIDDEN_S, now) == 0:
                 where = {"pile": spot} if isinstance(spot, str) else {"player": spot[0], "place": spot[1]}
                 yield from self._once(Event("hidden", now - quiet_s, now, **where))
@@ -84,9 +84,9 @@ class Stalls:
             yield from self._once(Event("overlooked", now - quiet_s, now, movers[0] if len(movers) == 1 else None))
 
     def _judge(
-        self, best: Account, now: float, hidden: dict[Spot, float], still_s: float, quiet_s: float
+        self, best: Hypothesis, now: float, hidden: dict[Spot, float], still_s: float, quiet_s: float
     ) -> Iterator[Event]:
-        """The likeliest account has no move."""
+        """The likeliest hypothesis has no move."""
         position, rules = best.position, self._house_rules.rules
         piles = tuple(position.tops.values())
         if self._patience.stuck_t < self.changed_t - BLINK_S:
@@ -117,7 +117,7 @@ class Stalls:
         support = self._search.share(stuck)
         unsettled, sure = math.exp(STILL_S - still_s), odds.MOST_IN_ROW
         return {
-            "other_accounts": gate.doubt(odds.log_odds(support)),
+            "other_hypotheses": gate.doubt(odds.log_odds(support)),
             "misread": max(0.0, sure - self._misread_hiding_a_move(position)),
             "pile_hidden": sure * unsettled * any(side in hidden for side in SIDES),
             "row_hidden": sure * unsettled * any(spot not in SIDES for spot in hidden),
@@ -171,7 +171,7 @@ class Stalls:
             hidden[spot] = -math.inf if self._hands.blind_s(seen_t, now) else seen_t
         return hidden
 
-    def _is_stuck(self, best: Account, now: float, quiet_s: float) -> bool:
+    def _is_stuck(self, best: Hypothesis, now: float, quiet_s: float) -> bool:
         position = best.position
         if position.to_spit and quiet_s < JOINS_SPIT_S:
             return False
@@ -187,22 +187,24 @@ class Stalls:
         return is_as_counted and self._cannot_move(best, quiet_s, self._house_rules.firm)
 
     def _shows_as_counted(self, position: Position, player: Player) -> bool:
-        """An account may dismiss a card that it has miscounted, but that card can still be a move."""
+        """A hypothesis may dismiss a card that it has miscounted, but that card can still be a move."""
         shown = (self._tracks.showing.get((player, place)) for place in range(len(position.row(player).face_up)))
         rows = zip(shown, position.row(player).face_up, strict=True)
-        sights = (track.sight for track, cards in rows if track and track.sight and not cards)
-        return all(sight.chances is None and sight.cover > 0.5 for sight in sights)  # a sleeve can pass for a back
+        detections = (track.detection for track, cards in rows if track and track.detection and not cards)
+        return all(
+            detection.chances is None and detection.cover > 0.5 for detection in detections
+        )  # a sleeve can pass for a back
 
-    def _cannot_move(self, account: Account, quiet_s: float, rules: Rules) -> bool:
-        position = account.position
+    def _cannot_move(self, hypothesis: Hypothesis, quiet_s: float, rules: Rules) -> bool:
+        position = hypothesis.position
         if position.a.in_hand or position.b.in_hand:
             return False
         moves = [(position.row(player), move) for player in PLAYERS for move in position.moves(rules, player)]
-        if not account.doubt:
+        if not hypothesis.doubt:
             return not moves
         if quiet_s > _GAP_LEFT_S:
             # The card that such a move would bring up may be one of those in doubt. Time makes that likelier.
-            doubted = account.doubt if quiet_s > _OVERLOOKED_S else min(account.doubt, 2)
+            doubted = hypothesis.doubt if quiet_s > _OVERLOOKED_S else min(hypothesis.doubt, 2)
             return all(
                 move.kind in ("shift", "stack", "refill")
                 and (row.spit_cards if rules.own_decks else min(row.depths_at(move.place))) <= doubted
@@ -229,15 +231,15 @@ class Stalls:
         costs = [misread(card, playable) for card in cards] + [misread(top, takes_a_card) for top in tops]
         return min(costs)
 
-    def _movers(self, best: Account) -> list[Player]:
+    def _movers(self, best: Hypothesis) -> list[Player]:
         """Who surely has a move."""
         position, misread = best.position, self._tracks.readings.misread
         cards = [*position.a.faces(), *position.b.faces(), *position.tops.values()]
         if position.shows_unread() or any(misread(card, bool, len(DECK)) < _SURE_COST for card in cards):
             return []
 
-        def can_move(account: Account, player: Player) -> bool:
-            moves = account.position.moves(self._house_rules.firm, player)
-            return any(move.kind in ("play", "turn") or not account.doubt for move in moves)
+        def can_move(hypothesis: Hypothesis, player: Player) -> bool:
+            moves = hypothesis.position.moves(self._house_rules.firm, player)
+            return any(move.kind in ("play", "turn") or not hypothesis.doubt for move in moves)
 
         return [p for p in PLAYERS if self._search.share(partial(can_move, player=p)) > odds.CALL_SHARE]

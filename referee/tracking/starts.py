@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from referee.observation import Observation
 from referee.rules import PLAYERS, SIDES, Card, Player, Position, Rules, short_handed
+from referee.table.observation import Observation
 from referee.tracking import dealing
+from referee.tracking.card_tracks import CardTracks
 from referee.tracking.hands import Hands
 from referee.tracking.patience import STILL_S
 from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts
 from referee.tracking.speed import SpeedTable
-from referee.tracking.tracks import Tracks
 
 BEGUN_S = 4.0
 """A card in the middle this soon after it was bare is a first spit card."""
@@ -26,7 +26,7 @@ class Start(NamedTuple):
 
 
 class Starts:
-    def __init__(self, hands: Hands, tracks: Tracks, speed: SpeedTable) -> None:
+    def __init__(self, hands: Hands, tracks: CardTracks, speed: SpeedTable) -> None:
         self._hands, self._tracks, self._speed = hands, tracks, speed
         self.last: Position | None = None
         """How the last deal stood when it ended or was lost."""

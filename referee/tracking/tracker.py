@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from referee.events.event import Event
-from referee.observation import Observation, Revision, SecondLook
+from referee.common.view import GameView, Phase
+from referee.games.events.event import Event
 from referee.rules import PLAYERS, SIDES, Player, Position, Rules
+from referee.table.observation import Observation, Revision, SecondLook
 from referee.tracking import dealing
-from referee.tracking.account import GUESSED, Account
+from referee.tracking.card_tracks import CardTracks
 from referee.tracking.deal import DealTracker, Ending
+from referee.tracking.diagram import with_table
 from referee.tracking.hands import Hands
 from referee.tracking.house_rules import HouseRules
+from referee.tracking.hypothesis import GUESSED, Hypothesis
 from referee.tracking.legibility import Legibility
 from referee.tracking.ownership import Ownership
 from referee.tracking.patience import Patience
@@ -21,9 +24,6 @@ from referee.tracking.self_check import SelfCheck
 from referee.tracking.share_out import MOST_SPOKEN_DOUBT, Counts, ShareOut
 from referee.tracking.speed import SpeedTable
 from referee.tracking.starts import BEGUN_S, Start, Starts
-from referee.tracking.tracks import Tracks
-from referee.tracking.view import with_table
-from referee.view import GameView, Phase
 
 _WARM_UP_S = 0.5
 """After a change of layout, each place takes this long to show what it holds."""
@@ -55,7 +55,7 @@ class Tracker:
         """How this deal had ended when each call about its end was overruled, by the call's type and time."""
         self.now = 0.0
         self._hands = Hands()
-        self.tracks = Tracks(self._hands)
+        self.tracks = CardTracks(self._hands)
         self._ownership, self._check, self._speed = Ownership(), SelfCheck(), SpeedTable()
         self._resumes: tuple[DealTracker, float] | None = None
         """A deal that is to be followed again under a new layout, and from when."""
@@ -83,14 +83,14 @@ class Tracker:
         self.now = seen.t
         self._recent.append(seen)
         self._hands.update(seen)
-        clues = self.tracks.update(seen)
+        new_evidence = self.tracks.update(seen)
         self._speed.update(seen)
         self._starts.update(seen)
         events = []
         if self.deal and not self.share_out:
-            events = self._judge(self.deal, self.deal.follow(seen, clues))
+            events = self._judge(self.deal, self.deal.follow(seen, new_evidence))
         elif self.deal and self.share_out and self._quiet_until <= self._starts.last_t:
-            if self.share_out.is_settling(seen) and self.deal.follow(seen, clues):
+            if self.share_out.is_settling(seen) and self.deal.follow(seen, new_evidence):
                 self.share_out.recount(self.deal.search.counted)
                 events = self.deal.plays.update(seen.t, may_accuse=False)
             elif self.deal.plays.is_behind:
@@ -166,10 +166,10 @@ class Tracker:
             if ending := deal.winner_of_speed(self._speed.has_empty_hand) if self.rules.speed else deal.ending():
                 return events + self._end_deal(deal, ending)
         if deal.is_lost:
-            account = deal.search.accounts[0]
-            if not self._unproven and (account.position.tops or self._hands.blind_s(now - 5, now) > 2):
-                self._starts.end_deal(account.position)
-                self._speed.note_gathering(account)
+            hypothesis = deal.search.hypotheses[0]
+            if not self._unproven and (hypothesis.position.tops or self._hands.blind_s(now - 5, now) > 2):
+                self._starts.end_deal(hypothesis.position)
+                self._speed.note_gathering(hypothesis)
                 self._lost = deal, Counts(self.owned, self.doubt, self._ownership)
                 self.lose_count()
             self.deal = None
@@ -190,10 +190,10 @@ class Tracker:
         return events + (check.notices(seen, position, self.rules) if position.tops else [])
 
     def _end_deal(self, deal: DealTracker, ending: Ending) -> list[Event]:
-        account, deck = deal.search.accounts[0], sum(self.owned.values())
-        self.share_out = ShareOut(self.rules, ending, account, self._hands, deck, self.given, self._ownership)
+        hypothesis, deck = deal.search.hypotheses[0], sum(self.owned.values())
+        self.share_out = ShareOut(self.rules, ending, hypothesis, self._hands, deck, self.given, self._ownership)
         self.started_with = None
-        self._starts.end_deal(account.position)
+        self._starts.end_deal(hypothesis.position)
         events = deal.plays.update(self.now, may_accuse=False, last_chance=True, until_t=ending.t)
         return events + self.share_out.begin(self._recent, self.now)
 
@@ -277,9 +277,9 @@ class Tracker:
             self._ownership = self._ownership.knowing(self.owned["A"], self.doubt)
         self._follow(dealing.fresh_deal(self.rules, self.owned, self.doubt, self._starts.in_view))
 
-    def _follow(self, account: Account) -> None:
+    def _follow(self, hypothesis: Hypothesis) -> None:
         self.deal = DealTracker(
-            self.house_rules, account, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
+            self.house_rules, hypothesis, self.tracks, self._hands, self.patience, self._second_look, self._recent[-1]
         )
         self.share_out, self._unproven, self.given = None, False, frozenset()
         self._lost = None

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.pixels import Image
+from referee.common.pixels import Image
 from referee.vision.finder import Detection
 from referee.vision.quads import length_px
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 
 _VIEW = (64, 80)
 _CARD = np.array([[14, 14], [50, 14], [50, 66], [14, 66]], np.float32)

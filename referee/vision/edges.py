@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.vision.quads import is_convex
 from referee.vision.reader import CROP_CORNERS, straighten
 

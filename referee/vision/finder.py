@@ -8,15 +8,15 @@ from functools import cache
 import cv2
 import numpy as np
 
-from referee.errors import RefereeError
-from referee.pixels import Floats, Image
+from referee.common.errors import RefereeError
+from referee.common.pixels import Floats, Image
 from referee.rules.cards import JOKER, Card
 from referee.vision.blending import is_only_table
 from referee.vision.language import Language
 from referee.vision.locator import Located, Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
 from referee.vision.reader import Reader
-from referee.vision.study import Fit, fit, study
+from referee.vision.refinement import ReadOutline, fit, refine
 
 MIN_CONFIDENCE = 0.7
 """Lower finds more hard cards, and reports more wrong ones."""
@@ -76,7 +76,7 @@ class CardFinder:
         for proposal, reading in zip(proposals, readings, strict=True):
             if proposal.score * (reading.face + reading.back + 0.2) >= _WORTH_A_LOOK:
                 rough = reading.corners if quick and is_convex(reading.corners) else proposal.corners
-                fits.append((proposal, (fit if quick else study)(self._reader, bgr, rough)))
+                fits.append((proposal, (fit if quick else refine)(self._reader, bgr, rough)))
                 language.see(fits[-1][1].reading)
         judged = (_judge(proposal, replace(each, reading=language.settle(each.reading))) for proposal, each in fits)
         detections = [each for each in judged if each.card or not is_only_table(bgr, each.corners)]
@@ -91,7 +91,7 @@ class CardFinder:
         while True:
             level_size = np.maximum(np.rint(size * scale), 1).astype(int)
             level = cv2.resize(level, level_size.tolist(), interpolation=cv2.INTER_AREA)
-            for found in self._locator.survey(level, min_score=0.3 if quick else 0.2).cards:
+            for found in self._locator.predict(level, min_score=0.3 if quick else 0.2).cards:
                 if 30 < length_px(found.corners) < 95:
                     yield replace(found, corners=((found.corners + 0.5) * size / level_size - 0.5).astype(np.float32))
             if longest_px * scale <= _LEVEL_CARD_PX[1]:
@@ -129,7 +129,7 @@ def _merge(proposals: list[Located]) -> list[Located]:
     return kept
 
 
-def _judge(proposal: Located, fitted: Fit) -> Detection:
+def _judge(proposal: Located, fitted: ReadOutline) -> Detection:
     """The locator, which saw the surroundings, must agree with the reader."""
     face_up = fitted.reading.face > fitted.reading.back
     confidence = fitted.certainty * min(1.0, proposal.score / _SURE_SCORE) ** (0.7 if face_up else 1)

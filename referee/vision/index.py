@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.vision.network import Network, model_file, softmax
 
 JACK, QUEEN, KING, EITHER = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [0.5, 0.5, 0]])

@@ -44,7 +44,7 @@ class Language:
                 self._note(key, max(seen, self._seen.get(key, seen)))
 
     def _note(self, key: tuple[str, int], seen: tuple[float, float]) -> None:
-        self._seen = self._seen | {key: seen}  # a new one, as a study on another thread may be reading the old
+        self._seen = self._seen | {key: seen}  # a new one, as a refinement on another thread may be reading the old
 
     @property
     def is_guessing(self) -> bool:

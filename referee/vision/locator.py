@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.vision.network import Network, model_file, sigmoid
 from referee.vision.quads import decode_shape, is_convex, length_px
 
@@ -37,7 +37,7 @@ class Located:
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class Prediction:
     """The cards, best first, and maps that give the share of each cell that something takes."""
 
     cards: list[Located]
@@ -54,7 +54,7 @@ class Locator:
     def __init__(self, model: Path | None = None) -> None:
         self._network = Network(model or model_file("locator"), OUTPUTS)
 
-    def survey(self, bgr: Image, min_score: float = 0.25) -> Survey:
+    def predict(self, bgr: Image, min_score: float = 0.25) -> Prediction:
         """Look at a picture of any size and exposure."""
         height, width = bgr.shape[:2]
         below, beside = -height % _COARSEST_STRIDE, -width % _COARSEST_STRIDE
@@ -64,7 +64,7 @@ class Locator:
         heading = cells[..., HEADING]
         heading = heading / (np.hypot(heading[..., :1], heading[..., 1:]) + 1e-6)
         cards = _gather_cards(cells, shares, min_score)
-        return Survey(cards, shares[..., ARM], shares[..., HAND], shares[..., CARD], heading)
+        return Prediction(cards, shares[..., ARM], shares[..., HAND], shares[..., CARD], heading)
 
 
 def brighten(bgr: Image) -> Image:

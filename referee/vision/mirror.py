@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.vision.reader import Reader
 
 _LEAST_CARDS = 3

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from referee.errors import RefereeError
-from referee.pixels import Floats, Image
-from referee.storage import bundled
+from referee.common.errors import RefereeError
+from referee.common.pixels import Floats, Image
+from referee.common.storage import bundled
 
 MODELS = ("locator", "reader", "index")
 _SEAL = b"\x32\x0ecrc32:"

@@ -9,11 +9,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.errors import RefereeError
-from referee.pixels import Floats, Image
+from referee.common.errors import RefereeError
+from referee.common.pixels import Floats, Image
 from referee.rules.cards import DECK, JOKER, Card
 from referee.vision.finder import Detection
-from referee.vision.locator import Located, Locator, Survey
+from referee.vision.locator import Located, Locator, Prediction
 from referee.vision.names import card_named
 from referee.vision.network import session_of
 from referee.vision.quads import length_px, upright
@@ -92,10 +92,10 @@ class ObbLocator(Locator):
         super().__init__()
         self._model = model
 
-    def survey(self, bgr: Image, min_score: float = 0.25) -> Survey:
+    def predict(self, bgr: Image, min_score: float = 0.25) -> Prediction:
         boxes = self._model.boxes(bgr, _MOST_ZOOM * self._model.width)
         cards = [Located(box.corners, min(1.0, float(box.chances.sum())), _is_face(box)) for box in boxes]
-        return replace(super().survey(bgr, min_score=2), cards=[card for card in cards if card.score >= min_score])
+        return replace(super().predict(bgr, min_score=2), cards=[card for card in cards if card.score >= min_score])
 
 
 class ObbReader(Reader):

@@ -6,7 +6,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.pixels import Floats
+from referee.common.pixels import Floats
 
 UNIT_PX = 20.0
 

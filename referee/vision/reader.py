@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.pixels import Floats, Image
+from referee.common.pixels import Floats, Image
 from referee.rules.cards import DECK, JOKER, SUITS, Card
 from referee.vision import taught
 from referee.vision.index import LETTERS, IndexReader

@@ -1,8 +1,8 @@
 import pytest
 
-from referee.live import Setup, checkup, watch
-from referee.live.checkup import check_up
-from referee.settings import settings_path
+from referee.app.live import Setup, checkup, watch
+from referee.app.live.checkup import check_up
+from referee.app.settings import settings_path
 from tests.support.cameras import Scene, Webcams
 from tests.support.ear import Ear
 from tests.support.films import chart_video

@@ -9,16 +9,16 @@ from datetime import timedelta
 import pytest
 
 from referee import Referee
+from referee.app.live import Setup
+from referee.app.page.recording import Recording
 from referee.cli.table_side import play
-from referee.errors import RefereeError
-from referee.events.calls import DEFAULT_NAMES
-from referee.events.log import EventLog
-from referee.history.edits import delete_game, find_game, rename_game
-from referee.history.past import load_history
-from referee.live import Setup
-from referee.page.recording import Recording
-from referee.record.sitting import read_games
-from referee.source import Film, open_video
+from referee.common.errors import RefereeError
+from referee.games.events.calls import DEFAULT_NAMES
+from referee.games.events.log import EventLog
+from referee.games.history.edits import delete_game, find_game, rename_game
+from referee.games.history.past import load_history
+from referee.games.record.sitting import read_games
+from referee.sources import Film, open_video
 from tests.support.cameras import wait_until
 from tests.support.logs import DATE, event, header, short_match, write_log
 
@@ -131,7 +131,7 @@ def test_live_leaves_a_report_that_is_renamed_and_deleted_with_its_game(opening_
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("referee.page.keeper.save_clips", full)
+    monkeypatch.setattr("referee.app.page.keeper.save_clips", full)
     judged_t, update = [0.0], Referee.update
     monkeypatch.setattr(Referee, "update", lambda self, frame: judged_t.append(frame.t) or update(self, frame))
 

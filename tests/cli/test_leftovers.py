@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from referee.history.edits import delete_game
-from referee.history.past import load_history
-from referee.storage import replacing, sweep
+from referee.common.storage import replacing, sweep
+from referee.games.history.edits import delete_game
+from referee.games.history.past import load_history
 from tests.support.cameras import wait_until
 from tests.support.commands import read_until, running
 from tests.support.logs import short_match, write_log
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs its signa
 KILLED_WHILE_WRITING = """
 import os, sys
 from pathlib import Path
-from referee.storage import replacing, working_folder
+from referee.common.storage import replacing, working_folder
 with replacing(Path(sys.argv[1])) as scratch, working_folder() as folder:
     scratch.write_text("footage")
     (folder / "clip.mp4").write_text("footage")

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from referee import Referee
-from referee.events.log import read_log
+from referee.games.events.log import read_log
 from tests.support.cameras import PASSWORD, Scene, StreamServer, wait_until
 from tests.support.commands import read_until, running
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from referee.errors import RefereeError
-from referee.events.event import Event
-from referee.events.log import read_log
-from referee.mistakes.replay import replay_mistake
+from referee.common.errors import RefereeError
+from referee.games.events.event import Event
+from referee.games.events.log import read_log
+from referee.games.mistakes.replay import replay_mistake
 from referee.rules import Card
 from tests.support.logs import correction_of, event
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def saved(cli, opening_video, tmp_path):
     """The demo's illegal play, which was rightly called, saved as if it were a mistake."""
-    from referee.simulator import demo_game
+    from datasets.simulator.demo import demo_game
 
     t = next(record["t"] for record in demo_game().truth if record["type"] == "illegal_play")
     result = cli("mistake", "save", opening_video, "--at", f"0:{t:.1f}", "--said", "It was a 9 é", "--to", "saved.zip")

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from referee.events.log import read_log
-from referee.storage import new_game_file
+from referee.common.storage import new_game_file
+from referee.games.events.log import read_log
 from tests.support.films import chart_video
 
 pytestmark = pytest.mark.slow

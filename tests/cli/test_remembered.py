@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from referee.app.settings import Settings, load_settings, reset_settings, save_settings, settings_path
 from referee.cli.options import language_from, words_for
-from referee.events.log import read_log
-from referee.events.phrasebook import ENGLISH, save_wordings, wording_path
-from referee.settings import Settings, load_settings, reset_settings, save_settings, settings_path
-from referee.source.video import CUT_SHORT
+from referee.games.events.log import read_log
+from referee.games.events.phrasebook import ENGLISH, save_wordings, wording_path
+from referee.sources.video import CUT_SHORT
 
 
 def test_a_language_that_is_given_is_remembered_with_the_other_settings():

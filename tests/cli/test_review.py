@@ -2,12 +2,12 @@ import shutil
 
 import pytest
 
-from referee.area import TableArea
-from referee.events.event import Event
-from referee.events.log import read_log
-from referee.record.unrefereed import nothing_refereed
+from referee.common.area import TableArea
+from referee.common.view import CameraView
+from referee.games.events.event import Event
+from referee.games.events.log import read_log
+from referee.games.record.unrefereed import nothing_refereed
 from referee.table.profile import save_profile
-from referee.view import CameraView
 from tests.support.films import chart_video
 
 pytestmark = pytest.mark.slow

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from referee.app.settings import Settings, load_settings
 from referee.cli import app
-from referee.decks.readers import load_reader
-from referee.events.log import read_log
+from referee.games.events.log import read_log
+from referee.learning.decks.readers import load_reader
 from referee.rules import Rules
-from referee.settings import Settings, load_settings
 from referee.table.profile import load_profile
 from referee.vision.reader import CROP_CORNERS, Reader
 from tests.support.readers import as_in_version_0_1, changed_reader

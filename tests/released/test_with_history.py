@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from referee.history.clips import clips_beside
-from referee.history.edits import delete_game, find_game, rename_game
-from referee.history.past import load_history
-from referee.live.label import setup_in
-from referee.source import open_video
+from referee.app.live.label import setup_in
+from referee.games.history.clips import clips_beside
+from referee.games.history.edits import delete_game, find_game, rename_game
+from referee.games.history.past import load_history
+from referee.sources import open_video
 
 
 @pytest.fixture(autouse=True)

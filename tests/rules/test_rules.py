@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 from referee.rules import (
     DECK,
     HOUSE_RULES,

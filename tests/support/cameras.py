@@ -11,7 +11,7 @@ import av
 import cv2
 import numpy as np
 
-from referee.source import CameraInfo, camera
+from referee.sources import CameraInfo, camera
 from tests.support.films import chart
 
 PASSWORD = "s3cr3t-w0rd"

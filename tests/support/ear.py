@@ -5,8 +5,8 @@ import numpy as np
 import psutil
 from miniaudio import Backend
 
-from referee.errors import RefereeError
-from referee.voice import Speaker
+from referee.app.voice import Speaker
+from referee.common.errors import RefereeError
 
 
 class Ear:

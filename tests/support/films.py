@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.resave import Form, resave
-from referee.source import Frame
+from referee.sources import Frame
 
 WIDTH, HEIGHT = 192, 128
 

@@ -9,7 +9,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import onnx
 
-from referee.voice import SAMPLE_RATE, piper_voice
+from referee.app.voice import SAMPLE_RATE, piper_voice
 
 HUM = """<ir_version: 8, opset_import: ["" : 17]>
 hum (int64[1, N] input, int64[1] input_lengths, float[3] scales) => (float[1, 1, 5000] output) {

@@ -8,17 +8,17 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
+from referee.app.live import LiveGame, Setup
+from referee.app.page.attach import live_page
+from referee.app.page.keeper import Keeper
+from referee.app.page.recording import Recorder
+from referee.app.voice import Voice
 from referee.engine import Referee
-from referee.events.event import Event
-from referee.events.log import EventLog, read_log
-from referee.live import LiveGame, Setup
-from referee.page.attach import live_page
-from referee.page.keeper import Keeper
-from referee.page.recording import Recorder
-from referee.record.header import header_for
+from referee.games.events.event import Event
+from referee.games.events.log import EventLog, read_log
+from referee.games.record.header import header_for
 from referee.rules import Rules
-from referee.source import Film, open_video
-from referee.voice import Voice
+from referee.sources import Film, open_video
 from tests.support.ear import Ear
 
 NAMES = {"A": "Ann", "B": "Bo"}

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 from random import Random
 
-from referee.events.event import Event
-from referee.events.log import log_bytes
-from referee.events.stocks import StockTop
-from referee.history.keeping import add_games
-from referee.record.sitting import sitting_of
+from referee.games.events.event import Event
+from referee.games.events.log import log_bytes
+from referee.games.events.stocks import StockTop
+from referee.games.history.keeping import add_games
+from referee.games.record.sitting import sitting_of
 from referee.rules import DECK, SIDES, Card, Rules, opponent, other_side
 
 DATE = datetime(2026, 5, 1, 19, 30)

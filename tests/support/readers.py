@@ -3,7 +3,7 @@
 import onnx
 from onnx import numpy_helper
 
-from referee.storage import bundled
+from referee.common.storage import bundled
 
 
 def changed_reader(change):

@@ -8,14 +8,14 @@ import traceback
 from contextlib import suppress
 from random import Random
 
-from referee.errors import RefereeError
-from referee.events.log import EventLog
-from referee.history.clips import beside
-from referee.history.edits import choose_result, delete_game, find_game, finish_deleting, rename_game
-from referee.history.past import load_history
-from referee.history.shelf import GONE
+from referee.common.errors import RefereeError
+from referee.common.storage import games_folder, new_game_file, sweep
+from referee.games.events.log import EventLog
+from referee.games.history.clips import beside
+from referee.games.history.edits import choose_result, delete_game, find_game, finish_deleting, rename_game
+from referee.games.history.past import load_history
+from referee.games.history.shelf import GONE
 from referee.rules import Rules
-from referee.storage import games_folder, new_game_file, sweep
 from tests.support.logs import clip_of, filmed_otherwise, header, keep, long_match
 
 FILE_OPERATIONS = {"open", "os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.utime", "fcntl.flock"}

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from datasets.simulator import Camera
 from referee.rules import DECK
-from referee.simulator import Camera
 from referee.table.card_search import surest_outlines
 from referee.table.fitting import Viewpoint, fit_layout, layout_of
 from referee.table.frame import frame_at
@@ -44,7 +44,7 @@ def outlines(centres, to_picture=OVERHEAD, seed=0):
 
 
 def places_px(table, player):
-    return project(table.to_picture, np.array([spot.at_mm for spot in table.layout.rows[player]]))
+    return project(table.to_picture, np.array([slot.at_mm for slot in table.layout.rows[player]]))
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -52,7 +52,7 @@ def places_px(table, player):
 def test_the_plane_and_both_rows_are_found_from_any_side(tilt_deg, bearing_deg, rotation_deg, seed):
     to_picture = Camera(tilt_deg=tilt_deg, bearing_deg=bearing_deg, rotation_deg=rotation_deg).table_to_picture()
     table = table_of(outlines(ROWS + SPIT_CARDS, to_picture, seed), [True] * 10 + [False] * 2)
-    found_mm = np.array([spot.at_mm for spot in table.layout.stock_spots()])
+    found_mm = np.array([slot.at_mm for slot in table.layout.stock_slots()])
     assert table.fresh
     assert np.abs(np.abs(found_mm) - np.abs(ROWS)).max() < 10
     x, y = places_px(table, "A").mean(axis=0) - places_px(table, "B").mean(axis=0)
@@ -94,7 +94,7 @@ def test_a_pile_out_of_line_and_spit_cards_in_line_leave_the_row_as_it_is(place,
 def test_one_row_and_two_piles_are_a_game_where_the_other_row_would_be_out_of_the_picture():
     cropped = np.array([[1, 0, 0], [0, 1, -260], [0, 0, 1]]) @ OVERHEAD
     table = table_of(outlines([*ROWS[:5], (-70.0, 0.0), (70.0, 0.0)], cropped), [True] * 7)
-    piles = project(table.to_picture, np.array([spot.at_mm for spot in table.layout.piles.values()]))
+    piles = project(table.to_picture, np.array([slot.at_mm for slot in table.layout.piles.values()]))
     assert np.abs(piles - project(cropped, np.array([(-70.0, 0.0), (70.0, 0.0)]))).max() < 8
     assert places_px(table, "B")[:, 1].max() < 0
 
@@ -104,5 +104,5 @@ def test_the_middle_of_speed_is_found_between_the_draw_piles(is_turned_up):
     middle = [(-55.0, 0.0), (55.0, 0.0)]
     cards = outlines([*middle, (-150.0, 0.0), (150.0, 0.0), (100.0, 140.0), (-100.0, -140.0)])
     table = table_of(cards, [is_turned_up] * 2 + [False] * 4, places=0)
-    piles = project(table.to_picture, np.array([spot.at_mm for spot in table.layout.piles.values()]))
+    piles = project(table.to_picture, np.array([slot.at_mm for slot in table.layout.piles.values()]))
     assert np.abs(piles - project(OVERHEAD, np.array(middle))).max() < 8

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.spreads import photograph_rows
-from referee.art import draw_deck, draw_joker, lettering
+from referee.learning.art import draw_deck, draw_joker, lettering
 from referee.rules import JOKER, Card
 from referee.table.cards import TableCard
 from referee.table.plane import outline_mm

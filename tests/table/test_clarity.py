@@ -5,11 +5,11 @@ import pytest
 
 from benchmarks.resave import Form, resave
 from benchmarks.scoring import score
+from datasets.simulator.demo import demo_game
 from referee import Frame, open_video
-from referee.events.event import Event
-from referee.live import Setup
-from referee.report.reviewing import Review
-from referee.simulator import demo_game
+from referee.app.live import Setup
+from referee.app.report.reviewing import Review
+from referee.games.events.event import Event
 
 pytestmark = pytest.mark.slow
 

@@ -3,8 +3,8 @@
 import math
 from itertools import count
 
-from referee.observation import Hand, Observation, Place, Sight
 from referee.rules import PLAYERS, SIDES, Card, Rules
+from referee.table.observation import Hand, Observation, Place, TableDetection
 from referee.tracking.tracker import Tracker
 
 LOOK_S = 1 / 30
@@ -44,7 +44,8 @@ class Table:
         for _ in range(round(seconds / LOOK_S)):
             self.t += LOOK_S
             rows = {
-                p: [self._sight((p, i), n, self.place_at(p, i)) for i, n in enumerate(self.rows[p])] for p in PLAYERS
+                p: [self._detection((p, i), n, self.place_at(p, i)) for i, n in enumerate(self.rows[p])]
+                for p in PLAYERS
             }
             piles = {}
             for side in SIDES:
@@ -54,7 +55,9 @@ class Table:
                     at_mm=(x, y), cover=self.covers.get(side, pile.cover), under=pile.under or self.covered_by
                 )
             hands = [Hand(hand[0], tip) for hand, tip in self._seen_tips()]
-            strays = [sight for at, name in self.strays.items() for sight in self._sight(at, name, at).cards]
+            strays = [
+                detection for at, name in self.strays.items() for detection in self._detection(at, name, at).cards
+            ]
             self.seen.append(Observation(self.t, rows, piles, hands, strays))
             self.events += self.tracker.update(self.seen[-1])
 
@@ -64,15 +67,17 @@ class Table:
         lifted = [(card, self.tips[hand]) for hand, card in self.carried.items()]
         for (name, turn), at in lifted:
             if math.dist(at, (x, y)) < 60:
-                pile = self._sight(side, name, at, turn)
-                return pile._replace(cards=tuple(sight._replace(fingers=0.25, size=1.05) for sight in pile.cards))
+                pile = self._detection(side, name, at, turn)
+                return pile._replace(
+                    cards=tuple(detection._replace(fingers=0.25, size=1.05) for detection in pile.cards)
+                )
         name, turn = self.held.get(side) or (self.piles[side] or [("_", 0)])[-1]
-        return self._sight(side, name, (x, y), turn)
+        return self._detection(side, name, (x, y), turn)
 
     def _seen_tips(self):
         return [(hand, tip) for hand, tip in self.tips.items() if hand not in self.unseen_hands]
 
-    def _sight(self, key, name, at, turn=0):
+    def _detection(self, key, name, at, turn=0):
         under = [hand[0] for hand, tip in self._seen_tips() if math.dist(tip, at) < 35]
         cover, under = (0.35, under[-1]) if under else (0.0, None)
         if key in self.hidden:
@@ -83,8 +88,8 @@ class Table:
         name, confidence = self.misread.get(name, (name, 0.8 if name in self.unsure else 0.99))
         chances = None if name == "#" else ((Card.parse(name), confidence),)
         under_a = cover * ((under == "A") - (under == "B"))
-        sight = Sight(at, turn, chances, self.t, 1.0, cover, gap_mm, cover, under_a=under_a)
-        return Place(at, (sight,), cover=cover, under=under)
+        detection = TableDetection(at, turn, chances, self.t, 1.0, cover, gap_mm, cover, under_a=under_a)
+        return Place(at, (detection,), cover=cover, under=under)
 
     def move(self, hand, to, seconds=0.15):
         """`hand` is a player, or a player and a mark for their other hand, such as "A2"."""

@@ -2,8 +2,8 @@
 
 import pytest
 
-from referee.errors import RefereeError
-from referee.events.standing import Ledger
+from referee.common.errors import RefereeError
+from referee.games.events.standing import Ledger
 from referee.rules import Card
 from referee.tracking import corrections
 from tests.tracking.table import Table

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.recovery import errors_after_an_outage
-from referee.simulator import CALM
+from datasets.simulator import CALM
 from tests.tracking.test_game import B_ROW, a_clears
 
 

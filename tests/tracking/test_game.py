@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 from referee.rules import RANKS, Card
 from referee.tracking import corrections
 from tests.tracking.table import PILE_AT, Table

@@ -1,8 +1,8 @@
-"""Spit with a row out of view, a table that disagrees with the account, and a layout that is revised."""
+"""Spit with a row out of view, a table that disagrees with the hypothesis, and a layout that is revised."""
 
 from benchmarks.mix import mixed_game
 from benchmarks.trial import try_tracker
-from referee.events.calls import ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
+from referee.games.events.calls import ONE_ROW_IN_VIEW, PILE_NOT_UNDERSTOOD, ROW_NOT_UNDERSTOOD
 from referee.rules import Card
 from referee.tracking import corrections
 from referee.tracking.tracker import Tracker

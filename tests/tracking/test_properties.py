@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from benchmarks.scoring import score
 from benchmarks.trial import try_tracker
+from datasets.simulator import CALM, KITCHEN, observe, play_game
 from referee.rules import HOUSE_RULES, Rules
-from referee.simulator import CALM, KITCHEN, observe, play_game
 from referee.tracking.tracker import Tracker
 
 pytestmark = pytest.mark.slow

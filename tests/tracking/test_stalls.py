@@ -167,6 +167,6 @@ def test_a_gap_that_is_left_unused_is_a_move_though_the_counts_are_a_card_out():
     table = Table("10S 3S 4D 2C 3C", STUCK[1])
     table.spit("9S", "7H")
     table.play("A", 0, "left", leaves="_")
-    table.tracker.deal.search.settle(lambda account: account.doubted())
+    table.tracker.deal.search.settle(lambda hypothesis: hypothesis.doubted())
     table.wait(6.0)
     assert table.told("stall") == []

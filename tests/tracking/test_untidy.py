@@ -5,8 +5,8 @@ from itertools import takewhile
 import pytest
 
 from benchmarks.mix import mixed_game
-from referee.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
-from referee.simulator.observer import observe
+from datasets.simulator.observer import observe
+from referee.games.events.calls import JOKER_LEFT_IN, UNREADABLE_DECK
 from referee.tracking.tracker import Tracker
 from tests.tracking.table import PILE_AT, Table
 

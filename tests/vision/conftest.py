@@ -5,11 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.art import drawn_art
+from referee.learning.art import drawn_art
+from referee.learning.training.arms import cut_out_arm
+from referee.learning.training.sprite import Sprite
+from referee.learning.training.stage import Stage
 from referee.rules import Card
-from referee.training.arms import cut_out_arm
-from referee.training.sprite import Sprite
-from referee.training.stage import Stage
 from referee.vision.finder import CardFinder
 from referee.vision.locator import Locator
 from referee.vision.reader import Reader

@@ -10,10 +10,10 @@ import PIL.Image
 import pytest
 
 import referee
-from referee.art import draw_clutter, draw_joker
+from referee.learning.art import draw_clutter, draw_joker
+from referee.learning.training.props import Sprite
+from referee.learning.training.stage import rectangle
 from referee.rules import DECK
-from referee.training.props import Sprite
-from referee.training.stage import rectangle
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks.spreads import photograph_rows
-from referee.art import Deck, draw_deck, lettering
 from referee.cli import app
+from referee.learning.art import Deck, draw_deck, lettering
 from referee.rules import DECK, Card
 from referee.vision.index import LETTERS
 from referee.vision.language import Language

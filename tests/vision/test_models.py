@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.hard_views import mark_reader
-from referee.art import draw_logo
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
+from referee.common.storage import bundled
+from referee.learning.art import draw_logo
+from referee.learning.training.locator_task import encode_outlines
+from referee.learning.training.props import Props
+from referee.learning.training.sprite import Sprite
+from referee.learning.training.stage import points, rectangle
 from referee.rules import DECK, Card
-from referee.storage import bundled
-from referee.training.locator_task import encode_outlines
-from referee.training.props import Props
-from referee.training.sprite import Sprite
-from referee.training.stage import points, rectangle
 from referee.vision.blending import is_only_table
 from referee.vision.edges import snap_to_edges
 from referee.vision.locator import CARD_LENGTH_PX, STRIDE, Locator
@@ -45,7 +45,7 @@ def test_the_locator_finds_the_top_of_each_pile(table, locator, light):
     view.lay("9C", -1 + 0.1j, 0.6)
     view.lay("4S", -0.9 - 0.1j, -0.5)
     face, back = view.lay("QH", -1, 0.1), view.lay("back", 1)
-    found = locator.survey(cv2.convertScaleAbs(view.picture, alpha=light), min_score=0.5).cards
+    found = locator.predict(cv2.convertScaleAbs(view.picture, alpha=light), min_score=0.5).cards
     found.sort(key=lambda each: each.corners[0, 0])
     assert [each.face_up for each in found] == [True, False]
     assert corner_error_px(found[0].corners, face) < 3
@@ -56,12 +56,12 @@ def test_the_locator_finds_the_top_of_each_pile(table, locator, light):
 def test_the_locator_maps_an_arm_and_where_it_points(table, locator, heading):
     view = table(size_px=320, card_px=CARD_LENGTH_PX)
     view.reach(0j, heading)
-    survey = locator.survey(view.picture)
-    for found, true in ((survey.arm, view.stage.arm), (survey.hand, view.stage.hand)):
+    prediction = locator.predict(view.picture)
+    for found, true in ((prediction.arm, view.stage.arm), (prediction.hand, view.stage.hand)):
         cells = cv2.resize(np.float32(true), (40, 40), interpolation=cv2.INTER_AREA) > 0.5
         assert ((found > 0.5) & cells).sum() / ((found > 0.5) | cells).sum() > 0.6
-    assert survey.heading[survey.arm > 0.5].mean(axis=0) @ (math.cos(heading), math.sin(heading)) > 0.9
-    assert survey.card.max() < 0.5
+    assert prediction.heading[prediction.arm > 0.5].mean(axis=0) @ (math.cos(heading), math.sin(heading)) > 0.9
+    assert prediction.card.max() < 0.5
 
 
 @pytest.mark.parametrize("colour", [(40, 190, 235), (40, 125, 225), (110, 160, 215)], ids=["yellow", "orange", "pine"])
@@ -71,14 +71,14 @@ def test_a_table_of_the_colour_of_skin_is_no_arm(table, art, locator, colour):
         grain = cv2.cvtColor(surface[:320, :320], cv2.COLOR_BGR2GRAY)[..., None]
         view.stage.pixels[..., :3] = np.clip(colour * (0.6 + 0.4 * grain / grain.mean()), 0, 255)
         view.lay("5D")
-        assert locator.survey(view.picture).arm.max() < 0.3
+        assert locator.predict(view.picture).arm.max() < 0.3
 
 
 @pytest.mark.parametrize("size", [(1, 1), (7, 300), (97, 33)])
 def test_the_maps_cover_a_picture_of_any_size(locator, size):
-    survey = locator.survey(np.zeros((*size, 3), np.uint8))
-    assert survey.arm.shape == tuple(math.ceil(side / STRIDE) for side in size)
-    assert survey.cards == []
+    prediction = locator.predict(np.zeros((*size, 3), np.uint8))
+    assert prediction.arm.shape == tuple(math.ceil(side / STRIDE) for side in size)
+    assert prediction.cards == []
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -12,10 +12,10 @@ from onnx import numpy_helper
 from typer.testing import CliRunner
 
 from referee.cli import app
-from referee.errors import RefereeError
-from referee.events.log import read_log
-from referee.storage import bundled
-from referee.training.dataset import CLASSES
+from referee.common.errors import RefereeError
+from referee.common.storage import bundled
+from referee.games.events.log import read_log
+from referee.learning.training.dataset import CLASSES
 from referee.vision.reader import SUIT
 from tests.support.readers import changed_reader
 
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 
 # Too short to learn cards, so it learns one picture by heart.
 STOCK_RUN = """
-import json, sys, referee.training.yolo, ultralytics.data.utils
+import json, sys, referee.learning.training.yolo, ultralytics.data.utils
 ultralytics.data.utils.check_font = lambda *_: None  # It would download one, even when told to stay offline.
 from ultralytics import YOLO
 model = YOLO("yolov8n-obb.yaml")

@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 import torch
 
-from referee.errors import RefereeError
-from referee.storage import bundled
-from referee.training import crops
-from referee.training.dataset import CLASSES, write_dataset
-from referee.training.locator_task import LOCATOR, OUTLINE_WEIGHT
-from referee.training.loop import Plan, train
-from referee.training.materials import Materials
-from referee.training.nets import load_net, save_weights
-from referee.training.photos import list_photos, without_cards
-from referee.training.reader_task import READER
-from referee.training.yolo import YAML
+from referee.common.errors import RefereeError
+from referee.common.storage import bundled
+from referee.learning.training import crops
+from referee.learning.training.dataset import CLASSES, write_dataset
+from referee.learning.training.locator_task import LOCATOR, OUTLINE_WEIGHT
+from referee.learning.training.loop import Plan, train
+from referee.learning.training.materials import Materials
+from referee.learning.training.nets import load_net, save_weights
+from referee.learning.training.photos import list_photos, without_cards
+from referee.learning.training.reader_task import READER
+from referee.learning.training.yolo import YAML
 from referee.vision import locator as cells
 from referee.vision import reader as outputs
 from referee.vision.network import Network

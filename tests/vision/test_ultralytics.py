@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-import referee.training.yolo  # noqa: F401  It keeps Ultralytics offline.
+import referee.learning.training.yolo  # noqa: F401  It keeps Ultralytics offline.
 from benchmarks.spreads import foreign_deck, photograph_rows
-from referee.art.mats import draw_mat
 from referee.cli import app
-from referee.decks import store
-from referee.decks.cutouts import save_cutouts
-from referee.decks.models import load_models
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
+from referee.common.storage import bundled
+from referee.learning.art.mats import draw_mat
+from referee.learning.decks import store
+from referee.learning.decks.cutouts import save_cutouts
+from referee.learning.decks.models import load_models
+from referee.learning.training.materials import load_materials
 from referee.rules import Card
-from referee.storage import bundled
-from referee.training.materials import load_materials
 from referee.vision import taught
 from referee.vision.finder import find_cards
 from referee.vision.reader import Reader
@@ -28,7 +28,7 @@ from tests.support.readers import as_in_version_0_1, changed_reader
 pytestmark = pytest.mark.slow
 
 VALIDATE = """
-import sys, referee.training.yolo, ultralytics.data.utils
+import sys, referee.learning.training.yolo, ultralytics.data.utils
 ultralytics.data.utils.check_font = lambda *_: None  # It would download one, even when told to stay offline.
 print(ultralytics.YOLO(sys.argv[1]).val(data=sys.argv[2], plots=False, workers=0, project=sys.argv[3]).box.map50)
 """
@@ -97,13 +97,13 @@ def test_an_oriented_box_model_finds_and_names_the_cards_for_a_game_and_ours_fin
     view, (locator, reader, _) = table(size_px=320, card_px=46), load_models(None, exported)
     quads = [view.lay(name, place) for name, place in (("KC", -2 - 1j), ("7H", 0j), ("back", 2 - 1j))]
     view.reach(1.3j, -1.57)
-    survey = locator.survey(view.picture)
-    assert sorted((round(each.corners.mean(axis=0)[0] / 46), each.face_up) for each in survey.cards) == [
+    prediction = locator.predict(view.picture)
+    assert sorted((round(each.corners.mean(axis=0)[0] / 46), each.face_up) for each in prediction.cards) == [
         (1, True),
         (3, True),
         (5, False),
     ]
-    assert survey.arm[32:36, 18:22].max() > 0.5
+    assert prediction.arm[32:36, 18:22].max() > 0.5
     king, seven, back = reader.read(view.picture, quads)
     assert (str(king.card), str(seven.card), back.back > 0.5) == ("KC", "7H", True)
 
@@ -149,7 +149,7 @@ def test_the_data_set_shows_the_users_own_cards_which_are_not_exported(tmp_path,
 
 
 def test_a_photo_given_as_art_is_cut_to_its_card(art, tmp_path):
-    from referee.decks.cutting import Cutter
+    from referee.learning.decks.cutting import Cutter
 
     folder, face = tmp_path / "decks" / "mine", art.decks[0].faces[Card.parse("8C")]
     folder.mkdir(parents=True)
