@@ -32,7 +32,7 @@ copy /y .launcher\wanted .launcher\installed >nul
 :play
 if exist .launcher\loads goto start
 rem These parts need libraries of Microsoft's that not every PC has.
-.launcher\env\Scripts\python.exe -c "import referee, onnxruntime, pymupdf" >.launcher\why.txt 2>&1 || goto no_runtime
+.launcher\env\Scripts\python.exe -c "import referee, onnxruntime" >.launcher\why.txt 2>&1 || goto no_runtime
 .launcher\env\Scripts\python.exe -c "import cv2" >.launcher\why.txt 2>&1 || goto no_media
 echo yes>.launcher\loads
 

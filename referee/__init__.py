@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from referee.games.events.calls import call_for
     from referee.games.events.event import Event
     from referee.games.events.log import read_log
+    from referee.games.events.phrasebook import load_phrasebook
     from referee.learning.decks.readers import load_reader
     from referee.rules import Card, Rules
     from referee.sources import Frame, open_video
@@ -29,6 +30,7 @@ __all__ = [
     "Rules",
     "call_for",
     "find_cards",
+    "load_phrasebook",
     "load_reader",
     "open_video",
     "read_log",
@@ -45,6 +47,7 @@ _MODULES = {
     "Rules": "rules",
     "call_for": "games.events.calls",
     "find_cards": "vision.finder",
+    "load_phrasebook": "games.events.phrasebook",
     "load_reader": "learning.decks.readers",
     "open_video": "sources",
     "read_log": "games.events.log",

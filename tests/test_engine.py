@@ -19,7 +19,6 @@ from referee import Frame, Referee, Rules, open_video
 from referee.cli.demo import CLIP
 from referee.common.area import TableArea
 from referee.learning.art import drawn_art
-from referee.sources import open_video
 from referee.table import calibrator
 from referee.vision.mirror import is_mirrored
 

@@ -220,7 +220,7 @@ class DealTracker:
         self.search.update([*new_evidence, *self._second_looks.take_in(self._seen)], now)
 
     def _look_twice(self, act: Act) -> None:
-        """Before accusing anyone, look again at the card, the pile as it was just before, and the rows as they are now."""
+        """Before accusing anyone, look again at the card, the pile as it was just before, and the rows."""
         beneath = [other.t for other in self.search.best.story if other.pile == act.pile and other.t < act.t]
         self._second_looks.ask(act.pile, max([act.t - 3.0, *beneath]), act.t - 0.05)
         self._refine_pile(act.pile, self._tracks.look_at_rows(self._seen))

@@ -45,7 +45,7 @@ class Event:
     reason: str | None = None
     cards: Mapping[Player, int] | None = None
     estimated: bool | None = None
-    """True when `cards` rests on a guess, or on a `stall` when the players may have no spit card left."""
+    """True when `cards` rests on a guess."""
     held: bool | None = None
     """True on a `deal` whose start a player is holding."""
     buried: bool | None = None

@@ -2,87 +2,74 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
-from operator import index
-from typing import Any, TypeAlias, get_args
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import Field, PlainValidator, TypeAdapter
+from typing_extensions import TypedDict
 
 from referee.games.events.event import Event, EventType
 from referee.games.events.marks import Deletion, Filing, Mark, Renaming
 from referee.games.events.stocks import StockTop
-from referee.rules import DECK, PLAYERS, SIDES, Card, Player
+from referee.rules import DECK, Card, Player, Side
 
 Line: TypeAlias = Event | StockTop | Mark
 
-_EVENT_TYPES = frozenset(get_args(EventType))
-_MARKS: dict[str, type[Mark]] = {mark.TYPE: mark for mark in (Renaming, Filing, Deletion)}
+_KINDS: dict[str, type[Line]] = {"stock": StockTop, **dict.fromkeys(get_args(EventType), Event)}
+_KINDS |= {mark.TYPE: mark for mark in (Renaming, Filing, Deletion)}
+_FIELDS = {kind: {field.name for field in fields(kind)} for kind in _KINDS.values()}
 _CARDS = {str(card): card for card in DECK}
-_LONGEST_S = 1e8
-_MOST_CARDS = 200
+
+_Seconds = Annotated[float, Field(strict=True, gt=-1e8, lt=1e8)]
+_Count = Annotated[int, Field(ge=0, lt=200)]
+_Text = Annotated[str, PlainValidator(lambda text: str.encode(text, errors="replace").decode())]
+"""JSON can spell half of a surrogate pair, which nothing can print."""
+_Card = Annotated[Card, PlainValidator(lambda name: _CARDS.get(name) or Card.parse(str(name)))]
+
+
+class _Names(TypedDict):
+    A: _Text
+    B: _Text
+
+
+class _Counts(TypedDict):
+    A: _Count
+    B: _Count
+
+
+class _Values(TypedDict, total=False):
+    type: EventType
+    t: _Seconds
+    decided: _Seconds
+    player: Player
+    card: _Card
+    on: _Card
+    pile: Side
+    place: _Count
+    reason: _Text
+    cards: _Counts
+    estimated: bool
+    held: bool
+    buried: bool
+    overruled: _Seconds
+    text: _Text
+    call: EventType
+    players: _Names
+    rules: tuple[_Text, ...]
+    deck: _Text
+    shows: Literal["hidden", "empty", "back", "face"]
+    size: _Count
+    last_seen: _Seconds
+    game: _Text
+    rank: int
+
+
+_VALUES = TypeAdapter[Any](_Values)
+parse_names: Callable[[Any], dict[Player, str]] = TypeAdapter[Any](_Names).validate_python
 
 
 def parse_line(record: Mapping[str, Any]) -> Line | None:
     """None for a type that this version does not know. Raises ValueError, TypeError or KeyError for a bad value."""
-    kind = record["type"]
-    if kind in _EVENT_TYPES:
-        return Event(kind, **_checked(record, _EVENT_FIELDS))
-    if kind == "stock":
-        return StockTop(**_checked(record, _STOCK_FIELDS))
-    if mark := _MARKS.get(kind):
-        return mark(**_checked(record, {field.name: _MARK_FIELDS[field.name] for field in fields(mark)}))
-    return None
-
-
-def parse_names(players: Any) -> dict[Player, str]:
-    return {player: _text(players[player]) for player in PLAYERS}
-
-
-def _checked(record: Mapping[str, Any], checks: Mapping[str, Callable[[Any], Any]]) -> dict[str, Any]:
-    return {name: checks[name](value) for name, value in record.items() if name in checks and value is not None}
-
-
-def _seconds(value: Any) -> float:
-    if not -_LONGEST_S < value < _LONGEST_S:
-        raise ValueError
-    return float(value)
-
-
-def _count(value: Any) -> int:
-    return range(_MOST_CARDS).index(value)
-
-
-def _text(value: Any) -> str:
-    """JSON can spell half of a surrogate pair, which nothing can print."""
-    return str.encode(value, errors="replace").decode()
-
-
-def _card(name: Any) -> Card:
-    return _CARDS.get(name) or Card.parse(_text(name))
-
-
-def _one_of(*choices: str) -> Callable[[Any], str]:
-    return {choice: choice for choice in choices}.__getitem__
-
-
-_SHARED: dict[str, Callable[[Any], Any]] = {
-    "t": _seconds,
-    "decided": _seconds,
-    "player": _one_of(*PLAYERS),
-    "card": _card,
-    "place": _count,
-}
-_STOCK_FIELDS = _SHARED | {"shows": _one_of("hidden", "empty", "back", "face"), "size": _count, "last_seen": _seconds}
-_EVENT_FIELDS = _SHARED | {
-    "on": _card,
-    "pile": _one_of(*SIDES),
-    "reason": _text,
-    "cards": lambda cards: {player: _count(cards[player]) for player in PLAYERS},
-    "estimated": bool,
-    "held": bool,
-    "buried": bool,
-    "overruled": _seconds,
-    "text": _text,
-    "call": _one_of(*_EVENT_TYPES),
-    "players": parse_names,
-    "rules": lambda names: tuple(map(_text, names)),
-    "deck": _text,
-}
-_MARK_FIELDS = _SHARED | {"players": parse_names, "game": _text, "rank": index}
+    if (kind := _KINDS.get(record["type"])) is None:
+        return None
+    given = {name: value for name, value in record.items() if name in _FIELDS[kind] and value is not None}
+    return kind(**_VALUES.validate_python(given))

@@ -1,18 +1,16 @@
 """The phone as a source of frames, with the HTTPS listener that it sends them to."""
 
 import socket
-import ssl
 import threading
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime, timedelta
 
 import cv2
 import numpy as np
-import trustme
 import uvicorn
 
 from referee.common.errors import RefereeError
 from referee.sources import Frame, LiveSource
+from referee.sources.phone.certificate import new_certificate
 from referee.sources.phone.gate import Gate
 from referee.sources.phone.inbox import Inbox
 
@@ -53,7 +51,7 @@ class Phone(LiveSource):
             timeout_graceful_shutdown=1,
         )
         config.load()
-        config.ssl = _new_certificate(address)
+        config.ssl = new_certificate(address)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), name="phone", daemon=True)
         self._thread.start()
@@ -78,14 +76,3 @@ class Phone(LiveSource):
         self._server.should_exit = True
         self._thread.join()
         self._socket.close()
-
-
-def _new_certificate(address: str) -> ssl.SSLContext:
-    """A browser gives its camera only to an HTTPS page. This certificate is kept nowhere, and no phone installs it."""
-    context, now = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), datetime.now(UTC)
-    maker = trustme.CA(organization_name="Spit Referee")
-    valid_from, valid_to = now - timedelta(days=2), now + timedelta(days=30)
-    maker.issue_cert(
-        address, organization_name="Spit Referee", not_before=valid_from, not_after=valid_to
-    ).configure_cert(context)
-    return context

@@ -18,7 +18,7 @@ REFINEMENT_S = 0.6
 
 
 class SteppedCamera(LiveSource):
-    """Gives a frame once the last was judged, and lets each refinement end after `REFINEMENT_S` of film, on any machine."""
+    """Gives a frame once the last was judged. Each refinement ends after `REFINEMENT_S` of film, on any machine."""
 
     name = "camera"
 

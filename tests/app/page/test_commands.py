@@ -1,13 +1,13 @@
 """`calibrate`, and what `live` remembers and records."""
 
 import json
-import time
 from collections import Counter
 from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
 
+from referee.app.live.pace import TOO_BUSY
 from referee.app.settings import Settings, save_settings
 from referee.cli.remembered import remembered_setup
 from referee.engine import Referee
@@ -15,6 +15,7 @@ from referee.games.events.log import read_log
 from referee.rules import Rules
 from referee.sources import CameraInfo, open_video
 from referee.table.profile import load_profile
+from tests.support.cameras import wait_until
 from tests.support.commands import read_until
 
 pytestmark = pytest.mark.slow
@@ -57,7 +58,7 @@ def test_a_recording_is_reviewed_after_a_crash(serve, short_video, home):
     with serve("live", "--source", short_video, "--mute") as (process, address):
         next(line for line in process.stdout if "Spit!" in line)
         assert json.load(urlopen(address + "state"))["names"] == {"A": "Ann", "B": "Bo"}
-        time.sleep(2)
+        wait_until(lambda: json.load(urlopen(address + "state"))["t"] > 3, step_s=0.1)
         process.kill()
     [recording] = (home / "games").glob("*.mp4")
     assert [event.type for event in refereed(recording)][:1] == ["deal"]
@@ -88,6 +89,7 @@ def test_rules_combine_on_the_command_line_and_a_call_that_is_off_is_still_logge
         printed = read_until(process, "Player B: ")  # the summary, as a busy computer's notice may come first
     header, events = read_log(log)
     assert "Spit!" not in printed
+    assert "Take back the queen" in printed or TOO_BUSY in printed
     assert list(header["rules"]) == rules
     assert "deal" in [event.type for event in events]
 

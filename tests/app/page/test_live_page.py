@@ -22,7 +22,7 @@ from referee.cli.browser import announce
 from referee.common.errors import RefereeError
 from referee.engine import Referee
 from referee.games.events.event import Event
-from referee.rules import Card, Rules
+from referee.rules import Rules
 from tests.support.cameras import wait_until
 from tests.support.live_page import game_at_the_table
 
@@ -103,13 +103,6 @@ def test_a_count_is_corrected_and_a_new_game_started_from_the_keyboard(tab, deal
     expect(tab.locator(".seat.B .count")).to_have_text("26 cards")
     expect(tab.locator("dialog[open]")).to_have_count(0)
     assert [event.reason for event in dealt.logged() if event.type == "correction"] == ["count", "new_game"]
-
-
-def test_a_correction_reaches_the_engine_with_the_card_that_was_shown(dealt, monkeypatch):
-    asked = []
-    monkeypatch.setattr(Referee, "correct_card", lambda _, card, **where: asked.append(where["was"]) or [])
-    request(dealt, "/card", body={"card": "QH", "was": "10D", "pile": "left"})
-    assert asked == [Card.parse("10D")]
 
 
 def test_the_rules_that_would_fit_the_table_are_taken_with_one_press(tab, short_video, names, tmp_path, monkeypatch):
@@ -303,3 +296,14 @@ def test_the_screen_is_kept_awake_until_the_referee_stops(tab, short_video, name
         table.game.stop()
         expect(tab.locator("#phase")).to_have_text("The referee has stopped")
         assert tab.evaluate("wakeLock.released") is True
+
+
+def test_a_correction_names_the_card_that_was_shown_though_another_has_landed_since(
+    short_game, short_video, names, tmp_path
+):
+    play = next(record for record in short_game.truth if record["type"] == "play")
+    with game_at_the_table(short_video, names, tmp_path / "log.jsonl", short_game.duration_s) as table:
+        request(table, "/card", body={"card": "AS", "was": play["on"], "pile": play["pile"]})
+        [correction] = [event for event in table.logged() if event.type == "correction"]
+        assert (str(correction.card), str(correction.on)) == ("AS", play["on"])
+        assert str(table.game.status().game.piles[play["pile"]].card) == play["card"]
