@@ -12,7 +12,7 @@ from benchmarks.mix import mixed_game
 from benchmarks.report_truth import figures, untruth
 from datasets.simulator import CALM, HARD, Game, observe, play_game
 from referee.app.report.coaching import candidates, findings
-from referee.common.view import CameraView, Mark
+from referee.common.view import Mark
 from referee.games.events.lines import Line
 from referee.games.record.rows import RowLogger
 from referee.games.record.sitting import sitting_of
@@ -65,15 +65,14 @@ def refereed(game: Game, seed: int = 0) -> list[Line]:
     tracker, rows, lines = Tracker(game.rules), RowLogger(), list[Line]()
     for seen in observe(game, seed):
         lines += tracker.update(seen)
-        lines += rows.see(seen.t, tracker.view, partial(_camera_view, seen))
+        lines += rows.see(seen.t, tracker.view, partial(_marks, seen))
     return [*lines, *tracker.finish()]
 
 
-def _camera_view(seen: Observation) -> CameraView:
+def _marks(seen: Observation) -> list[Mark]:
     """There is no picture, so the marks are in millimetres."""
     places = [*(place for row in seen.rows.values() for place in row), *seen.piles.values()]
-    marks = (
+    return [
         Mark(tuple((detection.at_mm[0] + x, detection.at_mm[1] + y) for x, y in _CORNERS_MM), str(detection.card))
         for detection in (*(detection for place in places for detection in place.cards), *seen.strays)
-    )
-    return CameraView(tuple(marks))
+    ]

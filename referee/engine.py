@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from referee.common.area import TableArea
-from referee.common.view import CameraView, GameView
+from referee.common.view import CameraView, GameView, Mark
 from referee.games.events.calls import TAKE_BACK_CALL_S
 from referee.games.events.event import Event
 from referee.rules import Card, Player, Rules, Side
@@ -143,6 +143,10 @@ class Referee:
         places = self._obstacle.places if self._obstacle else None
         suggested = self._tracker.rules.with_places(places).names if places is not None else None
         return replace(self._preview.view(), suggested_rules=suggested, deck=self._reader.deck_in_use)
+
+    def marks(self) -> tuple[Mark, ...]:
+        """The part of `camera()` that is quick to give."""
+        return self._preview.marks()
 
     def hold(self, held: bool) -> list[Event]:
         """Hold back the call that starts a deal, or release it."""

@@ -62,9 +62,10 @@ class Canvas:
     @cached_property
     def _maps(self) -> tuple[Image, Image]:
         """Samples at twice the size, to be averaged: sampling once would alias pips and cloth."""
-        width, height = self.size_px
-        grid = np.stack(np.meshgrid(np.arange(2 * width), np.arange(2 * height)), axis=-1)
-        points = project(self.to_picture, self.to_mm((grid + 0.5) / 2 - 0.5)).clip(-1e4, 1e4).astype(np.float32)
+        grid = np.dstack(np.meshgrid(*(np.arange(2 * side, dtype=np.float32) for side in self.size_px)))
+        (x_mm, y_mm), step_mm = self.to_mm(np.full(2, -0.25)), 0.5 / PX_PER_MM
+        to_picture = self.to_picture @ np.array([[step_mm, 0, x_mm], [0, step_mm, y_mm], [0, 0, 1]])
+        points = cv2.perspectiveTransform(grid, to_picture).clip(-1e4, 1e4)
         return cv2.convertMaps(points[..., 0], points[..., 1], cv2.CV_16SC2, nninterpolation=not self._is_coarse)
 
     @cached_property

@@ -39,25 +39,29 @@ class Preview:
         t = self._t
         if t - self._advised_t >= _ADVISE_S:
             self._advised_t, self._advice = t, self._advise(picture, t)
-        if observer is None:
-            marks = [Mark(self._fractions(each.corners, picture), each.name) for each in calibrator.found]
-            return CameraView(tuple(marks), None, self._advice)
+        if observer is None or not calibrator.reviser.has_found_game:
+            return CameraView(self.marks(), None, self._advice)
         to_picture, size = observer.canvas.to_picture, size_of(picture)
-        marks = [
-            Mark(
-                self._fractions(project(to_picture, card.corners_mm), picture),
-                "back" if not card.face_up else str(card.card) if card.confidence >= _LEAST_SHOWN else "?",
-            )
-            for card in observer.cards
-            if card.on_top > ON_TOP
-        ]
-        if not calibrator.reviser.has_found_game:
-            return CameraView(tuple(marks), None, self._advice)
         area = area_of(to_picture, observer.layout, size)
         corners = self._fractions(np.array(area.corners) * size, picture)
         lines = self._lines_in_view(observer, picture)
         places = tuple(self._fractions(project(to_picture, line), picture) for line in lines) if lines else None
-        return CameraView(tuple(marks), TableArea(corners, area.size_mm), self._advice, places=places)
+        return CameraView(self.marks(), TableArea(corners, area.size_mm), self._advice, places=places)
+
+    def marks(self) -> tuple[Mark, ...]:
+        picture, observer = self._calibrator.picture, self._calibrator.observer
+        if picture is None:
+            return ()
+        if observer is None:
+            return tuple(Mark(self._fractions(each.corners, picture), each.name) for each in self._calibrator.found)
+        return tuple(
+            Mark(
+                self._fractions(project(observer.canvas.to_picture, card.corners_mm), picture),
+                "back" if not card.face_up else str(card.card) if card.confidence >= _LEAST_SHOWN else "?",
+            )
+            for card in observer.cards
+            if card.on_top > ON_TOP
+        )
 
     def _lines_in_view(self, observer: Observer, picture: Image) -> list[Floats] | None:
         """Both rows, or Speed's piles, if each lies whole in the picture and has lately shown a card."""

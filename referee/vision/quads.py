@@ -16,7 +16,8 @@ PARTS = np.array([[1, 1, 1, 1], [1, 1, -1, -1], [-1, 1, 1, -1], [1, -1, 1, -1]],
 
 def length_px(quad: Floats) -> float:
     """The mean of the two long edges."""
-    return float(np.linalg.norm(quad[0] - quad[3]) + np.linalg.norm(quad[1] - quad[2])) / 2
+    first, second, third, fourth = quad.tolist()
+    return (math.dist(first, fourth) + math.dist(second, third)) / 2
 
 
 def area(quad: Floats) -> float:
@@ -25,9 +26,9 @@ def area(quad: Floats) -> float:
 
 def is_convex(quad: Floats) -> bool:
     """Whether it turns clockwise at every corner, as anything that is really a card does."""
-    edges = quad[[1, 2, 3, 0]] - quad
-    following = edges[[1, 2, 3, 0]]
-    return bool((edges[:, 0] * following[:, 1] > edges[:, 1] * following[:, 0]).all())
+    corners = [complex(*corner) for corner in quad.tolist()]
+    edges = [corners[i] - corners[i - 1] for i in range(4)]
+    return all((edges[i] * edges[i - 1].conjugate()).imag > 0 for i in range(4))
 
 
 def upright(corners: Floats) -> Floats:

@@ -153,7 +153,7 @@ class LiveGame:
             return
         self._old_deal = None
         self._emit(events)
-        for stock in self._rows.see(frame.t, self._referee.game, self._referee.camera):
+        for stock in self._rows.see(frame.t, self._referee.game, self._referee.marks):
             self._write(stock)
 
     def _notice(self, text: str, reason: str | None = None) -> None:

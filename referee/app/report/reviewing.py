@@ -70,7 +70,7 @@ class Review:
                 film.add(frame, referee.game(), referee.camera())
             if self._cutter:
                 self._cutter.add(frame)
-            record(events, rows.see(frame.t, referee.game, referee.camera))
+            record(events, rows.see(frame.t, referee.game, referee.marks))
             if int(frame.t) != int(self.t):
                 on_second(frame.t)
             self.t = frame.t

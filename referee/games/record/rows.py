@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from referee.common.view import CameraView, GameView, Mark, PlaceView
+from referee.common.view import GameView, Mark, PlaceView
 from referee.games.events.stocks import StockTop
 from referee.rules import Card, Player
 
@@ -57,7 +57,7 @@ class RowLogger:
         """What each place first changed to, and what it shows now, with their times."""
         self._sightings: defaultdict[tuple[Player, int], _Sightings] = defaultdict(_Sightings)
 
-    def see(self, t: float, look: Callable[[], GameView], camera: Callable[[], CameraView]) -> list[StockTop]:
+    def see(self, t: float, look: Callable[[], GameView], in_picture: Callable[[], Sequence[Mark]]) -> list[StockTop]:
         if 0 <= t - self._looked_t < _LOOK_EVERY_S:
             return []
         self._looked_t, view = t, look()
@@ -67,7 +67,7 @@ class RowLogger:
             self._sightings.clear()
             return []
         places = [(player, place, seen) for player, row in view.rows.items() for place, seen in enumerate(row)]
-        marks = camera().marks if places else ()
+        marks = in_picture() if places else ()
         for player, place, seen in places:
             if seen.card:
                 self._sightings[player, place].add(t, seen.card, marks)

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -170,7 +169,7 @@ def rows_logged(looks):
     """Ten a second, of one place."""
     logger, lines = RowLogger(), []
     for tenth, (place, camera) in enumerate(looks):
-        lines += logger.see(tenth / 10, partial(GameView, "playing", {"A": (place,)}), partial(replace, camera))
+        lines += logger.see(tenth / 10, partial(GameView, "playing", {"A": (place,)}), partial(tuple, camera.marks))
     return lines
 
 
