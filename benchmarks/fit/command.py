@@ -21,7 +21,7 @@ import typer
 
 from benchmarks.episodes import FOLDER, recorded
 from benchmarks.fit.cards import fit_card_state
-from benchmarks.fit.costs import Beam, beams_in, fit_costs
+from benchmarks.fit.costs import GUESSED_COSTS, Beam, beams_in, fit_costs
 from benchmarks.fit.gate import choose_threshold, fit_gate
 from benchmarks.fit.hearings import Hearing, hearings_in
 from benchmarks.fit.labels import Example, examples_in
@@ -35,7 +35,7 @@ _CHOOSING_SHARE = 1 / 6
 _NETWORKS = 3
 """Each leaves out a third of the episodes. The costs and the gate are fitted to what it says of those."""
 _ROUNDS = 2
-"""Other costs keep other hypotheses in the beam, so they are fitted in rounds, each on its share of the episodes."""
+"""Other costs keep other hypotheses in the beam, so they are fitted in rounds. Each adds a share of the episodes."""
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -66,8 +66,12 @@ def main(
         weights = {name: np.stack([each[name] for each in networks]) for name in networks[0]}
         with replacing(bundled("models") / card_state.FILE_NAME) as scratch, scratch.open("wb") as file:
             np.savez(file, allow_pickle=False, **weights)
-    for first in range(_ROUNDS) if Stage.COSTS in stages else ():
-        _write(costs.FILE_NAME, fit_costs(gathered(_beams, to_fit[first::_ROUNDS])))
+    if Stage.COSTS in stages:
+        _write(costs.FILE_NAME, GUESSED_COSTS)
+        beams: list[Beam] = []
+        for first in range(_ROUNDS):
+            beams += gathered(_beams, to_fit[first::_ROUNDS])
+            _write(costs.FILE_NAME, fit_costs(beams))
     if Stage.GATE in stages:
         to_choose = recorded("choose", _CHOOSING_SHARE * hours, data, folder, processes)
         heard, held_out = gathered(_hearings, to_fit), gathered(_hearings, to_choose)

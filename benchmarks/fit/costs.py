@@ -4,9 +4,11 @@ An episode is replayed with costs that remember what they are the sum of. Each b
 rank under other costs, without another replay.
 """
 
+import json
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import astuple, fields
+from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -24,6 +26,9 @@ from referee.tracking.hypothesis import Act, Hypothesis
 from referee.tracking.tracker import Tracker
 
 _NAMES = [each.name for each in fields(Costs)]
+GUESSED_COSTS: dict[str, float] = json.loads(Path(__file__).with_name("guessed_costs.json").read_text("utf-8"))
+"""Set by hand. Every fit starts from these and is drawn towards them, so that fitting again does not drift."""
+_GUESSES = np.array([GUESSED_COSTS[name] for name in _NAMES])
 _ACTS = ("spit", "play", "illegal_play", "take_back")
 _BEAM = 9.0, 16
 _EVERY_S, _JUDGED_S, _SLACK_S = 0.3, 3.0, 0.15
@@ -37,6 +42,7 @@ _FREEDOM, _LEAST_FREEDOM, _STEPS = 0.2, 0.3, 300
 
 class Beam(NamedTuple):
     costs: Floats
+    """What its hypotheses would cost under the guessed costs."""
     slopes: Floats
     """How much each hypothesis's cost changes with each of `Costs`."""
     are_right: Floats
@@ -77,7 +83,7 @@ def beams_in(recording: Recording) -> list[Beam]:
     sums: dict[str, Any] = {
         name: _Sum(getattr(COSTS, name), row) for name, row in zip(_NAMES, np.eye(len(_NAMES)), strict=True)
     }
-    beams, last_t = [], 0.0
+    beams, last_t, moved = [], 0.0, np.array(astuple(COSTS)) - _GUESSES
     with patch.multiple(COSTS, **sums), patch.multiple(odds, BEAM=_BEAM, WIDE_BEAM=_BEAM):
         tracker = Tracker(recording.rules, recording.second_look)
         for seen in recording.looks:
@@ -89,7 +95,7 @@ def beams_in(recording: Recording) -> list[Beam]:
                 errors = np.array([_errors(each, near, last_t) + _wrong_tops(each, tops) for each in hypotheses])
                 if len(set(errors.tolist())) > 1:
                     slopes = np.array([getattr(each.cost, "slopes", np.zeros(len(_NAMES))) for each in hypotheses])
-                    costs = np.array([float(each.cost) for each in hypotheses])
+                    costs = np.array([float(each.cost) for each in hypotheses]) - slopes @ moved
                     beams.append(Beam(costs - costs[0], slopes - slopes[0], errors == errors.min()))
     return beams
 
@@ -122,11 +128,11 @@ def _tells(act: Act, true: Record) -> bool:
 
 
 def fit_costs(beams: Sequence[Beam]) -> Mapping[str, float]:
-    """They move from today's only as far as the films ask, and none falls below nothing."""
+    """They move from the guesses only as far as the films ask, and none falls below nothing."""
     columns = ([torch.tensor(each, dtype=torch.float32) for each in column] for column in zip(*beams, strict=True))
     costs, slopes, are_right = (nn.utils.rnn.pad_sequence(each, batch_first=True) for each in columns)
     is_padding = torch.arange(costs.shape[1]) >= torch.tensor([len(each.costs) for each in beams])[:, None]
-    before = torch.tensor(list(asdict(COSTS).values()))
+    before = torch.tensor(_GUESSES, dtype=torch.float32)
     freedom = _FREEDOM * before + _LEAST_FREEDOM * torch.tensor([not name.endswith("_mm") for name in _NAMES])
     steps = torch.zeros(len(_NAMES), requires_grad=True)
     optimizer = torch.optim.Adam([steps], 0.05)

@@ -127,7 +127,7 @@ class Moves:
         """A card that has been taken from a row lands, whether or not it fits."""
         if hypothesis.position.to_spit and not self._spat_early(hypothesis):
             hypothesis = self._skip_spits(hypothesis)
-        position, cost = hypothesis.position, trip.cost + self._haste(hypothesis, player, trip.t)
+        position, cost = hypothesis.position, trip.cost + self._haste(hypothesis, player, card, trip.t)
         pile = position.pile(side)
         cost += COSTS.fits_by_luck * (UNREAD in (card, pile[-1].card))
         reason: str | None = self.rules.fault(card, pile[-1].card)
@@ -140,11 +140,17 @@ class Moves:
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
         return hypothesis.plus(cost, position).told(act).doubted(trip.doubt)
 
-    def _haste(self, hypothesis: Hypothesis, player: Player, t: float) -> float:
-        """A hand needs time to fetch its next card."""
-        last_t = next((act.t for act in reversed(hypothesis.story) if act.player == player), -math.inf)
+    def _haste(self, hypothesis: Hypothesis, player: Player, card: Card, t: float) -> float:
+        """A hand needs time to fetch its next card, unless it took both from the row together."""
+        laid = (act for act in reversed(hypothesis.story) if act.player == player and act.type != "take_back")
+        last = next(laid, None)
+        if last is None or t - last.t > 3 * _FETCH_S:
+            return 0.0
+        sources = (self.tracks.in_row(each, t) for each in (last.card, card))
+        if all(source and source.last < last.t for source in sources):
+            return 0.0
         cost = COSTS.haste_with_both_hands if self.rules.both_hands else COSTS.haste
-        return cost * math.exp(-(((t - last_t) / _FETCH_S) ** 2))
+        return cost * math.exp(-(((t - last.t) / _FETCH_S) ** 2))
 
     def _lost_race(self, hypothesis: Hypothesis, player: Player, card: Card, side: Side, trip: Trip) -> bool:
         pile, came_t = hypothesis.position.pile(side), hypothesis.landed_t(side)
@@ -161,7 +167,7 @@ class Moves:
         position = hypothesis.position
         pile, rival = position.pile(side), opponent(player)
         rival_may = bool(position.row(rival).spit_cards)
-        cost, reason = trip.cost + self._haste(hypothesis, player, trip.t), None
+        cost, reason = trip.cost + self._haste(hypothesis, player, card, trip.t), None
         to_spit = tuple(each for each in position.to_spit if each != player)
         if player in position.to_spit:
             cost += COSTS.misplace * bool(pile and pile[-1].how == "spit" and not self._is_own(pile, player))

@@ -100,7 +100,7 @@ class Stalls:
         if may_have_changed or (still_s < wait_s and not is_last):
             return
         stall = Event("stall", now - quiet_s, now)
-        if not gate.passes(stall, **self._evidence(position, hidden, still_s, quiet_s)):
+        if not gate.passes(stall, **self._gate_features(position, hidden, still_s, quiet_s)):
             return
         if is_last:
             self.is_blocked = (not best.doubt and position.is_stuck(rules)) or quiet_s > _SPIT_AGAIN_S
@@ -109,12 +109,12 @@ class Stalls:
             self._patience.called_t = now
             yield stall
 
-    def _evidence(
+    def _gate_features(
         self, position: Position, hidden: dict[Spot, float], still_s: float, quiet_s: float
     ) -> dict[str, float]:
         """A table that was seen to be stuck stays so under a resting hand, unless that brought a spit card."""
-        stuck = partial(self._cannot_move, quiet_s=quiet_s, rules=self._house_rules.firm)
-        support = self._search.share(stuck)
+        rules, now = self._house_rules.firm, self._hands.now
+        support = self._search.share(lambda each: self._cannot_move(each, quiet_s, rules) and not each.owes_spit(now))
         unsettled, sure = math.exp(STILL_S - still_s), odds.MOST_IN_ROW
         return {
             "other_hypotheses": gate.doubt(odds.log_odds(support)),

@@ -117,7 +117,7 @@ def read_sitting(path: Path) -> Sitting:
     header, lines = read_lines(path)
     try:
         return sitting_of(header, lines.items(), date_of(header, path))
-    except (KeyError, TypeError, AttributeError, RefereeError) as error:
+    except (ValueError, TypeError, AttributeError, RefereeError) as error:
         why = error if isinstance(error, RefereeError) else "Its players or rules cannot be read."
         raise RefereeError(f"{path} is damaged, or from a later version. {why}") from None
 

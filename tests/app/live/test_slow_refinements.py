@@ -45,7 +45,7 @@ class SteppedCamera(LiveSource):
             return run
 
         monkeypatch.setattr(Referee, "update", counted)
-        monkeypatch.setattr(PileRegion, "study", slow)
+        monkeypatch.setattr(PileRegion, "refine", slow)
         # As with a card that is hard to read, the gate doubts until a refinement has ended.
         monkeypatch.setattr(Gate, "passes", lambda *asked: passes(*asked) and bool(self.held_up))
 

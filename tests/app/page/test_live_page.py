@@ -303,6 +303,7 @@ def test_a_correction_names_the_card_that_was_shown_though_another_has_landed_si
 ):
     play = next(record for record in short_game.truth if record["type"] == "play")
     with game_at_the_table(short_video, names, tmp_path / "log.jsonl", short_game.duration_s) as table:
+        wait_until(lambda: table.game.status().t > short_game.duration_s)
         request(table, "/card", body={"card": "AS", "was": play["on"], "pile": play["pile"]})
         [correction] = [event for event in table.logged() if event.type == "correction"]
         assert (str(correction.card), str(correction.on)) == ("AS", play["on"])
