@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from referee.rules import SIDES, Card, Side
 from referee.table.observation import Observation, TableDetection
 from referee.tracking import odds
-from referee.tracking.card_state import BENEATH, ON_TOP, shipped_model
+from referee.tracking.card_state import BENEATH, ON_TOP, TAKEN_BACK, shipped_model
 from referee.tracking.card_track import AGAIN_S, BLINK_S, MEMORY_S, PLAINLY, SURE, CardTrack
 from referee.tracking.costs import COSTS
 from referee.tracking.cues import Cues
@@ -89,9 +89,9 @@ class Landings:
 
     def _still_on_top(self, face: Face, seen: Observation) -> list[Evidence]:
         t, weight, shown = seen.t, log_odds(face.belief.chances[ON_TOP]), self._showing.get(face.side)
-        if face.last < t or weight < 0 or face.evidence is None:
+        if face.last < t or weight < odds.GLIMPSE or face.evidence is None:
             return []
-        if not face.told_t:  # its arrival says as much
+        if not face.told_t and not (shown and shown.since > face.since):  # its arrival says as much
             face.told_t, self._showing[face.side] = t, face
         if t - face.told_t < AGAIN_S and (shown is face or not shown or shown.last > t - BLINK_S):
             return []
@@ -101,7 +101,8 @@ class Landings:
         self._place(evidence, face, seen)
         evidence.after, evidence.in_rows = max(evidence.after, face.told_t), self._last_in_rows()
         # A card that lay beside this one would show too.
-        others = [other for other in self.faces if other.card and other.last > t - AGAIN_S and other is not face]
+        lying = (other for other in self.faces if other.belief.chances[TAKEN_BACK] < 0.5 and other is not face)
+        others = [other for other in lying if other.card and other.last > t - AGAIN_S]
         evidence.beside = frozenset(
             each.card for each in others if each.card and (each.last == t or each.card in evidence.beside)
         )
