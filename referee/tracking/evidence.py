@@ -74,7 +74,6 @@ class Readings:
         self._views: dict[Card, set[object]] = {}
         self._looks_like: dict[Card, Card] = {}
         """For a corrected card, what the camera takes it for."""
-        self._apart: set[frozenset[Card]] = set()
         self._cost_as = lru_cache(4096)(self._mistaken_for)
 
     def add(self, chances: Chances, view: object) -> None:
@@ -86,10 +85,6 @@ class Readings:
             self._surest[card] = chances
         if chance > 0.9:
             self._views.setdefault(card, set()).add(view)
-
-    def tell_apart(self, one: Card, other: Card) -> None:
-        """These were read from two cards, so neither is the other misread."""
-        self._apart.add(frozenset((one, other)))
 
     def correct(self, misread: Card, card: Card) -> None:
         self._looks_like[card] = self._looks_like.pop(misread, misread)
@@ -128,8 +123,7 @@ class Readings:
         """That what was taken for `card` is another, which the camera now reads."""
         if card == UNREAD:
             return 0.0
-        cost = max(0.5, self.misread(card, really.__eq__, 1) - COSTS.new_card)
-        return cost + COSTS.disturb * (frozenset((card, really)) in self._apart)
+        return max(0.5, self.misread(card, really.__eq__, 1) - COSTS.new_card)
 
     def misread(self, card: Card, could_be: Callable[[Card], bool], others: int = 8) -> float:
         """That what was taken for `card` is one of about so many others, such as those that would fit."""
