@@ -9,11 +9,8 @@ import typer
 DRAWN = (
     "speed",
     "hours",
-    "own_games",
     "starts",
     "speed_games",
-    "blind_games",
-    "recovery",
     "tilt",
     "formats",
     "report",
@@ -28,8 +25,8 @@ DRAWN = (
     "new_deck",
 )
 """These need no data. Those that film games use drawn art, unless they are given some."""
-NEED_DATA = ("games", "variants", "kitchen", "photos", "outages", "as_camera")
-USUAL = ("games", "kitchen", "photos", "speed", "cards", "own_games", "blind_games")
+NEED_DATA = ("games", "variants", "kitchen", "jointed", "photos", "outages", "as_camera")
+USUAL = ("games", "kitchen", "jointed", "photos", "speed", "cards", "speed_games")
 
 
 def main(

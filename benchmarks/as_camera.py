@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.games import ALL_GAMES
+from benchmarks.jointed import JOINTED_GAMES
 from benchmarks.kitchen import READABLE_GAMES
 from benchmarks.scoring import Score, print_faults, print_figures, score
 from benchmarks.truth import read_truth
@@ -18,7 +19,7 @@ from referee.sources import Frame, LiveSource, open_video
 
 
 def run(data: Path) -> None:
-    for folder, names in (("games", ALL_GAMES), ("kitchen", READABLE_GAMES)):
+    for folder, names in (("games", ALL_GAMES), ("kitchen", READABLE_GAMES), ("jointed", JOINTED_GAMES)):
         total, dropped, frames = Score(), 0, 0
         for name in names:
             video = data / "test" / folder / f"{name}.mp4"

@@ -26,7 +26,7 @@ def test_with_no_arguments_the_benchmarks_that_need_no_data_run(monkeypatch):
     )
     result = CliRunner().invoke(app, [])
     assert result.exit_code == 0, result.output
-    assert given["benchmarks.speed"] is given["benchmarks.own_games"] is None
+    assert given["benchmarks.speed"] is given["benchmarks.speed_games"] is None
     assert "benchmarks.photos" not in given
 
 

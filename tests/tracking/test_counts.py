@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.recovery import errors_after_an_outage
 from datasets.simulator import CALM
+from tests.tracking.recovery import errors_after_an_outage
 from tests.tracking.test_game import B_ROW, a_clears
 
 
