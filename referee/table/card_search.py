@@ -8,7 +8,7 @@ from referee.common.pixels import Floats, Image
 from referee.table.canvas import Canvas, whole_table_mm
 from referee.table.cards import ON_TOP, on_table
 from referee.table.plane import fit_plane, project
-from referee.vision.finder import CardFinder, Detection
+from referee.vision.finder import CardFinder, Detection, without_printed_jokers
 from referee.vision.language import Language
 from referee.vision.locator import Locator
 from referee.vision.quads import is_convex
@@ -46,7 +46,7 @@ class CardSearch:
             card.add(reading, Language(), 0.0)
             if card.on_top > ON_TOP and reading.face + reading.back > 0.5 and is_convex(reading.corners):
                 found.append(Detection(card.card, card.confidence, reading.corners))
-        return found
+        return without_printed_jokers(found)
 
 
 def surest_outlines(found: list[Detection]) -> Floats:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from referee.common.pixels import Floats, Image, size_of
-from referee.rules import SIDES, Side
+from referee.rules import JOKER, SIDES, Side
 from referee.table.arms import arm_gaps_mm, find_hands, owners
 from referee.table.canvas import Canvas
 from referee.table.cards import ON_TOP, SURE, TableCard, carry_over, lie_alike, on_table, read_cards
@@ -24,6 +24,7 @@ from referee.table.refinements import Refinements
 from referee.table.scene import AROUND, WHOLE, Scene
 from referee.table.sites import Sites
 from referee.table.sizes import CARD_WIDTH_MM
+from referee.vision.blending import are_jokers_printed
 from referee.vision.language import Language
 from referee.vision.locator import Locator, Prediction
 from referee.vision.reader import Reader
@@ -54,7 +55,7 @@ class Observer:
         self.cards: list[TableCard] = []
         self.shown: dict[Slot, list[TableCard]] = {}
         self.loose: list[TableCard] = []
-        self.is_still = False
+        self.is_still = self._has_tiles = False
         self.haze: Haze | None = None
         self.clarity = Clarity()
         self._changes = Changes()
@@ -138,6 +139,7 @@ class Observer:
             if shift is not None:
                 self.move(self.canvas.to_picture @ shift)
                 return None
+        self._pass_over_printed_jokers()
         cards = self._with_refined()
         on_top = [copy(card) for card in cards if card.on_top > ON_TOP] if fresh or not self._history else None
         scene = Scene(
@@ -191,6 +193,12 @@ class Observer:
         """The mean of a map over each card."""
         quads = np.array([card.corners_mm for card in cards])
         return list(self.canvas.sample(cells, WHOLE @ quads).mean(axis=1).tolist()) if cards else []
+
+    def _pass_over_printed_jokers(self) -> None:
+        """Arms and cards hide most of the tiles at times, so a cloth that has shown them once is remembered."""
+        self._has_tiles |= are_jokers_printed(card.card for card in self.cards if card.on_top > ON_TOP)
+        for card in self.cards + self._refined if self._has_tiles else ():
+            card.on_top *= card.card != JOKER
 
     def _with_refined(self) -> list[TableCard]:
         rest = [card for card in self.cards if not any(lie_alike(card, other, slack=3) for other in self._refined)]

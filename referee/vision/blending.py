@@ -1,9 +1,12 @@
-"""Telling a card's back from a patch of patterned table, which the models take for one where lines frame it."""
+"""Telling a card's back, or a joker, from a patch of patterned table, which the models take for one where lines frame it."""
+
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 from referee.common.pixels import Floats, Image
+from referee.rules import JOKER, Card
 
 _VIEW = (64, 80)
 _CARD = np.array([[14, 14], [50, 14], [50, 66], [14, 66]], np.float32)
@@ -13,6 +16,9 @@ _WITHIN = np.zeros_like(_AROUND)
 _WITHIN[15:65, 15:49] = 255
 _MOST_ALIKE = 0.62
 """In generated scenes, about nine in ten bare patches share more than this, and one back in fifty."""
+
+_MOST_JOKERS = 4
+"""Two decks have no more."""
 
 
 def is_only_table(bgr: Image, quad: Floats) -> bool:
@@ -24,3 +30,8 @@ def is_only_table(bgr: Image, quad: Floats) -> bool:
     view = cv2.convertScaleAbs(cv2.blur(view, (2, 2)), alpha=200 / peak)
     within, around = (cv2.calcHist([view], [0, 1, 2], mask, [6] * 3, [0, 256] * 3) for mask in (_WITHIN, _AROUND))
     return bool(np.minimum(within / within.sum(), around / around.sum()).sum() > _MOST_ALIKE)
+
+
+def are_jokers_printed(cards: Iterable[Card | None]) -> bool:
+    """Any picture in a frame can pass for a joker, so a cloth of tiles gives more of them than a deck could."""
+    return sum(card == JOKER for card in cards) > _MOST_JOKERS

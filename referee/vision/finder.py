@@ -11,7 +11,7 @@ import numpy as np
 from referee.common.errors import RefereeError
 from referee.common.pixels import Floats, Image
 from referee.rules.cards import JOKER, Card
-from referee.vision.blending import is_only_table
+from referee.vision.blending import are_jokers_printed, is_only_table
 from referee.vision.language import Language
 from referee.vision.locator import Located, Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
@@ -81,7 +81,8 @@ class CardFinder:
         judged = (_judge(proposal, replace(each, reading=language.settle(each.reading))) for proposal, each in fits)
         detections = [each for each in judged if each.card or not is_only_table(bgr, each.corners)]
         least = MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE
-        return _uncovered([each for each in _doubt_odd_sizes(detections) if each.confidence >= least])
+        sized = _doubt_odd_sizes(without_printed_jokers(detections))
+        return _uncovered([each for each in sized if each.confidence >= least])
 
     def propose(self, bgr: Image, shortest_px: float, longest_px: float, quick: bool = False) -> Iterator[Located]:
         """Show the locator ever smaller copies, so that every card is at some point the size that it knows."""
@@ -112,6 +113,11 @@ def find_cards(image: Image, reader: Reader | None = None) -> list[Detection]:
         raise RefereeError("find_cards takes an 8-bit BGR picture, height x width x 3, such as read_photo gives.")
     locator, built_in = _shipped_models()
     return CardFinder(locator, reader or built_in).find(image)
+
+
+def without_printed_jokers(detections: list[Detection]) -> list[Detection]:
+    are_printed = are_jokers_printed(each.card for each in detections if each.confidence > MIN_QUICK_CONFIDENCE)
+    return [each for each in detections if not (are_printed and each.card == JOKER)]
 
 
 @cache

@@ -70,6 +70,16 @@ def test_jokers_are_named_and_clutter_is_not(table, finder):
     assert len(reported) >= 7
 
 
+def test_a_cloth_of_framed_pictures_has_no_jokers(table, finder):
+    view, tile = table(), Sprite(draw_joker(np.random.default_rng(4), ()))
+    view.lay("7H", 1.2j)
+    for place in (x + y for x in (-1.5, 0, 1.5) for y in (-1.4j, -0.1j)):
+        view.stage.lay_thing(tile, rectangle(place, 0, 0.71))
+        if place == -1.5 - 1.4j:
+            assert sorted(names(finder, view.picture)) == ["7H", "joker"]
+    assert list(names(finder, view.picture)) == ["7H"]
+
+
 def test_only_the_top_of_a_deep_heap_is_reported(table, art, finder):
     rng, right, wrong = np.random.default_rng(1), 0, 0
     for trial in range(12):
