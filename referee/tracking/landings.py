@@ -89,9 +89,10 @@ class Landings:
 
     def _still_on_top(self, face: Face, seen: Observation) -> list[Evidence]:
         t, weight, shown = seen.t, log_odds(face.belief.chances[ON_TOP]), self._showing.get(face.side)
-        if face.last < t or weight < odds.GLIMPSE or face.evidence is None:
+        was_covered = shown is not None and shown.since > face.since
+        if face.last < t or weight < odds.GLIMPSE * was_covered or face.evidence is None:
             return []
-        if not face.told_t and not (shown and shown.since > face.since):  # its arrival says as much
+        if not (face.told_t or was_covered):  # its arrival says as much
             face.told_t, self._showing[face.side] = t, face
         if t - face.told_t < AGAIN_S and (shown is face or not shown or shown.last > t - BLINK_S):
             return []

@@ -106,7 +106,8 @@ class Moves:
         visits = [visit for visit in visits if visit.end > visits[-1].end - _ONE_RUN_S]
         free = [visit for visit in visits if not is_spent(visit)]
         if (blind_s := self.hands.blind_s(start, evidence.t)) > OUTAGE_S and not (seen and free):
-            return Trip(0.0 if seen else -COSTS.unseen / 2, evidence.t, start, int(blind_s > 3 * OUTAGE_S))
+            cost, t = (0.0, evidence.t) if seen else (-COSTS.unseen / 2, evidence.t - blind_s / 2)
+            return Trip(cost, t, start, int(blind_s > 3 * OUTAGE_S))
         if seen:
             whose = COSTS.whose_hand * cost_of(evidence.of_a if player == "A" else -evidence.of_a)
             landed_t = min(evidence.t, max(evidence.t - evidence.lain_s, (top_t or -math.inf) + _SEEN_LATE_S))
