@@ -1,4 +1,4 @@
-"""Telling a card's back, or a joker, from a patch of patterned table, which the models take for one where lines frame it."""
+"""Telling a back or a joker from a patch of patterned table, which the models take for one where lines frame it."""
 
 from collections.abc import Iterable
 
