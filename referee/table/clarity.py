@@ -34,9 +34,8 @@ class Clarity:
         """For a drawing of the table from above, while there are cards on it."""
         if is_blurred(flat):
             return "blurred"
-        faces = (
-            card for card in prediction.cards if card.face_up and card.score > _FOUND
-        )  # a cloth's checks pass for backs
+        # A cloth's checks pass for backs.
+        faces = (card for card in prediction.cards if card.face_up and card.score > _FOUND)
         sizes = [length_px(card.corners) / CARD_LENGTH_PX for card in faces]
         usual = sum(1 / _MOST_ZOOM < size < _MOST_ZOOM for size in sizes)
         # At first all of them must have changed, as the cards in the players' hands look larger too.

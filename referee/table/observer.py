@@ -197,8 +197,10 @@ class Observer:
     def _pass_over_printed_jokers(self) -> None:
         """Arms and cards hide most of the tiles at times, so a cloth that has shown them once is remembered."""
         self._has_tiles |= are_jokers_printed(card.card for card in self.cards if card.on_top > ON_TOP)
-        for card in self.cards + self._refined if self._has_tiles else ():
-            card.on_top *= card.card != JOKER
+        if self._has_tiles:
+            for card in self.cards + self._refined:
+                if card.card == JOKER:
+                    card.on_top = 0.0
 
     def _with_refined(self) -> list[TableCard]:
         rest = [card for card in self.cards if not any(lie_alike(card, other, slack=3) for other in self._refined)]

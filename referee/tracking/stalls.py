@@ -191,9 +191,8 @@ class Stalls:
         shown = (self._tracks.showing.get((player, place)) for place in range(len(position.row(player).face_up)))
         rows = zip(shown, position.row(player).face_up, strict=True)
         detections = (track.detection for track, cards in rows if track and track.detection and not cards)
-        return all(
-            detection.chances is None and detection.cover > 0.5 for detection in detections
-        )  # a sleeve can pass for a back
+        # A sleeve can pass for a back.
+        return all(detection.chances is None and detection.cover > 0.5 for detection in detections)
 
     def _cannot_move(self, hypothesis: Hypothesis, quiet_s: float, rules: Rules) -> bool:
         position = hypothesis.position
