@@ -1,9 +1,6 @@
 """The referee: frames in, events out. `live` and `review` both run this."""
 
-import math
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from referee.common.area import TableArea
@@ -13,9 +10,11 @@ from referee.games.events.event import Event
 from referee.rules import Card, Player, Rules, Side
 from referee.sources import Frame
 from referee.table.calibrator import Calibrator
+from referee.table.glance import Glance
 from referee.table.obstacles import Obstacle
 from referee.table.outage import Outage
-from referee.table.prefetch import Prefetched, Prefetcher
+from referee.table.pace import TICKS_A_LOOK, is_due
+from referee.table.prefetch import Aim, Prefetched, prefetch
 from referee.table.preview import Preview
 from referee.tracking import corrections
 from referee.tracking.patience import Patience
@@ -23,11 +22,8 @@ from referee.tracking.tracker import Tracker
 from referee.vision.locator import Locator
 from referee.vision.reader import Reader
 
-_TICKS_PER_S = 30
-_TICKS_A_LOOK = {"race": 1, "play": 2, "lull": 6}
-"""Fifteen looks a second see every card of a quick run. Races and slaps get thirty, and dealing gets five."""
-_FRAMES_IN_HAND = 8
-"""Enough to keep the second core busy through a slow look. More would only cost memory."""
+_IDLE_S = 10.0
+"""A table on which nothing has moved for this long is watched as in a lull."""
 _STANDARD = Rules()
 
 
@@ -46,7 +42,7 @@ class Referee:
         self._tracker = Tracker(rules, self._calibrator.second_look)
         self._preview = Preview(self._calibrator)
         self._outage = Outage()
-        self._tick = -_TICKS_PER_S
+        self._looked_t = -1.0
         self._moves = 0
         self._has_begun = False
         """Cards that only lie like a game give no event at all."""
@@ -58,35 +54,24 @@ class Referee:
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, list[Event]]]:
         """Each frame of a recording, with just what `update` would give for it. Sooner, as it uses a second core."""
-        prefetcher, calibrator, tick = Prefetcher(self._locator), self._calibrator, self._tick
-        in_hand: deque[tuple[Frame, Future[Prefetched] | None]] = deque()
+        for frame, ready in prefetch(frames, self._locator, self._aim, self._last_look):
+            yield frame, self._update(frame, ready)
 
-        def judge_down_to(count: int) -> Iterator[tuple[Frame, list[Event]]]:
-            while len(in_hand) > count:
-                frame, prefetched = in_hand.popleft()
-                yield frame, self._update(frame, prefetched.result() if prefetched else None)
+    def _aim(self) -> Aim:
+        observer = self._calibrator.observer
+        is_idle = observer and self._looked_t - observer.stirred_t > _IDLE_S
+        ticks_a_look = TICKS_A_LOOK["lull" if is_idle else self._tracker.pace]
+        return Aim(observer.canvas if observer else None, self._calibrator.seating.mirrored, ticks_a_look)
 
-        with ThreadPoolExecutor(1, "prefetched") as second_core:
-            for frame in frames:
-                prefetched = None
-                if calibrator.observer and self._is_due(frame, tick):
-                    tick = _tick_of(frame)
-                    prefetched = second_core.submit(
-                        prefetcher.prepare, frame, calibrator.observer.canvas, calibrator.seating.mirrored
-                    )
-                in_hand.append((frame, prefetched))
-                yield from judge_down_to(_FRAMES_IN_HAND)
-            yield from judge_down_to(0)
-
-    def _is_due(self, frame: Frame, last_tick: int) -> bool:
-        every = _TICKS_A_LOOK[self._tracker.pace]
-        return _tick_of(frame) // every != last_tick // every
+    def _last_look(self) -> tuple[float, Glance | None]:
+        observer = self._calibrator.observer
+        return self._looked_t, observer.glance if observer else None
 
     def _update(self, frame: Frame, ready: Prefetched | None) -> list[Event]:
         self._preview.count_frame(frame.t)
-        if not self._is_due(frame, self._tick):
+        if not is_due(frame.t, self._looked_t, self._aim().ticks_a_look):
             return []
-        self._tick = _tick_of(frame)
+        self._looked_t = frame.t
         tracker = self._tracker
         is_playing = tracker.phase in ("playing", "stalled")
         seen = self._calibrator.look(frame.image, frame.t, tracker.is_in_play, ready, minds_haze=is_playing)
@@ -185,8 +170,3 @@ class Referee:
 
     def give_counts(self, counts: Mapping[Player, int]) -> list[Event]:
         return corrections.give_counts(self._tracker, counts)
-
-
-def _tick_of(frame: Frame) -> int:
-    """Looks keep to a grid in time, so that the frame rate does not change which moments are seen."""
-    return math.floor(frame.t * _TICKS_PER_S + 0.25)

@@ -61,7 +61,7 @@ class Calibrator:
         """How often the camera was found to have moved."""
         self._idle_t = math.inf
         """When no deal was last in play."""
-        self._recheck_t = self._search_t = self._stirred_t = -math.inf
+        self._recheck_t = self._search_t = -math.inf
         self._still_searches = 0
         self._searched: Image | None = None
 
@@ -70,7 +70,6 @@ class Calibrator:
     ) -> Observation | Revision | None:
         """None while there is no table to referee. `in_play` is from the first spit card until the piles are taken."""
         before, reviser = self.picture, self.reviser
-        ready = ready if ready and self.observer and ready.canvas is self.observer.canvas else None
         self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.seating.mirrored else picture
         if self.observer and before is not None and (turn := self._turning.between(before, picture)) is not None:
             self.observer.move(turn @ self.observer.canvas.to_picture)
@@ -84,9 +83,8 @@ class Calibrator:
             observer.end_deal()
             reviser.end_deal()
         self._idle_t = self._idle_t if in_play else t
-        if (seen := observer.look(picture, t, in_play, ready, minds_haze)) is None:
-            self._stirred_t = self._stirred_t if observer.is_still else t
-            may_stay_so = observer.clarity.is_wider or t - self._stirred_t > _SEARCH_STILL_S
+        if (seen := observer.look(picture, t, in_play, ready.glance if ready else None, minds_haze)) is None:
+            may_stay_so = observer.clarity.is_wider or t - observer.stirred_t > _SEARCH_STILL_S
             if observer.haze == "zoomed" and may_stay_so:
                 self._search(picture, t)
             self.moves += not observer.haze and (in_play or reviser.is_dealt)

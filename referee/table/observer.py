@@ -14,12 +14,11 @@ from referee.rules import JOKER, SIDES, Side
 from referee.table.arms import arm_gaps_mm, find_hands, owners
 from referee.table.canvas import Canvas
 from referee.table.cards import ON_TOP, SURE, TableCard, carry_over, lie_alike, on_table, read_cards
-from referee.table.changes import Changes
 from referee.table.clarity import Clarity, Haze
+from referee.table.glance import Glance, glance
 from referee.table.layout import Layout, Slot
 from referee.table.observation import Hand, Observation, Place, TableDetection
 from referee.table.piles import PileRegion
-from referee.table.prefetch import Prefetched
 from referee.table.refinements import Refinements
 from referee.table.scene import AROUND, WHOLE, Scene
 from referee.table.sites import Sites
@@ -58,7 +57,9 @@ class Observer:
         self.is_still = self._has_tiles = False
         self.haze: Haze | None = None
         self.clarity = Clarity()
-        self._changes = Changes()
+        self.glance: Glance | None = None
+        self.stirred_t = -math.inf
+        """When the picture of the table last changed."""
         self._maps: Image = np.zeros((1, 1, 3), np.uint8)
         self._predicted: Prediction | None = None
         self._changed_t: Floats = np.zeros((1, 1))
@@ -78,13 +79,13 @@ class Observer:
     def move(self, to_picture: Floats) -> None:
         """The camera has moved. The table's own coordinates stay as they were."""
         self.canvas = Canvas(to_picture, self.canvas.half_size_mm)
-        self.cards, self._wanted, self._refined, self._changes = [], [], [], Changes()
+        self.cards, self._wanted, self._refined = [], [], []
         self._refining, self.haze, self.clarity = {}, None, Clarity()
 
     def watch(self, half_size_mm: tuple[float, float]) -> None:
         """Draw this much of the table from the next look on."""
         if np.any(np.abs(np.subtract(half_size_mm, self.canvas.half_size_mm)) > CARD_WIDTH_MM / 2):
-            self.canvas, self._changes = Canvas(self.canvas.to_picture, half_size_mm), Changes()
+            self.canvas = Canvas(self.canvas.to_picture, half_size_mm)
 
     def reframe(self, shift: Floats, keep_history: bool) -> None:
         """Measure the table in other coordinates."""
@@ -111,17 +112,22 @@ class Observer:
         return self._refinements.start(lambda: [card.detection for card in refine()])
 
     def look(
-        self, picture: Image, t: float, in_play: bool, ready: Prefetched | None = None, minds_haze: bool = False
+        self, picture: Image, t: float, in_play: bool, ready: Glance | None = None, minds_haze: bool = False
     ) -> Observation | None:
         """None when the camera turns out to have moved: it has been allowed for. None too while there is a `haze`.
 
         That is for minding only while cards are played: those that are gathered up are all blurred or lifted.
         """
-        flat, prediction = (ready.flat, ready.prediction) if ready else (self.canvas.draw(picture), None)
-        changed, size = self._changes.find(flat), size_of(picture)
+        self.glance = ready or glance(self._locator, self.canvas, picture, t, self.glance)
+        flat, changed, prediction, size = (
+            self.glance.flat,
+            self.glance.changed,
+            self.glance.prediction,
+            size_of(picture),
+        )
         self.is_still = changed is None
         if changed is not None:
-            prediction = prediction or self._locator.predict(flat)
+            self.stirred_t = t
             was_hazy, self.haze = self.haze, self.clarity.haze(flat, prediction, t) if minds_haze else None
             if not self.haze:
                 self._take_in(prediction, np.ones_like(changed) if was_hazy else changed, size, t)

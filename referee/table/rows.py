@@ -46,7 +46,7 @@ class Line(NamedTuple):
 
     @property
     def middle(self) -> complex:
-        return complex(self.places.mean())
+        return complex(self.places[0] + self.places[-1]) / 2
 
     @property
     def filled(self) -> list[Site]:

@@ -92,10 +92,10 @@ class ObbLocator(Locator):
         super().__init__()
         self._model = model
 
-    def predict(self, bgr: Image, min_score: float = 0.25) -> Prediction:
+    def predict(self, bgr: Image, min_score: float = 0.25, gain: float | None = None) -> Prediction:
         boxes = self._model.boxes(bgr, _MOST_ZOOM * self._model.width)
         cards = [Located(box.corners, min(1.0, float(box.chances.sum())), _is_face(box)) for box in boxes]
-        return replace(super().predict(bgr, min_score=2), cards=[card for card in cards if card.score >= min_score])
+        return replace(super().predict(bgr, 2, gain), cards=[card for card in cards if card.score >= min_score])
 
 
 class ObbReader(Reader):

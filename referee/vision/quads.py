@@ -53,4 +53,4 @@ def decode_shape(centre: Floats, shape: Floats) -> Floats:
     )
     short *= math.copysign(1, (short / long).imag)
     parts = complex(*centre), long, short, abs(long) * complex(*numbers[6:])
-    return np.asarray(PARTS.T @ np.array([(part.real, part.imag) for part in parts], np.float32))
+    return np.asarray(PARTS.T @ np.array(parts, np.complex64).view(np.float32).reshape(4, 2))
