@@ -1,6 +1,7 @@
 """One measured run of `live` on a file, with its page open in Chromium if asked."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -42,7 +43,7 @@ class LiveRun:
 
 
 def run_live(video: Path, folder: Path, seconds: float | None = None, page: bool = False, rivals: int = 0) -> LiveRun:
-    """With `rivals`, the referee shares a single core with that many busy processes."""
+    """With `rivals`, it shares one core with that many busy processes. Linux gives each program an equal part."""
     log, result, port = folder / "live.jsonl", folder / "live.json", _free_port()
     log.unlink(missing_ok=True)  # an earlier run's, which `live` would not replace
     with ExitStack() as stack:
@@ -56,9 +57,12 @@ def run_live(video: Path, folder: Path, seconds: float | None = None, page: bool
                 _visit(tab, port, Path(referee.environ()["SPIT_REFEREE_HOME"]))
             if rivals:
                 core = referee.cpu_affinity()[:1]
-                referee.cpu_affinity(core)
+                for thread in referee.threads():
+                    os.sched_setaffinity(thread.id, core)
                 for _ in range(rivals):
-                    rival = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+                    rival = stack.enter_context(
+                        subprocess.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True)
+                    )
                     stack.callback(rival.kill)
                     psutil.Process(rival.pid).cpu_affinity(core)
 

@@ -45,7 +45,13 @@ def measure(
         command = [sys.executable, "-m", module, *map(str, arguments)]
         environment = psutil.Process().environ() | {"SPIT_REFEREE_HOME": str(home or scratch)}
         with subprocess.Popen(
-            command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command,
+            cwd=ROOT,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
         ) as child:
             process = psutil.Process(child.pid)
             if on_start:

@@ -13,7 +13,7 @@ from referee.table.calibrator import Calibrator
 from referee.table.glance import Glance
 from referee.table.obstacles import Obstacle
 from referee.table.outage import Outage
-from referee.table.pace import TICKS_A_LOOK, is_due
+from referee.table.pace import TICKS_A_LOOK, Pace, is_due
 from referee.table.prefetch import Aim, Prefetched, prefetch
 from referee.table.preview import Preview
 from referee.tracking import corrections
@@ -57,11 +57,14 @@ class Referee:
         for frame, ready in prefetch(frames, self._locator, self._aim, self._last_look):
             yield frame, self._update(frame, ready)
 
+    @property
+    def pace(self) -> Pace:
+        observer = self._calibrator.observer
+        return "idle" if observer and self._looked_t - observer.stirred_t > _IDLE_S else self._tracker.pace
+
     def _aim(self) -> Aim:
         observer = self._calibrator.observer
-        is_idle = observer and self._looked_t - observer.stirred_t > _IDLE_S
-        ticks_a_look = TICKS_A_LOOK["lull" if is_idle else self._tracker.pace]
-        return Aim(observer.canvas if observer else None, self._calibrator.seating.mirrored, ticks_a_look)
+        return Aim(observer.canvas if observer else None, self._calibrator.seating.mirrored, TICKS_A_LOOK[self.pace])
 
     def _last_look(self) -> tuple[float, Glance | None]:
         observer = self._calibrator.observer
@@ -69,7 +72,7 @@ class Referee:
 
     def _update(self, frame: Frame, ready: Prefetched | None) -> list[Event]:
         self._preview.count_frame(frame.t)
-        if not is_due(frame.t, self._looked_t, self._aim().ticks_a_look):
+        if not is_due(frame.t, self._looked_t, TICKS_A_LOOK[self.pace]):
             return []
         self._looked_t = frame.t
         tracker = self._tracker

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+import cv2
+
 from referee.app.display.wording import CORRECTED
 from referee.app.live import Listener, LiveGame, Setup
 from referee.app.page.attach import Page, live_page
@@ -59,6 +61,7 @@ def play(
     record: bool = False,
 ) -> None:
     """Referee until the source ends or the user stops it."""
+    cv2.setNumThreads(1)  # the pictures are small, and OpenCV's other threads spin while they wait for more
     captions = Captions()
     with ExitStack() as stack:
         is_kept = events is None and command == "live"

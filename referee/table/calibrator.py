@@ -71,10 +71,17 @@ class Calibrator:
         """None while there is no table to referee. `in_play` is from the first spit card until the piles are taken."""
         before, reviser = self.picture, self.reviser
         self.picture = picture = ready.picture if ready else cv2.flip(picture, 1) if self.seating.mirrored else picture
-        if self.observer and before is not None and (turn := self._turning.between(before, picture)) is not None:
+        glanced = ready.glance if ready else self.observer.glance_at(picture, t) if self.observer else None
+        is_stirred = glanced is not None and glanced.changed is not None
+        if (
+            self.observer
+            and is_stirred
+            and before is not None
+            and (turn := self._turning.between(before, picture)) is not None
+        ):
             self.observer.move(turn @ self.observer.canvas.to_picture)
             self.seating.turn(turn, size_of(before))
-            self.moves, ready = self.moves + 1, None
+            self.moves, glanced = self.moves + 1, None
         if (observer := self.observer) is None:
             self._search(picture, t)
             return self._first_look(t)
@@ -83,7 +90,7 @@ class Calibrator:
             observer.end_deal()
             reviser.end_deal()
         self._idle_t = self._idle_t if in_play else t
-        if (seen := observer.look(picture, t, in_play, ready.glance if ready else None, minds_haze)) is None:
+        if (seen := observer.look(picture, t, in_play, glanced, minds_haze)) is None:
             may_stay_so = observer.clarity.is_wider or t - observer.stirred_t > _SEARCH_STILL_S
             if observer.haze == "zoomed" and may_stay_so:
                 self._search(picture, t)

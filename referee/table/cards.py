@@ -186,7 +186,7 @@ def read_cards(
     """Read the cards that need it, and say whether any did."""
     for card in cards:
         card.was_touched |= card.stale and card.arm_gap_mm < _BESIDE_ARM_MM
-    wanted = [card for card in cards if _needs_reading(card, in_middle(card.at_mm), t)]
+    wanted = [card for card in cards if _needs_reading(card, in_middle, t)]
     for card in wanted:
         if card.stale:
             card.readings, card.stale, card.was_touched = (), False, False
@@ -213,13 +213,13 @@ def _outline_px(card: TableCard, canvas: Canvas) -> Floats:
     return project(canvas.to_picture, outline_mm(corners_mm.mean(axis=0), turn_deg(corners_mm) + half_turn))
 
 
-def _needs_reading(card: TableCard, in_middle: bool, t: float) -> bool:
+def _needs_reading(card: TableCard, in_middle: Callable[[Point], bool], t: float) -> bool:
     if not card.readings:
         return True
     certain = card.confidence > _CERTAIN if card.face_up else card.on_top > 0.7
     if card.stale:
         # An arm over a row seldom changes a card without moving it, but over a spit pile it may well.
-        if in_middle and card.face_up:
+        if card.face_up and in_middle(card.at_mm):
             return not certain or card.was_touched or card.hidden[0] > _FINGERED or t - card.read_t > _TRUSTED_S
         touched = card.cover > _UNDER_ARM
         return t - card.read_t > (_TRUSTED_S if certain or (touched and card.confidence > 0.8) else 0.1 * touched)

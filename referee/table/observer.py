@@ -111,6 +111,9 @@ class Observer:
         refine = self._regions[side].refine(start_t, end_t)
         return self._refinements.start(lambda: [card.detection for card in refine()])
 
+    def glance_at(self, picture: Image, t: float) -> Glance:
+        return glance(self._locator, self.canvas, picture, t, self.glance)
+
     def look(
         self, picture: Image, t: float, in_play: bool, ready: Glance | None = None, minds_haze: bool = False
     ) -> Observation | None:
@@ -118,7 +121,7 @@ class Observer:
 
         That is for minding only while cards are played: those that are gathered up are all blurred or lifted.
         """
-        self.glance = ready or glance(self._locator, self.canvas, picture, t, self.glance)
+        self.glance = ready or self.glance_at(picture, t)
         flat, changed, prediction, size = (
             self.glance.flat,
             self.glance.changed,

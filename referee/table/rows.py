@@ -3,6 +3,7 @@
 Points are complex numbers here, so that dividing by a row's direction gives along and across.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from statistics import fmean
@@ -25,6 +26,8 @@ from referee.table.sizes import (
 from referee.table.usage import FACE, as_spit_piles, as_stock_pile
 
 Points: TypeAlias = NDArray[np.complex128]
+AsPile: TypeAlias = dict[Site, tuple[float, set[Site]]]
+"""What each site is worth as a spit pile, and the sites that it touches."""
 
 PILES_APART_MM = (CARD_WIDTH_MM, 240.0)
 _MOST_FACES = 30
@@ -96,7 +99,11 @@ def fit_rows(sites: Sequence[Site], places: int, in_view: Callable[[complex], bo
     if len(sites) < 3 or sum(site.face > 0.5 for site in sites) > _MOST_FACES:
         return None
     lines, fits = _Lines(sites, places), list[Fit]()
-    as_pile = {site: worth for site, worth in zip(sites, as_spit_piles(sites), strict=True) if worth > 0}
+    as_pile = {
+        site: (worth, {other for other in sites if math.dist(site.at_mm, other.at_mm) <= CARD_WIDTH_MM})
+        for site, worth in zip(sites, as_spit_piles(sites), strict=True)
+        if worth > 0
+    }
     for first in lines.best(_FIRST_ROWS):
         fits += (_with_two_rows(first, second, as_pile) for second in lines.opposite(first))
         fits += _with_one_row(first, as_pile, in_view, centre)
@@ -168,7 +175,7 @@ class _Lines:
                 yield Line(starts[index] + step * self._slots, sites, step / abs(step), float(scores[index]))
 
 
-def _with_two_rows(first: Line, second: Line, as_pile: dict[Site, float]) -> Fit:
+def _with_two_rows(first: Line, second: Line, as_pile: AsPile) -> Fit:
     heading = first.heading + second.heading * np.sign((second.heading / first.heading).real)
     heading, middle = heading / abs(heading), (first.middle + second.middle) / 2
     half_mm = abs(((first.middle - middle) / heading).imag)
@@ -178,9 +185,7 @@ def _with_two_rows(first: Line, second: Line, as_pile: dict[Site, float]) -> Fit
     return Fit((first, second), piles, middle, heading, first.score + second.score + worth - _GAPPY_DEAL * gappy)
 
 
-def _with_one_row(
-    row: Line, as_pile: dict[Site, float], in_view: Callable[[complex], bool], centre: complex
-) -> Iterator[Fit]:
+def _with_one_row(row: Line, as_pile: AsPile, in_view: Callable[[complex], bool], centre: complex) -> Iterator[Fit]:
     """The other is out of the picture, or is yet to be dealt."""
     across, free = 1j * row.heading, _free(as_pile, (row,))
     for side in (-1, 1):
@@ -192,14 +197,10 @@ def _with_one_row(
         yield Fit((row, expected), piles, row.middle + away_mm * across, row.heading, row.score + worth - cost)
 
 
-def _free(as_pile: dict[Site, float], rows: Sequence[Line]) -> dict[Site, float]:
+def _free(as_pile: AsPile, rows: Sequence[Line]) -> dict[Site, float]:
     """The top of a fanned stock pile moves as it is played, and so leaves sites behind it."""
-    in_rows = [point_of(site) for row in rows for site in row.filled]
-    return {
-        site: worth
-        for site, worth in as_pile.items()
-        if all(abs(point_of(site) - point) > CARD_WIDTH_MM for point in in_rows)
-    }
+    in_rows = {site for row in rows for site in row.sites}
+    return {site: worth for site, (worth, beside) in as_pile.items() if in_rows.isdisjoint(beside)}
 
 
 def _piles(

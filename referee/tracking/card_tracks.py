@@ -92,7 +92,8 @@ class CardTracks:
 
     def in_row(self, card: Card, before: float) -> CardTrack | None:
         """Where a card last lay in a row."""
-        tracks = (each for each in self._in_rows() if self.readings.is_named(each.card, card) and each.since < before)
+        names = self.readings.names_of(card)
+        tracks = (each for each in self._in_rows() if each.since < before and each.card in names)
         return max(tracks, key=lambda track: (not track.was_held, track.last), default=None)
 
     def gone_from_row(self, player: Player, start: float, end: float) -> set[Card]:

@@ -106,7 +106,11 @@ class Readings:
         return max(0.0, _cost(chance / chances[0][1]) - COSTS.new_card) + 0.3 * (alias != chances[0][0])
 
     def is_named(self, read: Card | None, card: Card) -> bool:
-        return read == card or (read is not None and read == self._looks_like.get(card))
+        return read in self.names_of(card)
+
+    def names_of(self, card: Card) -> tuple[Card, Card]:
+        """Its own, and what the camera takes it for."""
+        return card, self._looks_like.get(card, card)
 
     def may_be(self, chances: Chances, card: Card) -> bool:
         return bool(chances) and (chances[0][0] == card or self._cost_as(chances, card) < 1)

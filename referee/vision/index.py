@@ -53,7 +53,8 @@ def _corner(bgr: Image, quad: Floats) -> Image:
     fine = cv2.warpPerspective(bgr, to_picture, size.tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     corner = cv2.resize(fine, CORNER_SIZE, interpolation=cv2.INTER_AREA)
     levels = corner.max(axis=2)
-    darkest, middle, palest = np.percentile(levels[8:-8, 8:-4], (3, 50, 97))
+    inner = np.sort(levels[8:-8, 8:-4], axis=None, kind="stable")
+    darkest, middle, palest = (float(inner[round(share * (inner.size - 1))]) for share in (0.03, 0.5, 0.97))
     if middle < 0.5 * palest and middle - darkest < (palest - middle) / 3:  # a pale letter on a black card
         corner = cv2.cvtColor(cv2.bitwise_not(cv2.convertScaleAbs(levels, alpha=230 / palest)), cv2.COLOR_GRAY2BGR)
     return on_white(corner)

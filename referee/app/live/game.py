@@ -25,6 +25,7 @@ from referee.games.events.log import EventLog
 from referee.games.record.rows import RowLogger
 from referee.learning.decks.models import load_models
 from referee.sources import Frame, Source, Video, open_source
+from referee.table.pace import Thinning
 
 _STATUS_EVERY_S = 0.1
 _IDLE_S = 0.05
@@ -45,6 +46,7 @@ class LiveGame:
         self._feed: Feed | None = None
         self._relays: list[Relay] = []
         self._requests, self._rows = Requests(), RowLogger()
+        self._thinning, self._pace = Thinning(), self._referee.pace
         self._lookout = Lookout(self._notice, lambda: self._referee.lose_sight())
         self._old_deal: OldDeal | None = None
         self.lines: list[Line] = []
@@ -148,7 +150,7 @@ class LiveGame:
         self._t, self._jumps = frame.t, feed.jumps
         if not self._skips_nothing:
             self._referee.wait_at_most(feed.slack_s)
-        events = self._referee.update(frame)
+        events, self._pace = self._referee.update(frame), self._referee.pace
         if self._old_deal and not self._old_deal.has_gone(self._referee, events):
             return
         self._old_deal = None
@@ -184,10 +186,11 @@ class LiveGame:
                     relay.event(notice, call_for(notice))
 
     def _relay_frame(self, frame: Frame) -> None:
-        self.picture = frame.image
         is_paused = self._paused and self._feed is not None and self._feed.live
+        if is_shown := self._thinning.keeps(frame.t, "play" if is_paused else self._pace):
+            self.picture = frame.image
         for relay in self._relays:
-            relay.frame(frame, is_paused)
+            relay.frame(frame, is_paused, is_shown)
 
     def _serve(self, request: Request) -> list[Event]:
         self._emit(events := request(self._referee))

@@ -16,8 +16,11 @@ _CLOSING_S = 10.0
 class Listener:
     """Override what you need. Each listener is called on a thread of its own, so it may take its time."""
 
+    wants_every_frame = False
+    """Otherwise it gets about as many as are looked at. Compressing a picture costs more than judging it."""
+
     def on_frame(self, frame: Frame) -> None:
-        """Every frame of the game, judged or not. Frames are skipped while the listener is half a second behind."""
+        """A frame of the game, judged or not. Frames are skipped while the listener is half a second behind."""
 
     def on_paused_frame(self, frame: Frame) -> None:
         """What the camera sees during a pause. It may be shown, but never kept."""
@@ -40,9 +43,10 @@ class Relay:
         self._thread = threading.Thread(target=self._deliver, name=type(listener).__name__, daemon=True)
         self._thread.start()
 
-    def frame(self, frame: Frame, is_paused: bool) -> None:
+    def frame(self, frame: Frame, is_paused: bool, is_shown: bool) -> None:
         on_frame = self._listener.on_paused_frame if is_paused else self._listener.on_frame
-        if self._wants_frames and self._jobs.qsize() < _MOST_FRAMES_WAITING:
+        is_wanted = self._wants_frames and (is_shown or self._listener.wants_every_frame)
+        if is_wanted and self._jobs.qsize() < _MOST_FRAMES_WAITING:
             self._jobs.put(lambda: on_frame(frame))
 
     def event(self, event: Event, call: Call | None) -> None:

@@ -67,6 +67,8 @@ class Recording:
 class Recorder(Listener):
     """Records while `on`, except during a pause. A file has one game, one size of picture, and one set of rules."""
 
+    wants_every_frame = True
+
     def __init__(
         self,
         on: bool,
