@@ -27,10 +27,13 @@ def detect(
     model: options.Model = None,
 ) -> None:
     """Name the cards that no other card covers."""
+    import cv2
+
     from referee.learning.decks.models import load_models
     from referee.sources.photo import read_photo
     from referee.vision.language import Language
 
+    cv2.setNumThreads(1)  # each core has a card of its own to refine
     finder, of_all, failed = load_models(deck, model).finder, Language(), []
 
     def look(image: str, language: Language, last_chance: bool) -> str | None:

@@ -16,7 +16,7 @@ from referee.vision.language import Language
 from referee.vision.locator import Locator
 from referee.vision.quads import length_px
 from referee.vision.reader import Reader
-from referee.vision.refinement import refine
+from referee.vision.refinement import refine, widen
 
 REACH_MM = 85.0
 """A card whose middle is this near a pile's may be on it. Real piles are two cards wide."""
@@ -104,8 +104,9 @@ class PileRegion:
         found: list[TableCard] = []
         for rank, outline in enumerate(self._outlines(snapshot)):
             rough = project(snapshot.to_picture, outline.corners_mm).astype(np.float32)
-            # All but the likeliest are mostly covered cards, which no outline would make sure.
-            fitted = refine(self._reader, snapshot.picture, rough, 0.0 if rank else _SURE_ENOUGH)
+            fitted = refine(self._reader, snapshot.picture, rough)
+            if not rank:  # the others are mostly covered cards, which no outline would make sure
+                fitted = widen(self._reader, snapshot.picture, rough, fitted, _SURE_ENOUGH)
             corners_mm = project(np.linalg.inv(snapshot.to_picture), fitted.corners)
             card = TableCard.outlined(corners_mm, max(outline.score, fitted.certainty), snapshot.t, True)
             card.add(fitted.reading, self._language, snapshot.t)

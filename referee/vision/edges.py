@@ -1,5 +1,7 @@
 """Moving a rough outline onto a card's real edges, which the networks place only to within a few percent."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
@@ -53,8 +55,8 @@ def weakest_edge(bgr: Image, quad: Floats) -> float:
 
 def _across_side(start: Floats, end: Floats, depths: Floats) -> tuple[Floats, Floats]:
     """The x and y of a row of points along a side, at each depth into the card."""
-    x, y = np.moveaxis(start + _ALONG[:, None] * (end - start) + depths[:, None, None] * _inward(start, end), 2, 0)
-    return x.astype(np.float32), y.astype(np.float32)
+    points = start + _ALONG[:, None] * (end - start) + depths[:, None, None] * _inward(start, end)
+    return points[..., 0].astype(np.float32), points[..., 1].astype(np.float32)
 
 
 def _inward(start: Floats, end: Floats) -> Floats:
@@ -67,10 +69,13 @@ def _best_line(crop: Image, start: Floats, end: Floats) -> tuple[Floats, float]:
     inward = _inward(start, end)
     strip = cv2.remap(crop, *_across_side(start, end, _DEPTHS), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     beyond, outside, inside, margin = (strip[4 + depth : len(strip) - 4 + depth] for depth in (-4, -1, 1, 2))
-    paper = np.clip((np.minimum(inside, margin).min(axis=2) - 0.35) / 0.45, 0.15, 1)
+    paper = np.clip((reduce(np.minimum, cv2.split(np.minimum(inside, margin))) - 0.35) / 0.45, 0.15, 1)
     # Roots, so that a faint edge all the way along beats the bold edges of a few pips.
-    step, difference = (np.minimum(np.abs(inside - other).max(axis=2), 0.2) ** 0.5 for other in (outside, beyond))
+    step, difference = (
+        np.minimum(reduce(np.maximum, cv2.split(np.abs(inside - other))), 0.2) ** 0.5 for other in (outside, beyond)
+    )
     scores = (paper * (step + 0.3 * difference))[_ROWS, np.arange(len(_ALONG))].mean(axis=1)
     best = np.argmax(scores - _STRAYING_COST * _STRAYING)
     first, last = _LINES[best]
-    return np.cross([*(start + first * inward), 1], [*(end + last * inward), 1]), float(scores[best])
+    (x1, y1), (x2, y2) = (start + first * inward).tolist(), (end + last * inward).tolist()
+    return np.array([y1 - y2, x2 - x1, x1 * y2 - x2 * y1]), float(scores[best])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -16,7 +17,7 @@ from referee.vision.language import Language
 from referee.vision.locator import Located, Locator
 from referee.vision.quads import area, is_convex, length_px, shared_area
 from referee.vision.reader import Reader
-from referee.vision.refinement import ReadOutline, fit, refine
+from referee.vision.refinement import BEYOND_DOUBT, ReadOutline, fit, refine, widen
 
 MIN_CONFIDENCE = 0.7
 """Lower finds more hard cards, and reports more wrong ones."""
@@ -35,6 +36,9 @@ _SUSPICION = 3
 """The power that a confidence is raised to where there is cause for doubt. It leaves a sure reading nearly alone."""
 _MAX_OVERLAP = 0.1
 """Two cards that share more of their area than this cannot both be on top."""
+_PART_OF_LARGER = 1.5
+_THREADS = 2
+"""More would mostly wait for each other, in Python."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,17 +76,35 @@ class CardFinder:
         if quick and proposals and all(each.score < _SURE_SCORE for each in proposals):
             proposals = _merge([*proposals, *self._propose_from_low(bgr, shortest_px, longest_px)])
         readings = self._reader.read(bgr, [each.corners for each in proposals])
-        language, fits = language or Language(), []
-        for proposal, reading in zip(proposals, readings, strict=True):
-            if proposal.score * (reading.face + reading.back + 0.2) >= _WORTH_A_LOOK:
-                rough = reading.corners if quick and is_convex(reading.corners) else proposal.corners
-                fits.append((proposal, (fit if quick else refine)(self._reader, bgr, rough)))
-                language.see(fits[-1][1].reading)
-        judged = (_judge(proposal, replace(each, reading=language.settle(each.reading))) for proposal, each in fits)
+        likely = [
+            (proposal, reading.corners if is_convex(reading.corners) else proposal.corners)
+            for proposal, reading in zip(proposals, readings, strict=True)
+            if proposal.score * (reading.face + reading.back + 0.2) >= _WORTH_A_LOOK
+        ]
+        proposals, language = [proposal for proposal, _ in likely], language or Language()
+        fits = [fit(self._reader, bgr, rough) for _, rough in likely] if quick else self._refined(bgr, proposals)
+        for each in fits:
+            language.see(each.reading)
+        judged = map(_judge, proposals, (replace(each, reading=language.settle(each.reading)) for each in fits))
         detections = [each for each in judged if each.card or not is_only_table(bgr, each.corners)]
         least = MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE
         sized = _doubt_odd_sizes(without_printed_jokers(detections))
         return _uncovered([each for each in sized if each.confidence >= least])
+
+    def _refined(self, bgr: Image, proposals: list[Located]) -> list[ReadOutline]:
+        """No wider search is made where it could only find a rival to a card that is beyond doubt."""
+
+        def first(proposal: Located) -> ReadOutline:
+            return refine(self._reader.fork(), bgr, proposal.corners)
+
+        def second(proposal: Located, fitted: ReadOutline) -> ReadOutline:
+            is_taken = any(_are_rivals(proposal.corners, each.corners) for each in sure)
+            return fitted if is_taken else widen(self._reader.fork(), bgr, proposal.corners, fitted)
+
+        with ThreadPoolExecutor(_THREADS, "refine") as cores:
+            fits = list(cores.map(first, proposals))
+            sure = [each for each in map(_judge, proposals, fits) if each.card and each.confidence > BEYOND_DOUBT]
+            return list(cores.map(second, proposals, fits))
 
     def propose(self, bgr: Image, shortest_px: float, longest_px: float, quick: bool = False) -> Iterator[Located]:
         """Show the locator ever smaller copies, so that every card is at some point the size that it knows."""
@@ -135,6 +157,11 @@ def _merge(proposals: list[Located]) -> list[Located]:
     return kept
 
 
+def _are_rivals(rough: Floats, sure: Floats) -> bool:
+    """What is far larger may be the card that the sure one is a part of."""
+    return area(rough) < _PART_OF_LARGER * area(sure) and shared_area(rough, sure) > area(rough) / 2
+
+
 def _judge(proposal: Located, fitted: ReadOutline) -> Detection:
     """The locator, which saw the surroundings, must agree with the reader."""
     face_up = fitted.reading.face > fitted.reading.back
@@ -165,7 +192,7 @@ def _uncovered(detections: list[Detection]) -> list[Detection]:
     for each in sorted(detections, key=lambda each: -each.confidence):
         size = area(each.corners)
         within = any(
-            area(other.corners) > 1.5 * size and shared_area(each.corners, other.corners) > 0.9 * size
+            area(other.corners) > _PART_OF_LARGER * size and shared_area(each.corners, other.corners) > 0.9 * size
             for other in detections
             if not each.card or (other.card not in (None, JOKER) and other.confidence > min(_SURE, each.confidence))
         )

@@ -1,8 +1,10 @@
 """What a card is, given roughly where it is."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from referee.common.pixels import Floats, Image
 from referee.rules.cards import DECK, JOKER, SUITS, Card
 from referee.vision import taught
+from referee.vision.close_up import close_up
 from referee.vision.index import LETTERS, IndexReader
 from referee.vision.network import Network, model_file, sigmoid, softmax
 from referee.vision.quads import is_convex, length_px
@@ -42,6 +45,8 @@ FIRST_OUTPUTS = 31
 _COURTS = slice(10, 13)
 _LEAST_COURT = 0.3
 _CROP_CARD_PX = length_px(CROP_CORNERS)
+LONGEST_WARPED_PX = _CROP_CARD_PX / 0.75
+"""Warping a longer card would skip pixels, and with them the thin strokes of an index."""
 _BATCH = 16
 
 
@@ -91,6 +96,12 @@ class Reader:
         """The taught deck that most of the latest faces were from."""
         return next((deck.name for deck in self.taught if deck.share > 0.5), None)
 
+    def fork(self) -> Self:
+        """One for another thread. What it reads does not sway which deck this one takes to be in use."""
+        forked = copy(self)
+        forked.taught = [replace(deck) for deck in self.taught]
+        return forked
+
     def read(self, bgr: Image, quads: Sequence[Floats] | Floats) -> list[Reading]:
         """Read the card in each outline: 4 x 2, clockwise, starting with either short edge."""
         readings: list[Reading] = []
@@ -123,16 +134,9 @@ class Reader:
 def straighten(bgr: Image, quad: Floats) -> Image:
     """The card upright in a picture of `CROP_SIZE`, with its corners on `CROP_CORNERS`."""
     quad = np.asarray(quad, np.float32)
-    length = length_px(quad)
-    shrink = _CROP_CARD_PX / max(length, 1.0)
-    if shrink < 0.75:  # Warping alone would skip pixels, and with them the thin strokes of an index.
-        size = bgr.shape[1::-1]
-        left, top = np.clip(quad.min(axis=0) - 0.25 * length, 0, np.subtract(size, 1)).astype(int)
-        right, bottom = np.clip(quad.max(axis=0) + 0.25 * length, (left + 1, top + 1), size).astype(int)
-        before = np.array([right - left, bottom - top])
-        after = np.ceil(before * shrink * 1.1).astype(int)
-        bgr = cv2.resize(bgr[top:bottom, left:right], after.tolist(), interpolation=cv2.INTER_AREA)
-        quad = ((quad - (left, top) + 0.5) * after / before - 0.5).astype(np.float32)
+    if length_px(quad) > LONGEST_WARPED_PX:
+        near = close_up(bgr, quad, 1.1 * _CROP_CARD_PX, margin=0.25)
+        bgr, quad = near.picture, near.into(quad)
     to_picture = cv2.getPerspectiveTransform(CROP_CORNERS, quad)
     return cv2.warpPerspective(bgr, to_picture, CROP_SIZE, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 

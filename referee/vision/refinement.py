@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from referee.common.pixels import Floats, Image
+from referee.vision.close_up import close_up
 from referee.vision.edges import snap_to_edges
 from referee.vision.quads import is_convex, length_px
-from referee.vision.reader import CROP_CORNERS, Reader, Reading
+from referee.vision.reader import CROP_CORNERS, LONGEST_WARPED_PX, Reader, Reading
 from referee.vision.symmetry import centred, symmetry
 
 _CORRECTIONS = 3
@@ -21,7 +22,7 @@ _MISFIT_COST = 8
 """In choosing between outlines, what such a share costs beside the reader's confidence."""
 _EDGE_WEIGHT = 6
 """And what a well-marked edge counts."""
-_BEYOND_DOUBT = 0.95
+BEYOND_DOUBT = 0.95
 
 _UPRIGHT = CROP_CORNERS - CROP_CORNERS.mean(axis=0)
 # The ways that a rough outline is most often wrong: slanted along either side, turned, or pulled along a diagonal.
@@ -58,23 +59,31 @@ def fit(reader: Reader, bgr: Image, rough: Floats) -> ReadOutline:
     return ReadOutline(corners, reader.read(bgr, [corners])[0])
 
 
-def refine(reader: Reader, bgr: Image, rough: Floats, sure_enough: float = _BEYOND_DOUBT) -> ReadOutline:
+def refine(reader: Reader, bgr: Image, rough: Floats) -> ReadOutline:
     """Try outlines near the rough one, and average the reader's opinions of several views through the best.
 
     A lone card is best outlined by its edges. On a heap the boldest edges are other cards', and the reader does better.
-    While the certainty is under `sure_enough`, the search is widened, which takes ten times as long.
     """
-    starts = [rough]
-    best = _best_of(reader, bgr, starts)
-    if best.certainty < sure_enough:
-        to_picture = cv2.getPerspectiveTransform(_UPRIGHT, rough)
-        starts += [cv2.perspectiveTransform(distorted[None], to_picture)[0] for distorted in _DISTORTIONS]
-        # Steep perspective can also make a card's long edges the shorter ones.
-        best = _best_of(reader, bgr, [*starts, np.roll(rough, 1, axis=0)])
+    return _best_of(reader, bgr, [rough])
+
+
+def widen(
+    reader: Reader, bgr: Image, rough: Floats, best: ReadOutline, sure_enough: float = BEYOND_DOUBT
+) -> ReadOutline:
+    """If the `best` that `refine` found is not sure enough, search further, which takes ten times as long."""
+    if best.certainty >= sure_enough:
+        return best
+    near = close_up(bgr, rough, 0.9 * LONGEST_WARPED_PX, margin=0.6)  # or each of eighty views would shrink it
+    bgr, rough = near.picture, near.into(rough)
+    to_picture = cv2.getPerspectiveTransform(_UPRIGHT, rough)
+    starts = [cv2.perspectiveTransform(distorted[None], to_picture)[0] for distorted in _DISTORTIONS]
+    # Steep perspective can also make a card's long edges the shorter ones.
+    best = _best_of(reader, bgr, [rough, *starts, np.roll(rough, 1, axis=0)])
     if best.certainty < sure_enough and best.reading.face > 0.3:
         other = _by_symmetry(reader, bgr, [rough, best.corners])
         best = max(best, other, key=lambda each: each.certainty + symmetry(bgr, each.corners))
-    return best
+    corners = near.out_of(best.corners)
+    return ReadOutline(corners, replace(best.reading, corners=corners))
 
 
 def _best_of(reader: Reader, bgr: Image, starts: list[Floats]) -> ReadOutline:

@@ -15,7 +15,7 @@ from referee.vision.locator import Locator
 from referee.vision.mirror import is_mirrored
 from referee.vision.quads import area, length_px, shared_area
 from referee.vision.reader import Reader, Reading
-from referee.vision.refinement import refine
+from referee.vision.refinement import refine, widen
 
 _LONGEST_SPREAD_PX = 6000
 _LONGEST_SINGLE_PX = 1200
@@ -133,7 +133,10 @@ class Cutter:
         quads = (
             [outline.corners]
             if outline.exact
-            else [refine(self._reader, photo, outline.corners).corners, outline.corners]
+            else [
+                widen(self._reader, photo, outline.corners, refine(self._reader, photo, outline.corners)).corners,
+                outline.corners,
+            ]
         )
         # A refinement looks for a card that nothing covers, so it can wander off one that is covered.
         tried = list(zip(quads, self._reader.read(photo, quads), strict=True))
