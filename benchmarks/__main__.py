@@ -25,7 +25,7 @@ DRAWN = (
     "new_deck",
 )
 """These need no data. Those that film games use drawn art, unless they are given some."""
-NEED_DATA = ("games", "variants", "kitchen", "jointed", "photos", "outages", "as_camera")
+NEED_DATA = ("games", "variants", "kitchen", "jointed", "photos", "outages", "as_camera", "busy")
 USUAL = ("games", "kitchen", "jointed", "photos", "speed", "cards", "speed_games")
 
 

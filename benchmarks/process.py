@@ -26,6 +26,12 @@ class Usage:
     cpu_s: float
     memory_mb: list[float]
     """Resident memory, summed over the processes, ten times a second."""
+    cpu_so_far: list[tuple[float, float]]
+    """The seconds since it started and the CPU seconds that it had used, as often."""
+
+    def cores_between(self, start_s: float, end_s: float) -> float:
+        (first_s, before_s), *_, (last_s, after_s) = (each for each in self.cpu_so_far if start_s < each[0] < end_s)
+        return (after_s - before_s) / (last_s - first_s)
 
     @property
     def peak_mb(self) -> float:
@@ -41,7 +47,7 @@ def measure(
 ) -> Usage:
     """Run `python -m module` with default settings. After `stop_after_s` it is sent Ctrl-C."""
     with TemporaryDirectory() as scratch, (Path(scratch) / "output").open("w+") as output:
-        cpu_before_s, started_at, memory_mb = _children_cpu_s(), time.time(), []
+        cpu_before_s, started_at, memory_mb, cpu_so_far = _children_cpu_s(), time.time(), [], []
         command = [sys.executable, "-m", module, *map(str, arguments)]
         environment = psutil.Process().environ() | {"SPIT_REFEREE_HOME": str(home or scratch)}
         with subprocess.Popen(
@@ -59,6 +65,7 @@ def measure(
             while child.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     memory_mb.append(sum(p.memory_info().rss for p in (process, *process.children(True))) / 1e6)
+                    cpu_so_far.append((time.time() - started_at, sum(process.cpu_times()[:4])))
                 if stop_after_s is not None and time.time() - started_at > stop_after_s:
                     child.send_signal(signal.SIGINT)
                     stop_after_s = None
@@ -67,7 +74,7 @@ def measure(
         if child.returncode not in (0, 128 + signal.SIGINT):
             output.seek(0)
             raise RuntimeError(f"{' '.join(command)} failed:\n{output.read()}")
-    return Usage(started_at, time.time() - started_at, _children_cpu_s() - cpu_before_s, memory_mb)
+    return Usage(started_at, time.time() - started_at, _children_cpu_s() - cpu_before_s, memory_mb, cpu_so_far)
 
 
 def review(video: Path, log: Path) -> Usage:

@@ -4,29 +4,31 @@ import os
 import subprocess
 import sys
 import time
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import av
+import numpy as np
 
 from benchmarks.footage import game_video
 from benchmarks.live_run import LiveRun, run_live
 from benchmarks.process import ROOT, calls_in, review
-from benchmarks.resave import FORMS, resave
+from benchmarks.resave import FORMS, Form, resave
 from referee.games.events.log import read_log
-from referee.sources import open_video
+from referee.sources import Frame, open_video
 
-_RIVALS = 4
+_PLAYED_S, _IDLE_S = 3, 45
 
 
-def run(data: Path | None, repeats: int = 3, seconds: float = 25) -> None:
+def run(data: Path | None, repeats: int = 3, seconds: float = 55) -> None:
     print(f"Speed on {os.cpu_count()} cores, on simulated games")
     with TemporaryDirectory() as scratch:
         compare_review(game_video(data, "whole-game"), Path(scratch), repeats)
         runs = [live_against_review(game_video(data, name), Path(scratch)) for name in ("plain", "fast")]
         runs += live_under_load(data, Path(scratch), seconds)
+        live_when_idle(game_video(data, "plain"), Path(scratch))
     delays_ms = [1000 * delay_s for live in runs for delay_s in live.to_audio_s]
     launches_s = [live.launch_s for live in runs]
     print(f"  decision to audio: median {median(delays_ms):.0f} ms, worst {max(delays_ms):.0f} ms, of {len(delays_ms)}")
@@ -64,11 +66,20 @@ def live_under_load(data: Path | None, scratch: Path, seconds: float) -> list[Li
         at_60_fps = resave(takewhile(lambda frame: frame.t < seconds, video), scratch, FORMS["60 fps"])
     runs = []
     for name, path in (("1080p30", game_video(data, "sideways")), ("720p60", at_60_fps)):
-        runs.append(run_live(path, scratch, seconds))
-        print(f"  live, {name}: {runs[-1]}")
-    starved = run_live(game_video(data, "sideways"), scratch, 2 * seconds, rivals=_RIVALS)
-    print(f"  live, 1080p30, sharing one core with {_RIVALS} busy processes: {starved}")
+        runs.append(run_live(path, scratch, seconds, page=True))
+        print(f"  live, {name}, page open: {runs[-1]}")
     return runs
+
+
+def live_when_idle(video: Path, scratch: Path) -> None:
+    """The players walk away from a game. What is left is a still picture, with a sensor's noise."""
+    with open_video(video) as frames:
+        played = list(takewhile(lambda frame: frame.t < _PLAYED_S, frames))
+    noise = np.random.default_rng(0).normal(0, 2, (8, *played[-1].image.shape))
+    pictures = np.clip(played[-1].image + noise, 0, 255).astype(np.uint8)
+    still = (Frame(_PLAYED_S + n / 30, pictures[n % len(pictures)]) for n in range(30 * _IDLE_S))
+    live = run_live(resave(chain(played, still), scratch, Form("idle.mp4")), scratch, page=True)
+    print(f"  live, an idle table, page open: {live.usage.cores_between(_IDLE_S / 2, _IDLE_S):.2f} cores")
 
 
 def _decode(video: Path) -> tuple[int, float]:

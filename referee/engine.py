@@ -43,6 +43,8 @@ class Referee:
         self._preview = Preview(self._calibrator)
         self._outage = Outage()
         self._looked_t = -1.0
+        self.is_short_of_time = False
+        """Set it while the computer cannot keep up: the referee looks less, and keeps its looks for the piles."""
         self._moves = 0
         self._has_begun = False
         """Cards that only lie like a game give no event at all."""
@@ -60,7 +62,11 @@ class Referee:
     @property
     def pace(self) -> Pace:
         observer = self._calibrator.observer
-        return "idle" if observer and self._looked_t - observer.stirred_t > _IDLE_S else self._tracker.pace
+        if observer and self._looked_t - observer.stirred_t > _IDLE_S:
+            return "idle"
+        if (pace := self._tracker.pace) == "lull" or not self.is_short_of_time:
+            return pace
+        return "rows" if self._tracker.are_piles_left_alone else "play"
 
     def _aim(self) -> Aim:
         observer = self._calibrator.observer

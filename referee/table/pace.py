@@ -4,9 +4,12 @@ import math
 from typing import Literal, TypeAlias
 
 _TICKS_PER_S = 30
-Pace: TypeAlias = Literal["race", "play", "lull", "idle"]
-TICKS_A_LOOK: dict[Pace, int] = {"race": 1, "play": 2, "lull": 6, "idle": 6}
-"""Fifteen looks a second see every card of a quick run. Races and slaps get thirty, and dealing gets five."""
+Pace: TypeAlias = Literal["race", "play", "rows", "lull", "idle"]
+TICKS_A_LOOK: dict[Pace, int] = {"race": 1, "play": 2, "rows": 4, "lull": 6, "idle": 6}
+"""Fifteen looks a second see every card of a quick run. Races and slaps get thirty, and dealing gets five.
+
+A busy computer halves them while the hands are only at the rows.
+"""
 
 
 def is_due(t: float, looked_t: float, ticks_a_look: int) -> bool:

@@ -11,6 +11,7 @@ from referee.games.events.event import Event
 from referee.rules import PLAYERS, SIDES, Player, Position, Rules
 from referee.table.observation import Observation, Revision, SecondLook
 from referee.tracking import dealing
+from referee.tracking.card_track import BLINK_S
 from referee.tracking.card_tracks import CardTracks
 from referee.tracking.deal import DealTracker, Ending
 from referee.tracking.diagram import with_table
@@ -155,6 +156,10 @@ class Tracker:
         shown = self.tracks.showing
         is_dealt = all(track.shows == "face" for spot, track in shown.items() if spot not in SIDES)
         return "lull" if self._starts.middle_is_bare and self._starts.last and not is_dealt else "play"
+
+    @property
+    def are_piles_left_alone(self) -> bool:
+        return self.phase in ("searching", "playing") and not self._hands.reaching(self.now - BLINK_S)
 
     def _judge(self, deal: DealTracker, news: bool) -> list[Event]:
         now, events = self.now, []

@@ -33,6 +33,8 @@ class Feed:
         """
         self.source, self._skips_nothing = source, skips_nothing
         self.paused = False
+        self.is_short_of_time = False
+        """A backlog would then only grow until it was lost whole."""
         self.dropped = 0
         self._dropped_t = -math.inf
         self.newest_s = start_s
@@ -100,7 +102,7 @@ class Feed:
 
     @property
     def _keeps_only_the_newest(self) -> bool:
-        return self.live or self.newest_s < self._starved_until_s
+        return self.live or self.is_short_of_time or self.newest_s < self._starved_until_s
 
     @property
     def _must_wait(self) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from referee.app.live.caller import Caller
 from referee.app.live.feed import Feed
 from referee.app.live.listener import Listener, Relay
+from referee.app.live.load import Load
 from referee.app.live.lookout import Lookout
 from referee.app.live.old_deal import DEALT_FOR_OTHER_RULES, OldDeal
 from referee.app.live.requests import Request, Requests
@@ -46,7 +47,7 @@ class LiveGame:
         self._feed: Feed | None = None
         self._relays: list[Relay] = []
         self._requests, self._rows = Requests(), RowLogger()
-        self._thinning, self._pace = Thinning(), self._referee.pace
+        self._load, self._thinning, self._pace = Load(), Thinning(), self._referee.pace
         self._lookout = Lookout(self._notice, lambda: self._referee.lose_sight())
         self._old_deal: OldDeal | None = None
         self.lines: list[Line] = []
@@ -150,7 +151,11 @@ class LiveGame:
         self._t, self._jumps = frame.t, feed.jumps
         if not self._skips_nothing:
             self._referee.wait_at_most(feed.slack_s)
-        events, self._pace = self._referee.update(frame), self._referee.pace
+        began_at, events = time.monotonic(), self._referee.update(frame)
+        self._load.count(began_at, time.monotonic())
+        is_short = self._load.is_short_of_time and not self._skips_nothing
+        self._referee.is_short_of_time = feed.is_short_of_time = is_short
+        self._pace = "idle" if is_short else self._referee.pace  # the calls come before smooth replays
         if self._old_deal and not self._old_deal.has_gone(self._referee, events):
             return
         self._old_deal = None
