@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
+
 from benchmarks.games import ALL_GAMES
 from benchmarks.jointed import JOINTED_GAMES
 from benchmarks.kitchen import READABLE_GAMES
@@ -19,6 +21,7 @@ from referee.sources import Frame, LiveSource, open_video
 
 
 def run(data: Path) -> None:
+    cv2.setNumThreads(1)  # as the command does
     for folder, names in (("games", ALL_GAMES), ("kitchen", READABLE_GAMES), ("jointed", JOINTED_GAMES)):
         total, dropped, frames = Score(), 0, 0
         for name in names:

@@ -58,6 +58,8 @@ class Prediction:
 
 
 class Locator:
+    takes_any_size = True
+
     def __init__(self, model: Path | None = None) -> None:
         self._network = Network(model or model_file("locator"), OUTPUTS)
 

@@ -88,6 +88,8 @@ class ObbModel:
 class ObbLocator(Locator):
     """The model finds the cards. The built-in locator still maps the hands."""
 
+    takes_any_size = False  # it would take as long over a part of the picture, and see the cards larger
+
     def __init__(self, model: ObbModel) -> None:
         super().__init__()
         self._model = model

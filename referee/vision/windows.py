@@ -53,7 +53,7 @@ class _Window(NamedTuple):
 def predict_changes(locator: Locator, bgr: Image, before: Prediction, changed: NDArray[np.bool_]) -> Prediction:
     """Nearly what `predict` would give, from what it gave before and the cells that have changed since."""
     windows = list(_windows(changed))
-    if sum(window.cells for window in windows) > _MOST_OF_IT * changed.size:
+    if not locator.takes_any_size or sum(window.cells for window in windows) > _MOST_OF_IT * changed.size:
         return locator.predict(bgr)
     gain, cards = gain_for(bgr), before.cards
     maps = [each.copy() for each in _maps(before)]

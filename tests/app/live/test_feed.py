@@ -140,7 +140,7 @@ def test_a_stuck_listener_misses_frames_but_no_event_and_a_failing_one_goes_on()
     listener = Slow()
     relay = Relay(listener)
     for number, frame in enumerate(chart_frames(100)):
-        relay.frame(frame, False)
+        relay.frame(frame, is_paused=False, is_shown=True)
         relay.event(number, None)
     listener.go.set()
     relay.close()
