@@ -13,7 +13,7 @@ DRAWN = (
     "speed_games",
     "tilt",
     "formats",
-    "report",
+    "commands",
     "coaching",
     "history",
     "keeping",

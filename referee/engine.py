@@ -61,10 +61,10 @@ class Referee:
 
     @property
     def pace(self) -> Pace:
-        observer = self._calibrator.observer
-        if observer and self._looked_t - observer.stirred_t > _IDLE_S:
+        observer, pace = self._calibrator.observer, self._tracker.pace
+        if pace != "race" and observer and self._looked_t - observer.stirred_t > _IDLE_S:
             return "idle"
-        if (pace := self._tracker.pace) == "lull" or not self.is_short_of_time:
+        if pace == "lull" or not self.is_short_of_time:
             return pace
         return "rows" if self._tracker.are_piles_left_alone else "play"
 

@@ -92,6 +92,26 @@ def test_watching_on_two_cores_gives_just_the_events_of_updating(opening, mirror
     assert watched + referee.finish() == referee_of(pictures)[1]
 
 
+def test_a_table_that_was_left_idle_is_looked_at_less_and_its_game_goes_on(opening):
+    referee, paces, events = Referee(), set(), []
+    still = [(t / 15, opening[0][1]) for t in range(15 * 15)]
+    for t, picture in [*still, *((15 + t, picture) for t, picture in opening)]:
+        events += referee.update(Frame(t, picture))
+        paces.add((t > 21, referee.pace == "idle"))
+    assert paces == {(False, False), (False, True), (True, False)}
+    played = [replace(each, t=each.t - 15, decided=each.decided - 15) for each in events + referee.finish()]
+    assert faults(played, after_s=2) == []
+
+
+def test_short_of_time_it_looks_at_fewer_frames_and_misses_nothing(opening):
+    referee, looked = Referee(), []
+    referee.is_short_of_time = True
+    frames = (Frame(t, lambda picture=picture: looked.append(picture) or picture) for t, picture in opening)
+    events = [event for frame in frames for event in referee.update(frame)]
+    assert len(looked) < 0.9 * len(opening)
+    assert faults(events + referee.finish()) == []
+
+
 def test_a_bumped_camera_is_allowed_for(opening):
     bump = cv2.getRotationMatrix2D((640, 360), 6, 1.0) + np.array([[0, 0, 75], [0, 0, 15]])
     _, events = referee_of((t, cv2.warpAffine(p, bump, (1280, 720)) if t > 2 else p) for t, p in opening)

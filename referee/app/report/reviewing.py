@@ -1,14 +1,16 @@
 """Judging a whole video, for the command line and the page alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from referee.app.display.clips import Clip
 from referee.app.display.wording import clock
 from referee.app.live import Setup
 from referee.app.report.evidence import ClipCutter
+from referee.common.view import CameraView, GameView
 from referee.engine import Referee
 from referee.games.events.calls import missed_notice
 from referee.games.events.event import Event
@@ -20,10 +22,21 @@ from referee.games.record.rows import RowLogger
 from referee.games.record.sitting import Sitting, sitting_of
 from referee.games.record.unrefereed import nothing_refereed
 from referee.learning.decks.models import load_models
+from referee.sources import Frame
+from referee.sources.ahead import Ahead
 from referee.sources.video import Video
 
 if TYPE_CHECKING:
     from referee.app.report.video import OverlayVideo
+
+_JUDGED_AHEAD = 8
+
+
+class _Judged(NamedTuple):
+    frame: Frame
+    events: list[Event]
+    stocks: list[StockTop]
+    views: tuple[GameView, CameraView] | None
 
 
 class Review:
@@ -49,7 +62,7 @@ class Review:
         film: "OverlayVideo | None" = None,
     ) -> None:
         """Raises RefereeError if nothing in the video could be refereed. To stop early, raise from `on_second`."""
-        referee, rows = self._referee, RowLogger()
+        referee = self._referee
 
         def record(events: list[Event], stocks: Sequence[StockTop] = ()) -> None:
             self.lines += [*events, *stocks]
@@ -62,18 +75,17 @@ class Review:
             for event in events:
                 on_event(event)
 
-        later_names = dict(self._setup.later_names)
-        for number, (frame, events) in enumerate(referee.watch(self._video)):
-            if names := later_names.get(number):
-                events = [replace(self._setup, names=names).as_event(frame.t), *events]
-            if film:
-                film.add(frame, referee.game(), referee.camera())
-            if self._cutter:
-                self._cutter.add(frame)
-            record(events, rows.see(frame.t, referee.game, referee.marks))
-            if int(frame.t) != int(self.t):
-                on_second(frame.t)
-            self.t = frame.t
+        # Clips and the MP4 take as long as the judging, and so are made beside it.
+        with closing(Ahead(self._judged(with_views=film is not None), _JUDGED_AHEAD)) as judged:
+            for frame, events, stocks, views in judged:
+                if film and views:
+                    film.add(frame, *views)
+                if self._cutter:
+                    self._cutter.add(frame)
+                record(events, stocks)
+                if int(frame.t) != int(self.t):
+                    on_second(frame.t)
+                self.t = frame.t
         record(referee.finish())
         cut_short = self._video.cut_short
         name = f"{self._path}, which is cut short at {clock(self.t)}" if cut_short else str(self._path)
@@ -85,6 +97,14 @@ class Review:
             record([missed_notice(referee.missed_s, self.t)])
         if self._cutter:
             self._cutter.cut()
+
+    def _judged(self, with_views: bool) -> Iterator[_Judged]:
+        referee, rows, later_names = self._referee, RowLogger(), dict(self._setup.later_names)
+        for number, (frame, events) in enumerate(referee.watch(self._video)):
+            if names := later_names.get(number):
+                events = [replace(self._setup, names=names).as_event(frame.t), *events]
+            views = (referee.game(), referee.camera()) if with_views else None
+            yield _Judged(frame, events, rows.see(frame.t, referee.game, referee.marks), views)
 
     @property
     def deck(self) -> str | None:

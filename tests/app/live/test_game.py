@@ -152,6 +152,23 @@ def test_a_slow_camera_gets_advice(tmp_path):
         wait_until(lambda: any("only 8 pictures a second" in line for line in game.status().camera.advice))
 
 
+def test_a_recording_gets_every_frame_and_a_replay_those_that_are_looked_at(tmp_path):
+    class Counter(Listener):
+        def __init__(self, wants_every_frame):
+            self.wants_every_frame, self.frames = wants_every_frame, 0
+
+        def on_frame(self, frame):
+            self.frames += 1
+
+    with Voice(print, muted=True) as voice:
+        game = LiveGame(Setup(), open_video(resave(chart_frames(12), tmp_path, Form("short.mp4"))), voice)
+        counters = Counter(True), Counter(False)
+        for counter in counters:
+            game.attach(counter)
+        game.run()
+    assert [counter.frames for counter in counters] == [12, 6]
+
+
 def test_a_paused_camera_is_shown_but_neither_judged_nor_kept(webcams, tmp_path):
     class Viewer(Listener):
         frames = 0

@@ -1,0 +1,3 @@
+from tests.vision.conftest import art, reader, table
+
+__all__ = ["art", "reader", "table"]
