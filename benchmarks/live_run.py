@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
@@ -47,14 +48,14 @@ def run_live(video: Path, folder: Path, seconds: float | None = None, page: bool
     log, result, port = folder / "live.jsonl", folder / "live.json", _free_port()
     log.unlink(missing_ok=True)  # an earlier run's, which `live` would not replace
     with ExitStack() as stack:
-        tab = None
+        tab, home = None, Path(stack.enter_context(TemporaryDirectory()))
         if page:
             chromium = stack.enter_context(sync_playwright()).chromium
             tab = stack.enter_context(chromium.launch(executable_path=shutil.which("chromium"))).new_page()
 
         def on_start(referee: psutil.Process) -> None:
             if tab:
-                _visit(tab, port, Path(referee.environ()["SPIT_REFEREE_HOME"]))
+                _visit(tab, port, home)
             if rivals:
                 core = referee.cpu_affinity()[:1]
                 for thread in referee.threads():
@@ -67,7 +68,7 @@ def run_live(video: Path, folder: Path, seconds: float | None = None, page: bool
                     psutil.Process(rival.pid).cpu_affinity(core)
 
         arguments = [result, "live", "--source", video.resolve(), "--events", log, "--port", port]
-        usage = measure("benchmarks.live_probe", arguments, seconds, on_start)
+        usage = measure("benchmarks.live_probe", arguments, seconds, on_start, home)
     timings = json.loads(result.read_text())
     t, taken_at, done_at = np.array(timings["judged"]).T
     with open_video(video) as source:

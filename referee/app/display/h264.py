@@ -22,7 +22,7 @@ def shrink(image: Image, longest_px: int) -> Image:
 class H264Track:
     """The picture track of a file. Frames keep their true times, and are all scaled to the size of `first`."""
 
-    def __init__(self, container: OutputContainer, first: Image, options: dict[str, str]) -> None:
+    def __init__(self, container: OutputContainer, first: Image, options: dict[str, str], threads: int = 1) -> None:
         self._container = container
         # With `zerolatency`, x264 would count a limit on the bit rate in frames, as if there were 30 in every second.
         options = options | {"x264-params": "force-cfr=0"}
@@ -32,7 +32,7 @@ class H264Track:
         self._codec.height, self._codec.width = first.shape[:2]
         self._codec.pix_fmt = "yuv420p"
         self._codec.time_base = Fraction(1, _TICKS_PER_S)
-        self._codec.thread_count = 1
+        self._codec.thread_count, self._codec.thread_type = threads, "AUTO"
         # OpenCV converts with BT.601. Untagged, players would take an HD picture for BT.709 and shift its colours.
         self._codec.colorspace = av.video.reformatter.Colorspace.ITU601
         self._last_tick = -1

@@ -55,5 +55,6 @@ def _write(canvas: Image, text: str, box_xywh: tuple[int, int, int, int], colour
     x, y, width, height = box_xywh
     box = canvas[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)]
     if box.size:
-        ink = lettering(text, width, height)[max(0, -y) :, max(0, -x) :][: box.shape[0], : box.shape[1], None]
-        box[:] = box * (1 - ink) + np.array(colour, np.float32) * ink
+        ink = lettering(text, width, height)[max(0, -y) :, max(0, -x) :][: box.shape[0], : box.shape[1]]
+        plain = cv2.rectangle(np.empty_like(box), (0, 0, width, height), colour, cv2.FILLED)
+        box[:] = cv2.blendLinear(box, plain, 1 - ink, ink)

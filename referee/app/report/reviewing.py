@@ -1,6 +1,6 @@
 """Judging a whole video, for the command line and the page alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -75,8 +75,10 @@ class Review:
             for event in events:
                 on_event(event)
 
+        judging = self._judged(with_views=film is not None)
         # Clips and the MP4 take as long as the judging, and so are made beside it.
-        with closing(Ahead(self._judged(with_views=film is not None), _JUDGED_AHEAD)) as judged:
+        judged = Ahead(judging, _JUDGED_AHEAD) if film or self._cutter else judging
+        with closing(judging), closing(judged):
             for frame, events, stocks, views in judged:
                 if film and views:
                     film.add(frame, *views)
@@ -98,7 +100,7 @@ class Review:
         if self._cutter:
             self._cutter.cut()
 
-    def _judged(self, with_views: bool) -> Iterator[_Judged]:
+    def _judged(self, with_views: bool) -> Generator[_Judged, None, None]:
         referee, rows, later_names = self._referee, RowLogger(), dict(self._setup.later_names)
         for number, (frame, events) in enumerate(referee.watch(self._video)):
             if names := later_names.get(number):

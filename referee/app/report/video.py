@@ -101,7 +101,7 @@ class OverlayVideo:
         self._t = t
         caption = self._caption if t <= self._caption_until_t else ("", "plain")
         picture = self._overlay.draw(*self._last, *caption)
-        self._pictures = self._pictures or H264Track(self._container, picture, _X264)
+        self._pictures = self._pictures or H264Track(self._container, picture, _X264, threads=2)
         self._pictures.write(t, picture)
         if (count := round(t * SAMPLE_RATE) - self._samples) > 0:
             sound = av.AudioFrame.from_ndarray(self._playlist.fill(count)[None], format="s16", layout="mono")
