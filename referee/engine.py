@@ -13,7 +13,7 @@ from referee.table.calibrator import Calibrator
 from referee.table.glance import Glance
 from referee.table.obstacles import Obstacle
 from referee.table.outage import Outage
-from referee.table.pace import TICKS_A_LOOK, Pace, is_due
+from referee.table.pace import TICKS_A_LOOK, LookRate, is_due
 from referee.table.prefetch import Aim, Prefetched, prefetch
 from referee.table.preview import Preview
 from referee.tracking import corrections
@@ -60,7 +60,7 @@ class Referee:
             yield frame, self._update(frame, ready)
 
     @property
-    def pace(self) -> Pace:
+    def pace(self) -> LookRate:
         observer, pace = self._calibrator.observer, self._tracker.pace
         if pace != "race" and observer and self._looked_t - observer.stirred_t > _IDLE_S:
             return "idle"

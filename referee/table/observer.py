@@ -122,12 +122,8 @@ class Observer:
         That is for minding only while cards are played: those that are gathered up are all blurred or lifted.
         """
         self.glance = ready or self.glance_at(picture, t)
-        flat, changed, prediction, size = (
-            self.glance.flat,
-            self.glance.changed,
-            self.glance.prediction,
-            size_of(picture),
-        )
+        flat, changed, prediction = self.glance.flat, self.glance.changed, self.glance.prediction
+        size = size_of(picture)
         self.is_still = changed is None
         if changed is not None:
             self.stirred_t = t

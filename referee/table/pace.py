@@ -4,8 +4,8 @@ import math
 from typing import Literal, TypeAlias
 
 _TICKS_PER_S = 30
-Pace: TypeAlias = Literal["race", "play", "rows", "lull", "idle"]
-TICKS_A_LOOK: dict[Pace, int] = {"race": 1, "play": 2, "rows": 4, "lull": 6, "idle": 6}
+LookRate: TypeAlias = Literal["race", "play", "rows", "lull", "idle"]
+TICKS_A_LOOK: dict[LookRate, int] = {"race": 1, "play": 2, "rows": 4, "lull": 6, "idle": 6}
 """Fifteen looks a second see every card of a quick run. Races and slaps get thirty, and dealing gets five.
 
 A busy computer halves them while the hands are only at the rows.
@@ -23,7 +23,7 @@ class Thinning:
     def __init__(self) -> None:
         self._kept_t = -1.0
 
-    def keeps(self, t: float, pace: Pace) -> bool:
+    def keeps(self, t: float, pace: LookRate) -> bool:
         if is_kept := is_due(t, self._kept_t, TICKS_A_LOOK["play" if pace == "lull" else pace]):
             self._kept_t = t
         return is_kept

@@ -40,14 +40,14 @@ def prefetch(
 ) -> Iterator[tuple[Frame, Prefetched | None]]:
     """It saves time and changes nothing: what was done for an aim that has since changed is done again."""
     frames, in_hand, planned = iter(frames), deque[Frame](), deque[Future[Prefetched] | None]()
-    aimed, (looked_t, last) = aim(), last_look()
+    before: Future[Prefetched] | Glance | None
+    aimed, (looked_t, before) = aim(), last_look()
 
     def prepare(frame: Frame, canvas: Canvas, mirrored: bool, before: Future[Prefetched] | Glance | None) -> Prefetched:
         picture = cv2.flip(frame.image, 1) if mirrored else frame.image
         before = before.result().glance if isinstance(before, Future) else before
         return Prefetched(picture, glance(locator, canvas, picture, frame.t, before))
 
-    before: Future[Prefetched] | Glance | None = last
     with ThreadPoolExecutor(1, "prefetch") as second_core:
         while True:
             in_hand.extend(islice(frames, _FRAMES_IN_HAND - len(in_hand)))

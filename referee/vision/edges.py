@@ -69,6 +69,7 @@ def _best_line(crop: Image, start: Floats, end: Floats) -> tuple[Floats, float]:
     inward = _inward(start, end)
     strip = cv2.remap(crop, *_across_side(start, end, _DEPTHS), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     beyond, outside, inside, margin = (strip[4 + depth : len(strip) - 4 + depth] for depth in (-4, -1, 1, 2))
+    # NumPy is slow over an axis as short as the colours', and at a cross product of one pair.
     paper = np.clip((reduce(np.minimum, cv2.split(np.minimum(inside, margin))) - 0.35) / 0.45, 0.15, 1)
     # Roots, so that a faint edge all the way along beats the bold edges of a few pips.
     step, difference = (

@@ -17,10 +17,10 @@ class Listener:
     """Override what you need. Each listener is called on a thread of its own, so it may take its time."""
 
     wants_every_frame = False
-    """Otherwise it gets about as many as are looked at. Compressing a picture costs more than judging it."""
+    """Otherwise it gets about as many as are looked at. Compressing a picture costs about as much as judging it."""
 
     def on_frame(self, frame: Frame) -> None:
-        """A frame of the game, judged or not. Frames are skipped while the listener is half a second behind."""
+        """A frame of the game, judged or not. Frames are skipped while the listener is far behind."""
 
     def on_paused_frame(self, frame: Frame) -> None:
         """What the camera sees during a pause. It may be shown, but never kept."""
