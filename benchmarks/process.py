@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,15 +50,19 @@ def measure(
         cpu_before_s, started_at, memory_mb, cpu_so_far = _children_cpu_s(), time.time(), [], []
         command = [sys.executable, "-m", module, *map(str, arguments)]
         environment = psutil.Process().environ() | {"SPIT_REFEREE_HOME": str(home or scratch)}
-        with subprocess.Popen(
-            command,
-            cwd=ROOT,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        ) as child:
+        with ExitStack() as stack:
+            child = stack.enter_context(
+                subprocess.Popen(
+                    command,
+                    cwd=ROOT,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+            )
+            stack.callback(child.terminate)  # in a session of its own, it does not get this one's Ctrl-C
             process = psutil.Process(child.pid)
             if on_start:
                 on_start(process)

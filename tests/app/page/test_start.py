@@ -5,7 +5,6 @@ import signal
 import socket
 import sys
 import threading
-import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -70,19 +69,26 @@ def test_with_no_camera_then_a_dead_one_then_a_good_one_a_game_is_recorded_and_p
 
 def test_on_a_busy_computer_the_demo_skips_nothing_and_ends_on_its_winner(tab, address, monkeypatch, capsys):
     times, judged, update, is_watched = [step / 30 for step in range(75)], [], Referee.update, threading.Event()
+    filmed = []
+
+    def pictures():
+        for t in times:
+            filmed.append(t)
+            yield t, chart()
 
     def slowly(referee, frame):
         judged.append(frame.t)
         if len(judged) == 10:
             is_watched.wait(60)
-            time.sleep(2)  # longer than a camera's frames are kept
+            wait_until(lambda: len(filmed) > len(judged) + 3)
         return update(referee, frame)
 
     def ending(_):
         end = [Event("deal_end", 2, 2, "B", reason="two_piles"), Event("counts", 2, 2, cards={"A": 30, "B": 22})]
         return [Event("play", 2, 2, "B", pile="left"), *end]
 
-    monkeypatch.setattr("referee.sources.open_video", lambda _: Film("charts", ((t, chart()) for t in times)))
+    monkeypatch.setattr("referee.sources.open_video", lambda _: Film("charts", pictures()))
+    monkeypatch.setattr("referee.app.live.feed._BACKLOG_S", 0.0)  # a video would now drop any frame that waits
     monkeypatch.setattr(Referee, "update", slowly)
     monkeypatch.setattr(Referee, "finish", ending)
     monkeypatch.setattr("referee.cli.table_side.nothing_refereed", lambda *_: None)
