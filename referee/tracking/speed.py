@@ -29,7 +29,7 @@ class SpeedTable:
         """Where other cards have lately shown, and when."""
         self._now = self._busy_t = -math.inf
         self._ran_out_t = -math.inf
-        """When there were last no side piles."""
+        """When a side pile was last gone. They run out together, and a card in a hand may pass for the other."""
         self._gathered: tuple[float, Hypothesis] | None = None
 
     def forget(self) -> None:
@@ -55,7 +55,7 @@ class SpeedTable:
                     self._held_t[player] = t
             elif card.chances is None:
                 self._side_piles_t["left" if x < seen.piles["left"].at_mm[0] else "right"] = t
-        self._ran_out_t = self._ran_out_t if self.side_piles else t
+        self._ran_out_t = self._ran_out_t if self.side_piles == len(SIDES) else t
 
     def note_gathering(self, hypothesis: Hypothesis) -> None:
         """The middle piles have been taken up. If the side piles had run out, that is to make new ones."""

@@ -1,5 +1,7 @@
 """Speed: no rows, and cards that come from the hand."""
 
+import pytest
+
 from referee.rules import RANKS
 from referee.tracking import corrections
 from tests.tracking.table import PILE_AT, Table
@@ -116,10 +118,11 @@ def test_an_empty_hand_does_not_win_against_the_count():
     assert table.told("game_end") == []
 
 
-def test_the_counts_carry_over_when_the_middle_is_shuffled_into_new_side_piles():
+@pytest.mark.parametrize("like_a_side_pile", [{}, {(260.0, 30.0): "#"}])
+def test_the_counts_carry_over_when_the_middle_is_shuffled_into_new_side_piles(like_a_side_pile):
     table = started()
     play_a_run(table, 3)
-    table.strays = {HAND_AT["A"]: "KD", HAND_AT["B"]: "KC"}
+    table.strays = {HAND_AT["A"]: "KD", HAND_AT["B"]: "KC", **like_a_side_pile}
     table.wait(3.0)
     table.piles = {"left": [], "right": []}
     table.wait(6.0)
