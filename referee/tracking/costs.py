@@ -78,6 +78,8 @@ class Costs:
     """A card that was not seen to be laid is spat while a move exists."""
     unseen_top: float
     """A card has left a hand, and nothing has shown on the pile since."""
+    uncovered: float
+    """A card is first seen when the one that covered it is taken back."""
     unread: float
     """A card is turned up, and played or moved, with no view of it in the row."""
     buried: float

@@ -71,8 +71,11 @@ class Hypothesis(NamedTuple):
         last = self.story[-1] if self.story and self.position.to_spit else None
         return last is not None and not last.reason and t - last.t < _SAME_S
 
-    def landed_t(self, side: Side) -> float | None:
-        """When the top of a pile landed, if that was recent."""
+    def landing(self, side: Side) -> Act | None:
+        """That of the top of a pile, if it was recent."""
         top = self.position.pile(side)[-1].card
         acts = (act for act in reversed(self.story) if act.pile == side and act.card == top)
-        return next((act.t for act in acts if act.type != "take_back"), None)
+        return next((act for act in acts if act.type != "take_back"), None)
+
+    def landed_t(self, side: Side) -> float | None:
+        return act.t if (act := self.landing(side)) else None

@@ -134,12 +134,16 @@ class Moves:
         reason: str | None = self.rules.fault(card, pile[-1].card)
         if reason:
             reason = "too_late" if self._lost_race(hypothesis, player, card, side, trip) else reason
-            # Players who have just forgotten that colors alternate are likely to go on forgetting it.
-            color = COSTS.wrong_color / (1 + sum(act.reason == "color" for act in hypothesis.story))
-            cost += {"too_late": COSTS.too_late, "color": color, "rank": COSTS.illegal}[reason]
+            cost += _fault_cost(hypothesis, reason)
         position = position.land(side, Laid(card, player, "illegal" if reason else "play"))._replace(to_spit=())
         act = Act("illegal_play" if reason else "play", player, card, side, pile[-1].card, reason, trip.t)
         return hypothesis.plus(cost, position).told(act).doubted(trip.doubt)
+
+    def unplay(self, hypothesis: Hypothesis, act: Act) -> Hypothesis:
+        """As things stood before the top of a pile was played, but for its having left the row."""
+        position = hypothesis.position.with_pile(act.pile, hypothesis.position.pile(act.pile)[:-1])
+        before = hypothesis._replace(story=tuple(other for other in hypothesis.story if other is not act))
+        return before.plus(-_fault_cost(before, act.reason) if act.reason else 0.0, position)
 
     def _haste(self, hypothesis: Hypothesis, player: Player, card: Card, t: float) -> float:
         """A hand needs time to fetch its next card, unless it took both from the row together."""
@@ -244,6 +248,12 @@ class Moves:
     @staticmethod
     def _spat_early(hypothesis: Hypothesis) -> bool:
         return any(act.reason == "early_spit" for act in hypothesis.story)
+
+
+def _fault_cost(hypothesis: Hypothesis, reason: str) -> float:
+    # Players who have just forgotten that colors alternate are likely to go on forgetting it.
+    color = COSTS.wrong_color / (1 + sum(act.reason == "color" for act in hypothesis.story))
+    return {"too_late": COSTS.too_late, "color": color, "rank": COSTS.illegal}[reason]
 
 
 def _reach_cost(away_mm: float) -> float:

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
-from referee.rules import PLAYERS, SIDES, UNREAD, Card, Held, Laid, Player, Side
+from referee.rules import PLAYERS, SIDES, UNREAD, Card, Held, Laid, Player, Side, opponent
 from referee.tracking import from_hand
+from referee.tracking.card_track import BLINK_S
 from referee.tracking.costs import COSTS
 from referee.tracking.evidence import LEAST_NAMEABLE, Evidence
 from referee.tracking.hypothesis import Bound, Hypothesis
@@ -36,6 +38,7 @@ def explain(moves: Moves, hypothesis: Hypothesis, evidence: Evidence, limit: Bou
         here = hypothesis.plus(off_cost if hypothesis.position.pile(side) or side != evidence.spot else 0.0)
         for before in _unseen_moves(moves, here, evidence, side, limit, most=2):
             yield from _landings(moves, before, evidence, side, limit)
+        yield from _uncovered(moves, here, evidence, side, limit)
         yield from _already_there(moves, hypothesis.plus(off_cost * (side != evidence.spot)), evidence, side, limit)
 
 
@@ -83,6 +86,28 @@ def _already_there(
         if depth:
             cost += COSTS.disturb + COSTS.no_hand * (not evidence.handled)
             yield hypothesis.plus(cost, hypothesis.position.raised(side, depth + 1))
+
+
+def _uncovered(
+    moves: Moves, hypothesis: Hypothesis, evidence: Evidence, side: Side, limit: Bound
+) -> Iterator[Hypothesis]:
+    """The face won a race unseen. It shows now because the loser's card has been taken back."""
+    pile = hypothesis.position.pile(side)
+    top = hypothesis.landing(side) if len(pile) > 1 and evidence.chances and not evidence.is_repeat else None
+    if top is None or top.type == "spit" or top.card == evidence.chances[0][0]:
+        return
+    if not any(visit.start > top.t for visit in moves.hands.visits(top.player, side, top.t, evidence.t)):
+        return
+    before, winner = moves.unplay(hypothesis, top), opponent(top.player)
+    then = replace(evidence, t=top.t + BLINK_S, after=moves.tracks.last_seen_t(pile[-2].card, before=top.t) - BLINK_S)
+    trip = moves.trip(before, winner, side, replace(then, after=min(then.after, top.t - BLINK_S)), seen=False)
+    trip = trip._replace(cost=trip.cost + COSTS.uncovered, t=min(trip.t, top.t - BLINK_S / 10))
+    if before.cost + trip.cost > limit.cost:
+        return
+    for won in _bring(moves, before, then, winner, side, trip, moves.readings.new_names(evidence), limit, seen=True):
+        lost = moves.play(won, top.player, top.card, side, Trip(0.0, top.t, trip.t))
+        if won.cost <= limit.cost and (fetched := moves.take_back(lost, side, top.t, evidence.t)):
+            yield fetched._replace(story=tuple(sorted(fetched.story, key=lambda act: act.t)))
 
 
 def _name_top(moves: Moves, hypothesis: Hypothesis, side: Side, name: Card) -> Hypothesis:
