@@ -96,17 +96,20 @@ def _uncovered(
     top = hypothesis.landing(side) if len(pile) > 1 and evidence.chances and not evidence.is_repeat else None
     if top is None or top.type == "spit" or top.card == evidence.chances[0][0]:
         return
-    if not any(visit.start > top.t for visit in moves.hands.visits(top.player, side, top.t, evidence.t)):
+    lay_until = max(top.t, min(evidence.t, moves.tracks.last_seen_t(top.card)) - BLINK_S)
+    gone_by = evidence.t + BLINK_S  # a face that lies still from the first is taken to have landed before it showed
+    if not any(visit.start > top.t for visit in moves.hands.visits(top.player, side, lay_until, gone_by)):
         return
     before, winner = moves.unplay(hypothesis, top), opponent(top.player)
-    then = replace(evidence, t=top.t + BLINK_S, after=moves.tracks.last_seen_t(pile[-2].card, before=top.t) - BLINK_S)
-    trip = moves.trip(before, winner, side, replace(then, after=min(then.after, top.t - BLINK_S)), seen=False)
+    clear_t = min(top.t, moves.tracks.last_seen_t(pile[-2].card, before=top.t))
+    then = replace(evidence, t=top.t + BLINK_S, after=clear_t - BLINK_S)
+    trip = moves.trip(before, winner, side, then, seen=False)
     trip = trip._replace(cost=trip.cost + COSTS.uncovered, t=min(trip.t, top.t - BLINK_S / 10))
     if before.cost + trip.cost > limit.cost:
         return
     for won in _bring(moves, before, then, winner, side, trip, moves.readings.new_names(evidence), limit, seen=True):
         lost = moves.play(won, top.player, top.card, side, Trip(0.0, top.t, trip.t))
-        if won.cost <= limit.cost and (fetched := moves.take_back(lost, side, top.t, evidence.t)):
+        if won.cost <= limit.cost and (fetched := moves.take_back(lost, side, lay_until, gone_by)):
             yield fetched._replace(story=tuple(sorted(fetched.story, key=lambda act: act.t)))
 
 
