@@ -22,7 +22,7 @@ from referee.sources import Frame
 
 Purpose: TypeAlias = Literal["fit", "choose", "measure"]
 FOLDER = Path("runs/episodes")
-FIRST_SEEDS: dict[Purpose, int] = {"fit": 500_000, "choose": 600_000, "measure": 720_000}
+FIRST_SEEDS: dict[Purpose, int] = {"fit": 500_000, "choose": 600_000, "measure": 730_000}
 _SPEED_SHARE, _DRAWN_SHARE, _SKIN_COLORED_SHARE = 0.3, 0.25, 0.15
 _LONGEST_S, _MEASURED_DEALS, _CUT_OUTS_EVERY = 150.0, 2, 3
 _CHOOSES_EVERY = 4

@@ -26,7 +26,7 @@ def run(data: Path | None) -> None:
         print_figures(f"{game}, of {_HOURS:g} simulated hours in all:", total)
     found = sum(map(_is_clear_slap, (true for true, _ in totals["Spit"].found)))
     print(f"Slaps that are no tie: {found} of {found + sum(map(_is_clear_slap, totals['Spit'].missed))}")
-    _print_calibration([each for each in hearings if each.kind == "illegal_play"])
+    _print_calibration([each for each in hearings if each.kind.startswith("illegal")])
 
 
 def _is_clear_slap(true: dict[str, object]) -> bool:
@@ -35,6 +35,6 @@ def _is_clear_slap(true: dict[str, object]) -> bool:
 
 def _print_calibration(hearings: Sequence[Hearing]) -> None:
     for chance in _CHANCES:
-        calls = calls_at(shipped_gate()._replace(least_chance=chance), hearings)
-        right = sum(hearing.is_right for _, hearing in calls)
+        calls = calls_at(shipped_gate(), chance, hearings)
+        right = sum(hearing.is_right for hearing in calls)
         print(f"Illegal plays to which the gate gave over {chance:.0%}: {right} of {len(calls)} were so")

@@ -22,7 +22,7 @@ import typer
 from benchmarks.episodes import FOLDER, recorded
 from benchmarks.fit.cards import fit_card_state
 from benchmarks.fit.costs import GUESSED_COSTS, Beam, beams_in, fit_costs
-from benchmarks.fit.gate import choose_threshold, fit_gate
+from benchmarks.fit.gate import fit_gate
 from benchmarks.fit.hearings import Hearing, hearings_in
 from benchmarks.fit.labels import Example, examples_in
 from benchmarks.recordings import load
@@ -49,7 +49,7 @@ class Stage(StrEnum):
 
 def main(
     data: Annotated[Path | None, typer.Option(help="The data folder. Without it, all the art is drawn.")] = None,
-    hours: Annotated[float, typer.Option(help="To fit on. A sixth as much again is filmed for the threshold.")] = 6.0,
+    hours: Annotated[float, typer.Option(help="To fit on. A sixth as much again is filmed for thresholds.")] = 6.0,
     only: Annotated[list[Stage] | None, typer.Option(help="Each stage rests on those before it.")] = None,
     folder: Path = FOLDER,
     processes: int = 2,
@@ -75,9 +75,10 @@ def main(
     if Stage.GATE in stages:
         to_choose = recorded("choose", _CHOOSING_SHARE * hours, data, folder, processes)
         heard, held_out = gathered(_hearings, to_fit), gathered(_hearings, to_choose)
-        fitted = choose_threshold(fit_gate(heard), heard + held_out)
+        fitted = fit_gate(heard, held_out)
         _write(gate.FILE_NAME, fitted._asdict())
-        print(f"A call now needs a chance of {fitted.least_chance:.0%}.")
+        for kind, chance in fitted.least_chances.items():
+            print(f"{kind} is called at a chance of {chance:.0%}.")
 
 
 def _left_out_by(path: Path) -> int:

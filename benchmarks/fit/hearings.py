@@ -29,10 +29,6 @@ class Hearing(NamedTuple):
     features: Mapping[str, float]
     is_right: bool
 
-    @property
-    def is_accusation(self) -> bool:
-        return self.kind not in _HEARD_S
-
 
 def hearings_in(recording: Recording, name: str) -> list[Hearing]:
     """Replay an episode with a gate that accuses nobody, so that each suspicion is heard to its end."""
@@ -47,13 +43,14 @@ def hearings_in(recording: Recording, name: str) -> list[Hearing]:
                 held_up_t[call.type] = call.decided
             elif call.decided < held_up_t.get(call.type, -CALL_WITHIN_S) + _HEARD_S.get(call.type, 0.0):
                 return False  # it was right until it was held up here
-            case = name, kind_of(call), call.card, call.player, true is None, true["t"] if true else round(call.t / 3)
+            kind = kind_of(call, features)
+            case = name, kind, call.card, call.player, true is None, true["t"] if true else round(call.t / 3)
             heard_s = call.decided - first_t.setdefault(case, call.decided)
             waited_s = call.decided - true["t"] if true and call.type not in _HEARD_S else heard_s
-            hearings.append(Hearing(kind_of(call), case, waited_s, features, true is not None))
+            hearings.append(Hearing(kind, case, waited_s, features, true is not None))
             return true is not None and call.type in _HEARD_S and heard_s >= _HEARD_S[call.type]
 
-    with patch.object(gate, "shipped_gate", lambda: Listening({}, 1.0)):
+    with patch.object(gate, "shipped_gate", lambda: Listening({}, {})):
         recording.replay()
     return hearings
 
@@ -65,10 +62,10 @@ def _bears_out(true: Record, call: Event) -> bool:
     return true["type"] in kinds and call.player == true.get("player") and is_same(true, call.to_json())
 
 
-def calls_at(fitted: Gate, hearings: Sequence[Hearing]) -> list[tuple[float, Hearing]]:
-    """The look at which each call would be made, with the chance that the gate gives it."""
-    calls: dict[tuple[object, ...], tuple[float, Hearing]] = {}
+def calls_at(fitted: Gate, least_chance: float, hearings: Sequence[Hearing]) -> list[Hearing]:
+    """The look at which each call would be made, with that threshold."""
+    calls: dict[tuple[object, ...], Hearing] = {}
     for each in hearings:
-        if each.case not in calls and (chance := fitted.chance(each.kind, each.features)) > fitted.least_chance:
-            calls[each.case] = chance, each
+        if each.case not in calls and fitted.chance(each.kind, each.features) > least_chance:
+            calls[each.case] = each
     return list(calls.values())

@@ -10,7 +10,7 @@ from referee.tracking.card_state import ON_TOP
 from referee.tracking.card_track import BLINK_S, MEMORY_S
 from referee.tracking.card_tracks import CardTracks
 from referee.tracking.faces import FOLLOWED_S, Face
-from referee.tracking.gate import doubt
+from referee.tracking.gate import PILE_HIDDEN, doubt
 from referee.tracking.hands import Hands
 from referee.tracking.hypothesis import Act, Hypothesis
 from referee.tracking.odds import MOST_IN_ROW, MOST_SURE, log_odds
@@ -36,6 +36,8 @@ def against_illegal_play(act: Act, search: Search, tracks: CardTracks, hands: Ha
     laid, is_showing = (face.weight, face.last == hands.now) if face else (0.0, False)
     off_pile = face.evidence.off_pile if face and face.evidence else {}
     here, there = (off_pile.get(side, MOST_SURE) for side in (act.pile, other_side(act.pile)))
+    # With no row to miss it from, a card can land unseen. That would explain a wrong rank, but a right one by a fluke.
+    may_be_on_unseen = not any(best.position.row(player).is_seen for player in PLAYERS) and act.reason != "color"
     sureness = (tracks.readings.misread(card, card.__ne__, len(DECK)) for card in (act.card, act.on))
     return {
         "other_hypotheses": doubt(log_odds(search.support(act, exactly=True))),
@@ -48,6 +50,7 @@ def against_illegal_play(act: Act, search: Search, tracks: CardTracks, hands: Ha
         "outage": min(1.0, hands.blind_s(seen_t, hands.now) / BLINK_S),
         "winner_looks_on_top": is_race * doubt(-log_odds(beneath.belief.chances[ON_TOP])) if beneath else 0.0,
         "no_row": not best.position.has_both_rows,
+        **({PILE_HIDDEN: min(1.0, act.t - seen_t)} if may_be_on_unseen else {}),
         # It may have hovered until it was seen to lie still.
         "unsettled": max(0.0, (face.moved_t if face and is_showing else hands.now) - act.t) ** 2,
         # Hypotheses grow sure by seeing the same thing again, which the gate should not.
