@@ -133,11 +133,11 @@ def test_with_own_decks_the_twin_of_a_spit_card_is_a_play_of_its_own():
     assert table.told("play") == ["play B 6H on 5H", "play A 5H on 6H"]
 
 
-def test_taking_back_a_legal_card_is_noticed(table):
+def test_taking_back_a_legal_card_is_logged_but_not_said(table):
     table.play("A", 0, "left", leaves="_")
     table.wait(3.5)
     table.take_back("A", "left", 0)
-    assert table.told(*CARDS)[1:] == ["take_back A 6H", "foul A took_back_legal"]
+    assert table.told(*CARDS)[1:] == ["take_back A 6H", "suspicion A took_back_legal"]
 
 
 def test_spitting_alone_with_a_move_on_the_table_is_logged_but_too_doubtful_to_say(table):
