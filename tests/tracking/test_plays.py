@@ -57,28 +57,6 @@ def test_a_card_held_over_a_pile_and_taken_away_was_never_played(table):
     assert table.told(*CARDS) == []
 
 
-def test_a_card_that_first_shows_when_the_loser_of_its_race_goes_back_had_won():
-    table = Table("", "", ["speed"], piles=("#", "#"), strays={(-200.0, 0.0): "#", (200.0, 0.0): "#"})
-    table.wait(3.0)
-    table.spit("5S", "QH")
-    table.wait(1.0)
-    table.hidden.add("left")
-    table.lay("A", "6H", "left")
-    table.hidden.clear()
-    table.carried["B"] = "4D", 40
-    table.tips["B"] = PILE_AT["left"]
-    table.wait(0.1)
-    table.piles["left"].append(table.carried.pop("B"))
-    table.withdraw("B")
-    table.wait(1.5)
-    table.move("B", PILE_AT["left"])
-    table.carried["B"] = table.piles["left"].pop()
-    table.withdraw("B")
-    del table.carried["B"]
-    table.wait(2.0)
-    assert table.told(*CARDS) == ["play A 6H on 5S", "play B 4D on 5S", "take_back B 4D"]
-
-
 def test_a_card_covered_before_it_was_seen_is_worked_out(table):
     table.hidden.add("left")
     table.play("B", 1, "left")

@@ -59,6 +59,27 @@ def test_cards_are_told_apart_by_whose_hand_brought_them():
     assert table.tracker.view().cards == {"A": 19, "B": 18}
 
 
+def test_a_card_that_first_shows_when_the_loser_of_its_race_goes_back_had_won():
+    table = started()
+    table.wait(1.0)
+    table.hidden.add("left")
+    table.lay("A", "6H", "left")
+    table.hidden.clear()
+    table.carried["B"] = "4D", 40
+    table.tips["B"] = PILE_AT["left"]
+    table.wait(0.1)
+    table.piles["left"].append(table.carried.pop("B"))
+    table.withdraw("B")
+    table.wait(1.5)
+    table.move("B", PILE_AT["left"])
+    table.carried["B"] = table.piles["left"].pop()
+    table.withdraw("B")
+    del table.carried["B"]
+    table.wait(2.0)
+    told = table.told("play", "illegal_play", "take_back", "foul", "suspicion")
+    assert told == ["play A 6H on 5S", "play B 4D on 5S", "take_back B 4D"]
+
+
 def test_a_wrong_card_is_called_and_goes_back_into_the_hand():
     table = started("alternate-colors")
     table.lay("A", "6C", "left")
