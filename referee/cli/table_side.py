@@ -18,7 +18,7 @@ from referee.cli.outputs import Command, open_log, unused_names
 from referee.cli.summary import caption, summaries, summary
 from referee.cli.terminal import show, warn
 from referee.common.errors import RefereeError
-from referee.common.storage import new_game_file
+from referee.common.storage import new_log_file
 from referee.games.events.calls import Call, call_for
 from referee.games.events.event import Event
 from referee.games.history.clips import beside
@@ -124,7 +124,7 @@ def _leave_report(log: Path, keeper: Keeper, is_kept: bool) -> None:
 def _default_log() -> Iterator[Path]:
     """A new file in the user folder, which is removed if it stays empty."""
     try:
-        path = new_game_file(".events.jsonl")
+        path = new_log_file()
     except OSError as error:
         raise RefereeError(f"Cannot write the event log in {error.filename}: {error.strerror}.") from None
     try:

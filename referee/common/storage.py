@@ -72,6 +72,11 @@ def new_game_file(suffix: str, date: datetime | None = None, folder_name: str = 
             return path
 
 
+def new_log_file() -> Path:
+    """Its name is part of its games' ids, which may outlast it, so no later log may have the same."""
+    return new_game_file(f"-{secrets.token_hex(4)}.events.jsonl")
+
+
 def saved_file(folder: str, name: str) -> Path:
     """A file in the user folder. Its name is the same in any case, as on Windows and macOS, where it may come from."""
     path = user_folder() / folder / fold_name(name)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from random import Random
 
 from referee.common.errors import RefereeError
-from referee.common.storage import games_folder, new_game_file, sweep
+from referee.common.storage import games_folder, new_log_file, sweep
 from referee.games.events.log import EventLog
 from referee.games.history.clips import beside
 from referee.games.history.edits import choose_result, delete_game, find_game, finish_deleting, rename_game
@@ -56,7 +56,7 @@ def finished(number):
 
 def act(doing, number, rng, done):
     if doing == "play":
-        with EventLog(new_game_file(".events.jsonl"), **header()) as log:
+        with EventLog(new_log_file(), **header()) as log:
             for each in (number, number + 1):
                 for line in match(each):
                     log.write(line)

@@ -11,8 +11,9 @@ import pytest
 
 from referee.app.report.html import clips_in, write_report
 from referee.app.settings import player_names
+from referee.common import storage
 from referee.common.errors import RefereeError
-from referee.common.storage import locked
+from referee.common.storage import locked, new_log_file
 from referee.games.events import log as logs
 from referee.games.events.log import EventLog
 from referee.games.history.clips import clips_beside, save_clips
@@ -20,7 +21,8 @@ from referee.games.history.edits import delete_game, finish_deleting, rename_gam
 from referee.games.history.past import load_history
 from referee.games.history.scores import careers, head_to_head
 from referee.games.record.sitting import read_games
-from tests.support.logs import clip_of, event, header, row, short_match, write_log
+from referee.rules import Rules
+from tests.support.logs import clip_of, event, header, keep, long_match, row, short_match, write_log
 
 NAMES = {"A": "Cy", "B": "Di"}
 
@@ -69,6 +71,15 @@ def test_two_programs_that_are_interleaved_and_killed_lose_and_double_nothing():
     ran = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     assert int(ran.stdout.split()[2]) > 100, "too few were killed to show anything"
+
+
+def test_a_new_game_does_not_take_the_id_of_one_whose_first_log_is_gone(monkeypatch):
+    monkeypatch.setattr(storage, "GAME_NAME_FORMAT", "the-same-second")
+    first = write_log(new_log_file(), long_match(1))
+    keep(long_match(1), rules=Rules.named(["no-wrap"]))
+    first.unlink()  # as a delete that is killed half way leaves it
+    write_log(new_log_file(), long_match(2))
+    assert len(ids()) == 2
 
 
 def test_a_rename_only_adds_a_line_and_after_any_that_a_kill_left_half_written(log):
