@@ -47,7 +47,8 @@ def against_illegal_play(act: Act, search: Search, tracks: CardTracks, hands: Ha
         "misread": max(0.0, MOST_IN_ROW - min(sureness)),
         "other_pile": doubt(there - here) * (len(off_pile) > 1),
         "missing_card_bridges": any(search.rules.bridges(card, act.on, act.card) for card in missing),
-        "outage": min(1.0, hands.blind_s(seen_t, hands.now) / BLINK_S),
+        # The longer it was, the more cards may lie between the two, though the lower one still peeps out.
+        "outage": hands.outage_s(seen_t, hands.now) / BLINK_S,
         "winner_looks_on_top": is_race * doubt(-log_odds(beneath.belief.chances[ON_TOP])) if beneath else 0.0,
         "no_row": not best.position.has_both_rows,
         **({PILE_HIDDEN: min(1.0, act.t - seen_t)} if may_be_on_unseen else {}),

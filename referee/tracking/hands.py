@@ -162,6 +162,10 @@ class Hands:
         """How much of that time there were no looks for."""
         return sum(max(0.0, min(end, after) - max(start, before)) for before, after in self._gaps)
 
+    def outage_s(self, start: float, end: float) -> float:
+        """The whole length of the gaps that reach into that time: what is dated within one may be anywhere in it."""
+        return sum(after - before for before, after in self._gaps if before < end and after > start)
+
     def is_near(self, player: Player, at_mm: Point) -> bool:
         return any(
             hand_track.player == player and math.dist(hand_track.steps[-1].tip_mm, at_mm) < GRIP_MM

@@ -121,6 +121,15 @@ def test_a_card_that_came_with_no_picture_is_not_called_when_a_hand_then_touches
     assert table.told(*ALOUD) == []
 
 
+def test_two_cards_that_landed_unseen_are_not_called_though_the_old_top_is_read_first(table):
+    table.t += 2.0
+    table.rows["A"][1] = "#"
+    table.wait(0.1)
+    table.put("left", "7S")  # on a six that never shows
+    table.wait(3.0)
+    assert table.told(*ALOUD) == []
+
+
 def test_spit_is_not_called_again_over_players_who_began_unseen():
     table = Table("6H 7S QD 9C 2C", "4D 6C KS 10H JD")
     table.t += 8.0
