@@ -1,8 +1,11 @@
 """`spit-referee detect`: name the cards in photographs."""
 
 import json
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -15,6 +18,16 @@ from referee.common.storage import replacing
 if TYPE_CHECKING:
     from referee.common.pixels import Image
     from referee.vision.finder import Detection
+    from referee.vision.language import Language
+
+_AT_ONCE = 2
+
+
+class _Photo(NamedTuple):
+    name: str
+    bgr: "Image"
+    language: "Language"
+    found: Future[list["Detection"]]
 
 
 def detect(
@@ -36,34 +49,47 @@ def detect(
     cv2.setNumThreads(1)  # each core has a card of its own to refine
     finder, of_all, failed = load_models(deck, model).finder, Language(), []
 
-    def look(image: str, language: Language, last_chance: bool) -> str | None:
-        """The line for one photo, or None if it has a V that the photos still to come may settle."""
+    def refuse(image: str, error: RefereeError) -> None:
+        """One bad file does not stop the others."""
+        warn(str(error))
+        failed.append(image)
+
+    def searched(batch: list[str], known: Language) -> Iterator[_Photo]:
+        """In order, and a few at once: one photo's last doubtful card would leave a core idle."""
+        begun = deque[_Photo]()
+        with ThreadPoolExecutor(_AT_ONCE, "photo") as cores:
+            for image in batch:
+                (language := Language()).take_letters_from(known)
+                try:
+                    bgr = read_photo(image)
+                    begun.append(_Photo(image, bgr, language, cores.submit(finder.start(bgr, language))))
+                except RefereeError as error:
+                    refuse(image, error)
+                if len(begun) > _AT_ONCE:
+                    yield begun.popleft()
+            yield from begun
+
+    def line_for(photo: _Photo) -> str:
         try:
-            bgr = read_photo(image)
-            detections = finder.find(bgr, language=language)
-            if language.is_guessing and not last_chance:
-                return None
             if save is not None:
-                _save_marked(bgr, detections, save, Path(image).stem)
-        except RefereeError as error:  # One bad file does not stop the others.
-            warn(str(error))
-            failed.append(image)
+                _save_marked(photo.bgr, photo.found.result(), save, Path(photo.name).stem)
+        except RefereeError as error:
+            refuse(photo.name, error)
             return ""
-        return _as_json(image, detections) if as_json else _as_text(image, detections)
+        return (_as_json if as_json else _as_text)(photo.name, photo.found.result())
 
     waiting: list[tuple[str, str | None]] = []
-    for image in images:
-        language = Language()
-        line = look(image, language, last_chance=len(images) == 1)
-        of_all.take_letters_from(language)
+    for photo in searched(images, Language()):
+        photo.found.result()
+        of_all.take_letters_from(photo.language)
+        # The photos still to come may settle what a V means.
+        line = None if photo.language.is_guessing and len(images) > 1 else line_for(photo)
         if line is None or waiting:  # The lines keep the order of the photos.
-            waiting.append((image, line))
+            waiting.append((photo.name, line))
         elif line:
             show(line)
     for image, line in waiting:
-        language = Language()
-        language.take_letters_from(of_all)
-        if line := look(image, language, last_chance=True) if line is None else line:
+        if line := "".join(map(line_for, searched([image], of_all))) if line is None else line:
             show(line)
     if failed:
         raise typer.Exit(1)

@@ -1,7 +1,7 @@
 """Finding and naming the top cards in a photograph, whatever their size."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
@@ -71,6 +71,20 @@ class CardFinder:
         `quick` looks once at each card, which is enough for a video frame, where the next gives another chance.
         `language` carries what V means from one picture of a deck to the next.
         """
+        proposals, roughs = self._likely(bgr, card_px, quick)
+        fits = [fit(self._reader, bgr, rough) for rough in roughs] if quick else _refined(self._reader, bgr, proposals)
+        return _detections(bgr, proposals, fits, language, MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE)
+
+    def start(self, bgr: Image, language: Language) -> Callable[[], list[Detection]]:
+        """`find`, with its slow part left as a job for any thread, so that the next photo need not wait for it."""
+        proposals, _ = self._likely(bgr, None, quick=False)
+        reader = self._reader.fork()
+        return lambda: _detections(bgr, proposals, _refined(reader, bgr, proposals), language, MIN_CONFIDENCE)
+
+    def _likely(
+        self, bgr: Image, card_px: tuple[float, float] | None, quick: bool
+    ) -> tuple[list[Located], list[Floats]]:
+        """The proposals that are worth a closer look, and the reader's corrections of their outlines."""
         shortest_px, longest_px = card_px or (_SHORTEST_CARD_PX, max(bgr.shape))
         proposals = _merge(list(self.propose(bgr, shortest_px, longest_px, quick)))
         if quick and proposals and all(each.score < _SURE_SCORE for each in proposals):
@@ -81,30 +95,7 @@ class CardFinder:
             for proposal, reading in zip(proposals, readings, strict=True)
             if proposal.score * (reading.face + reading.back + 0.2) >= _WORTH_A_LOOK
         ]
-        proposals, language = [proposal for proposal, _ in likely], language or Language()
-        fits = [fit(self._reader, bgr, rough) for _, rough in likely] if quick else self._refined(bgr, proposals)
-        for each in fits:
-            language.see(each.reading)
-        judged = map(_judge, proposals, (replace(each, reading=language.settle(each.reading)) for each in fits))
-        detections = [each for each in judged if each.card or not is_only_table(bgr, each.corners)]
-        least = MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE
-        sized = _doubt_odd_sizes(without_printed_jokers(detections))
-        return _uncovered([each for each in sized if each.confidence >= least])
-
-    def _refined(self, bgr: Image, proposals: list[Located]) -> list[ReadOutline]:
-        """No wider search is made where it could only find a rival to a card that is beyond doubt."""
-
-        def first(proposal: Located) -> ReadOutline:
-            return refine(self._reader.fork(), bgr, proposal.corners)
-
-        def second(proposal: Located, fitted: ReadOutline) -> ReadOutline:
-            is_taken = any(_are_rivals(proposal.corners, each.corners) for each in sure)
-            return fitted if is_taken else widen(self._reader.fork(), bgr, proposal.corners, fitted)
-
-        with ThreadPoolExecutor(_THREADS, "refine") as cores:
-            fits = list(cores.map(first, proposals))
-            sure = [each for each in map(_judge, proposals, fits) if each.card and each.confidence > BEYOND_DOUBT]
-            return list(cores.map(second, proposals, fits))
+        return [proposal for proposal, _ in likely], [rough for _, rough in likely]
 
     def propose(self, bgr: Image, shortest_px: float, longest_px: float, quick: bool = False) -> Iterator[Located]:
         """Show the locator ever smaller copies, so that every card is at some point the size that it knows."""
@@ -145,6 +136,34 @@ def without_printed_jokers(detections: list[Detection]) -> list[Detection]:
 @cache
 def _shipped_models() -> tuple[Locator, Reader]:
     return Locator(), Reader()
+
+
+def _refined(reader: Reader, bgr: Image, proposals: list[Located]) -> list[ReadOutline]:
+    """No wider search is made where it could only find a rival to a card that is beyond doubt."""
+
+    def first(proposal: Located) -> ReadOutline:
+        return refine(reader.fork(), bgr, proposal.corners)
+
+    def second(proposal: Located, fitted: ReadOutline) -> ReadOutline:
+        is_taken = any(_are_rivals(proposal.corners, each.corners) for each in sure)
+        return fitted if is_taken else widen(reader.fork(), bgr, proposal.corners, fitted)
+
+    with ThreadPoolExecutor(_THREADS, "refine") as cores:
+        fits = list(cores.map(first, proposals))
+        sure = [each for each in map(_judge, proposals, fits) if each.card and each.confidence > BEYOND_DOUBT]
+        return list(cores.map(second, proposals, fits))
+
+
+def _detections(
+    bgr: Image, proposals: list[Located], fits: list[ReadOutline], language: Language | None, least_confidence: float
+) -> list[Detection]:
+    language = language or Language()
+    for each in fits:
+        language.see(each.reading)
+    judged = map(_judge, proposals, (replace(each, reading=language.settle(each.reading)) for each in fits))
+    detections = [each for each in judged if each.card or not is_only_table(bgr, each.corners)]
+    sized = _doubt_odd_sizes(without_printed_jokers(detections))
+    return _uncovered([each for each in sized if each.confidence >= least_confidence])
 
 
 def _merge(proposals: list[Located]) -> list[Located]:

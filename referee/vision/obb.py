@@ -1,7 +1,7 @@
 """A user's own model: the ONNX export of a stock Ultralytics oriented-box model, whose classes are cards."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -58,7 +58,11 @@ class ObbModel:
         if not self._to_classes[:, : len(DECK)].any():
             raise RefereeError(f"The classes of {path} are not cards, such as QS. Train it on `models dataset`.")
 
-    def find(self, bgr: Image, **_: object) -> list[Detection]:
+    def start(self, bgr: Image, _: object) -> Callable[[], list[Detection]]:
+        """As `CardFinder.start`."""
+        return lambda: self.find(bgr)
+
+    def find(self, bgr: Image) -> list[Detection]:
         """What Ultralytics' `predict` finds, but with one name for each card."""
         return [
             Detection(_CLASSES[box.chances.argmax()], float(box.chances.max()), box.corners) for box in self.boxes(bgr)
