@@ -80,12 +80,9 @@ def review(
 
     words = options.words_for(options.language_from(language))
 
-    import cv2
-
     def set_up(video: "Video") -> "Setup":
         return replace(setup_for(video, given, rule, deck, area), words=words).with_model(model, deck)
 
-    cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
     if deck or model:
         from referee.learning.decks.models import load_models
 

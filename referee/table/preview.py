@@ -9,7 +9,7 @@ from referee.common.pixels import Floats, Image, size_of
 from referee.common.view import CameraView, Mark
 from referee.table.advice import Face, advise
 from referee.table.calibrator import Calibrator
-from referee.table.cards import ON_TOP, TOUCHED
+from referee.table.cards import ON_TOP, TOUCHED, TableCard
 from referee.table.frame import area_of
 from referee.table.observer import Observer
 from referee.table.plane import project
@@ -54,14 +54,10 @@ class Preview:
             return ()
         if observer is None:
             return tuple(Mark(self._fractions(each.corners, picture), each.name) for each in self._calibrator.found)
-        return tuple(
-            Mark(
-                self._fractions(project(observer.canvas.to_picture, card.corners_mm), picture),
-                "back" if not card.face_up else str(card.card) if card.confidence >= _LEAST_SHOWN else "?",
-            )
-            for card in observer.cards
-            if card.on_top > ON_TOP
-        )
+        cards = [card for card in observer.cards if card.on_top > ON_TOP]
+        corners_mm = np.array([card.corners_mm for card in cards]).reshape(-1, 2)
+        corners = self._fractions(project(observer.canvas.to_picture, corners_mm), picture)
+        return tuple(Mark(corners[4 * n : 4 * n + 4], _label(card)) for n, card in enumerate(cards))
 
     def _lines_in_view(self, observer: Observer, picture: Image) -> list[Floats] | None:
         """Both rows, or Speed's piles, if each lies whole in the picture and has lately shown a card."""
@@ -90,3 +86,7 @@ class Preview:
         faces = [Face(card.best_reading.corners, card.confidence) for card in resting]
         in_view = self._calibrator.reviser.has_found_game and self._lines_in_view(observer, picture) is not None
         return advise(picture, faces, in_view, is_speed)
+
+
+def _label(card: TableCard) -> str:
+    return "back" if not card.face_up else str(card.card) if card.confidence >= _LEAST_SHOWN else "?"

@@ -46,7 +46,7 @@ class H264Track:
         if image.shape[:2] != (self._codec.height, self._codec.width):
             image = cv2.resize(image, (self._codec.width, self._codec.height))
         planes: Image = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
-        frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+        frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
         frame.pts, frame.time_base = tick, self._codec.time_base
         self._encode(frame)
         return True

@@ -1,7 +1,7 @@
 """The calibration page: the table as the referee found it, to be corrected and saved."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated
 
 import cv2
@@ -64,7 +64,7 @@ class CalibrationPage(Listener):
                 "name": self._name,
                 "names": dict(status.setup.names),
                 "corners": status.camera.area and (status.setup.area or status.camera.area).corners,
-                "marks": [asdict(mark) for mark in status.camera.marks],
+                "marks": [vars(mark) for mark in status.camera.marks],
                 "advice": [status.trouble] if status.trouble else status.camera.advice,
             }
         )

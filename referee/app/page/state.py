@@ -1,6 +1,6 @@
 """What the page at the table is shown, several times a second."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.app.display.wording import table_json
@@ -44,7 +44,7 @@ class TableState:
             "is_before_the_spit": game.phase in _BEFORE_THE_SPIT,
             "is_under_way": book.sitting.all_games[-1].was_played and not (result or ended),
             "area": area.corners if area else None,
-            "marks": [asdict(mark) for mark in status.camera.marks],
+            "marks": [vars(mark) for mark in status.camera.marks],
             "advice": self._advice(status, has_result=result is not None),
             "rules": rules_json(status),
             "deck": status.setup.deck or status.camera.deck,

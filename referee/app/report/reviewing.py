@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+import cv2
+
 from referee.app.display.clips import Clip
 from referee.app.display.wording import clock
 from referee.app.live import Setup
@@ -43,6 +45,7 @@ class Review:
     """One pass over a video. Afterwards it holds the log's lines, the games, and their clips until it is closed."""
 
     def __init__(self, path: Path, video: Video, setup: Setup, *, with_clips: bool = True) -> None:
+        cv2.setNumThreads(1)  # the pictures are small, and decoding and the models already fill the cores
         self._path, self._video, self._setup = path, video, setup
         models = load_models(setup.deck, setup.model)
         self._referee = Referee(setup.rules, models.reader, setup.area, models.locator)
