@@ -20,7 +20,7 @@ from referee.sources.files import require_readable
 CUT_SHORT = "The video is cut short. It was refereed as far as it goes."
 DAMAGED = "Part of the video is damaged, so some plays may be missing."
 
-_FRAMES_AHEAD = 8
+_FRAMES_AHEAD = 4
 _MISSING_END_S = 0.5
 """A file whose frames end this long before its stated length was cut short."""
 _UNKNOWN_FRAMES = 2**30

@@ -16,6 +16,7 @@ from referee.app.live.status import Setup, Status
 from referee.app.live.watch import BLIND_S
 from referee.app.voice import Voice
 from referee.common.errors import RefereeError
+from referee.common.memory import return_freed_memory
 from referee.common.pixels import Image
 from referee.common.view import GameView
 from referee.engine import Referee
@@ -30,6 +31,7 @@ from referee.table.pace import Thinning
 
 _STATUS_EVERY_S = 0.1
 _IDLE_S = 0.05
+_TRIM_EVERY_S = 10.0
 
 
 class LiveGame:
@@ -56,7 +58,7 @@ class LiveGame:
         """What the camera shows now."""
         self.ran_to_the_end = False
         """The source is a recording, and has run out."""
-        self._t, self._jumps = 0.0, 0
+        self._t, self._jumps, self._trimmed_at = 0.0, 0, time.monotonic()
         self._paused = self._stopping = self._ended = self._log_failing = False
         self._publish()
 
@@ -142,6 +144,9 @@ class LiveGame:
         self._lookout.watch_pace()
         if time.monotonic() - self._published_at >= _STATUS_EVERY_S:
             self._publish()
+        if began_at - self._trimmed_at >= _TRIM_EVERY_S:
+            self._trimmed_at = began_at
+            return_freed_memory()
         self._lookout.end_step(began_at)
 
     def _judge(self, frame: Frame, feed: Feed) -> None:

@@ -1,0 +1,10 @@
+"""Keeping memory flat through an evening."""
+
+import ctypes
+import platform
+
+
+def return_freed_memory() -> None:
+    """glibc keeps the most that each thread ever held, so each backlog of pictures would add to it for good."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
