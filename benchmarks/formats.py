@@ -30,7 +30,7 @@ def run(data: Path | None, seconds: float = math.inf, forms: Iterable[str] = FOR
         print(f"{len(calls)} calls and {events.total()} events.")
         for name in forms:
             own_calls, own_events, peak_mb = _referee(game, Path(folder), FORMS[name], seconds)
-            verdict = "same calls" if own_calls == calls else f"OTHER CALLS {own_calls}"
+            verdict = "same calls" if own_calls == calls else _difference(Counter(calls), Counter(own_calls))
             missing, added = (events - own_events).total(), (own_events - events).total()
             print(f"  {name}: {verdict}; events missing {missing}, added {added}; peak {peak_mb:.0f} MB")
     if data:
@@ -50,6 +50,10 @@ def mirrored_photos(data: Path, draws: int = 2000) -> None:
         tables = np.array([random.choice(log_odds, cards, replace=False) for _ in range(draws)], float)
         noticed, mistaken = (sum(map(is_convincing, sign * tables)) / draws for sign in (1.0, -1.0))
         print(f"    {cards} cards: mirror noticed {noticed:.1%}; a true picture taken for one {mistaken:.1%}")
+
+
+def _difference(calls: Counter[str], others: Counter[str]) -> str:
+    return f"OTHER CALLS, without {list((calls - others).elements())}, with {list((others - calls).elements())}"
 
 
 def _referee(game: Path, folder: Path, form: Form, seconds: float) -> tuple[list[str], Counter[object], float]:

@@ -20,13 +20,17 @@ from referee.games.events.log import read_log
 from referee.sources import Frame, open_video
 
 _PLAYED_S, _IDLE_S = 3, 45
+_UNPROFILED = ("jointed/everyday.mp4", "kitchen/young.mp4")
+"""Profile the code on other games, or these will flatter."""
 
 
 def run(data: Path | None, repeats: int = 3, seconds: float = 55) -> None:
     print(f"Speed on {os.cpu_count()} cores, on simulated games")
     with TemporaryDirectory() as scratch:
-        compare_review(game_video(data, "whole-game"), Path(scratch), repeats)
-        runs = [live_against_review(game_video(data, name), Path(scratch)) for name in ("plain", "fast")]
+        games = [data / "test" / name for name in _UNPROFILED] if data else [game_video(data, "fast")]
+        for video in (game_video(data, "whole-game"), *games):
+            compare_review(video, Path(scratch), repeats)
+        runs = [live_against_review(video, Path(scratch)) for video in games]
         runs += live_under_load(data, Path(scratch), seconds)
         live_when_idle(game_video(data, "plain"), Path(scratch))
     delays_ms = [1000 * delay_s for live in runs for delay_s in live.to_audio_s]
