@@ -157,7 +157,7 @@ class Observer:
         self.shown, self.loose = self.layout.assign(cards, t)
         if fresh or self._places.keys() != set(self.layout.slots()):
             self._places = scene.describe(self.layout, self.shown, picture)
-        piles = {slot: self._watch_pile(side, scene, picture, flat) for side, slot in self.layout.piles.items()}
+        piles = {slot: self._watch_pile(side, scene, picture, self.glance) for side, slot in self.layout.piles.items()}
         return scene.observe(self.layout, self.shown, self._places | piles)
 
     def _matters(self, card: TableCard, in_play: bool, t: float) -> bool:
@@ -211,7 +211,7 @@ class Observer:
         rest = [card for card in self.cards if not any(lie_alike(card, other, slack=3) for other in self._refined)]
         return rest + self._refined
 
-    def _watch_pile(self, side: Side, scene: Scene, picture: Image, flat: Image) -> Place:
+    def _watch_pile(self, side: Side, scene: Scene, picture: Image, glance: Glance) -> Place:
         """A spit pile with how much it has just changed. It is refined if no new card explains that."""
         region, slot, t = self._regions[side], self.layout.piles[side], scene.t
         place = self._places[slot]
@@ -219,7 +219,7 @@ class Observer:
             return place
         if not self.is_still or not region.has_frames:
             region.keep(picture, self.canvas, slot.at_mm, scene.cover_around(slot.at_mm), t)
-            place = place._replace(change=region.change(flat, self.canvas, slot.at_mm) * (not place.bare))
+            place = place._replace(change=region.change(glance, slot.at_mm) * (not place.bare))
             if place.changed:
                 self._unread[side] = self._unread.get(side, (self._clear_t[side], t))[0], t
             if region.is_clear:

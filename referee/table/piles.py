@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from referee.common.pixels import Floats, Image
 from referee.table.canvas import PX_PER_MM, Canvas
 from referee.table.cards import ON_TOP, TableCard, is_card_long, lie_alike, size_of_card
+from referee.table.flicker import flicker_gains
+from referee.table.glance import Glance
 from referee.table.observation import Point
 from referee.table.plane import project
 from referee.vision.language import Language
@@ -49,7 +52,7 @@ class PileRegion:
     def __init__(self, locator: Locator, reader: Reader, language: Language) -> None:
         self._locator, self._reader, self._language = locator, reader, language
         self._snapshots: deque[_Snapshot] = deque()
-        self._last_clear: Image | None = None
+        self._last_clear: Glance | None = None
 
     def keep(self, picture: Image, canvas: Canvas, at_mm: Point, cover: float, t: float) -> None:
         corners = project(canvas.to_picture, _SQUARE * _HALF_SIDE_MM + at_mm)
@@ -69,21 +72,24 @@ class PileRegion:
     def is_clear(self) -> bool:
         return self._snapshots[-1].cover <= _CLEAR
 
-    def change(self, flat: Image, canvas: Canvas, at_mm: Point) -> float:
+    def change(self, glance: Glance, at_mm: Point) -> float:
         """If the pile is in plain view, the share of it that looks different from when it last was."""
         if not self.is_clear:
             return 0.0
-        before, self._last_clear = self._last_clear, flat
-        if before is None or before.shape != flat.shape:
+        before, self._last_clear = self._last_clear, glance
+        if before is None or before.flat.shape != glance.flat.shape:
             return 0.0
-        x, y = canvas.to_px(np.array(at_mm)).tolist()
+        x, y = glance.canvas.to_px(np.array(at_mm)).tolist()
         side = round(1.2 * REACH_MM * PX_PER_MM)
         now, then = (
-            cv2.blur(cv2.getRectSubPix(each, (side, side), (x, y))[..., 1], (3, 3)).astype(np.float32)
-            for each in (flat, before)
+            cv2.blur(cv2.getRectSubPix(each.flat, (side, side), (x, y))[..., 1], (3, 3)).astype(np.float32)
+            for each in (glance, before)
         )
-        difference = np.abs(now / (now.max() + 1) - then / (then.max() + 1))
-        return float(np.mean(difference > _NEW_PRINT))
+        changed = _differs(now, then)
+        if changed.any():
+            gains = flicker_gains(before.light, glance.light, glance.canvas, glance.canvas.size_px)
+            changed &= gains is None or _differs(now, then * cv2.getRectSubPix(gains, (side, side), (x, y)))
+        return float(np.mean(changed))
 
     def refine(self, start_t: float, end_t: float) -> Callable[[], list[TableCard]]:
         """A job for any thread: find and read the top cards in the clearest frames between two times."""
@@ -139,3 +145,7 @@ class PileRegion:
             if not any(lie_alike(card, other, slack=3) for other in kept):
                 kept.append(card)
         return kept[:_MOST_OUTLINES]
+
+
+def _differs(now: Floats, then: Floats) -> NDArray[np.bool_]:
+    return np.asarray(np.abs(now / (now.max() + 1) - then / (then.max() + 1)) > _NEW_PRINT)
