@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from referee.common.pixels import Floats, Image, size_of
 from referee.table.canvas import Canvas
@@ -54,14 +53,10 @@ def glance(locator: Locator, canvas: Canvas, picture: Image, t: float, last: Gla
 
 def _changes(before: _Drawing, after: _Drawing, canvas: Canvas) -> Floats | None:
     """Those that flicker does not explain."""
-    noise = 3 + _CHANGE * float(after.thumbnail.max())
-
-    def differs(thumbnail: Image) -> NDArray[np.bool_]:
-        return cv2.cvtColor(cv2.absdiff(after.thumbnail, thumbnail), cv2.COLOR_BGR2GRAY) > noise
-
-    changed = differs(before.thumbnail)
-    if (gains := flicker_gains(before.light, after.light, canvas, size_of(after.thumbnail))) is not None:
-        changed &= differs(cv2.convertScaleAbs(before.thumbnail * gains[..., None]))
+    gains = flicker_gains(before.light, after.light, canvas, size_of(after.thumbnail))
+    relit = before.thumbnail if gains is None else cv2.convertScaleAbs(before.thumbnail * gains[..., None])
+    difference = cv2.cvtColor(cv2.absdiff(after.thumbnail, relit), cv2.COLOR_BGR2GRAY)
+    changed = difference > 3 + _CHANGE * float(after.thumbnail.max())
     if np.count_nonzero(changed) < 3:
         return None
     shares = cv2.resize(changed.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
