@@ -20,7 +20,7 @@ from referee.games.events.log import read_log
 from referee.sources import Frame, open_video
 
 _PLAYED_S, _IDLE_S = 3, 45
-_UNPROFILED = ("jointed/everyday.mp4", "kitchen/young.mp4")
+_UNPROFILED = ("jointed/everyday.mp4", "kitchen/hesitant.mp4")
 """Profile the code on other games, or these will flatter."""
 
 
