@@ -1,4 +1,4 @@
-"""Keeping memory flat through an evening."""
+"""Giving freed memory back to the system."""
 
 import ctypes
 import platform

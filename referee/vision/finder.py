@@ -59,24 +59,20 @@ class CardFinder:
     def __init__(self, locator: Locator, reader: Reader) -> None:
         self._locator, self._reader = locator, reader
 
-    def find(
-        self,
-        bgr: Image,
-        card_px: tuple[float, float] | None = None,
-        quick: bool = False,
-        language: Language | None = None,
-    ) -> list[Detection]:
+    def find(self, bgr: Image, card_px: tuple[float, float] | None = None, quick: bool = False) -> list[Detection]:
         """The cards that no other card covers, surest first, from `card_px[0]` to `card_px[1]` long.
 
         `quick` looks once at each card, which is enough for a video frame, where the next gives another chance.
-        `language` carries what V means from one picture of a deck to the next.
         """
         proposals, roughs = self._likely(bgr, card_px, quick)
         fits = [fit(self._reader, bgr, rough) for rough in roughs] if quick else _refined(self._reader, bgr, proposals)
-        return _detections(bgr, proposals, fits, language, MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE)
+        return _detections(bgr, proposals, fits, Language(), MIN_QUICK_CONFIDENCE if quick else MIN_CONFIDENCE)
 
     def start(self, bgr: Image, language: Language) -> Callable[[], list[Detection]]:
-        """`find`, with its slow part left as a job for any thread, so that the next photo need not wait for it."""
+        """`find`, with its slow part left as a job for any thread, so that the next photo need not wait for it.
+
+        `language` carries what V means from one picture of a deck to the next.
+        """
         proposals, _ = self._likely(bgr, None, quick=False)
         reader = self._reader.fork()
         return lambda: _detections(bgr, proposals, _refined(reader, bgr, proposals), language, MIN_CONFIDENCE)
@@ -155,9 +151,8 @@ def _refined(reader: Reader, bgr: Image, proposals: list[Located]) -> list[ReadO
 
 
 def _detections(
-    bgr: Image, proposals: list[Located], fits: list[ReadOutline], language: Language | None, least_confidence: float
+    bgr: Image, proposals: list[Located], fits: list[ReadOutline], language: Language, least_confidence: float
 ) -> list[Detection]:
-    language = language or Language()
     for each in fits:
         language.see(each.reading)
     judged = map(_judge, proposals, (replace(each, reading=language.settle(each.reading)) for each in fits))
